@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(fencelint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+option(FENCELINT_WERROR "Treat compiler warnings as errors" OFF)
+include(CTest)
+include(cmake/Targets.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(checks)
+add_subdirectory(rewriter)
+if(BUILD_TESTING)
+  add_subdirectory(test)
+  add_subdirectory(integration)
+endif()

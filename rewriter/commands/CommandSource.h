@@ -1,0 +1,34 @@
+#pragma once
+
+#include "rewriter/commands/CompileCommand.h"
+
+namespace fencelint {
+
+struct CommandOptions {
+  std::vector<std::string> paths; ///< Real paths of the files and folders that the user named.
+  std::string buildPath;          ///< `-p`: a folder or the database itself. May be empty.
+  std::string cudaPath;           ///< `--cuda-path`. May be empty.
+  std::vector<std::string> flags; ///< What followed `--`.
+  bool hasFlagSeparator = false;  ///< With `--` and no `-p`, no database is looked for.
+};
+
+/// Knows how each file of a project is compiled.
+class CommandSource {
+public:
+  static llvm::Expected<CommandSource> load(const CommandOptions &options);
+
+  const Toolchain &toolchain() const { return tools; }
+
+  /// The database's commands, sorted by file; empty if there is no database.
+  llvm::ArrayRef<CompileCommand> listed() const { return commands; }
+
+  /// A CUDA command for a file that has none: its nearest neighbour's, or else the user's flags
+  /// on the defaults.
+  CompileCommand inferred(llvm::StringRef file) const;
+
+private:
+  Toolchain tools;
+  std::vector<CompileCommand> commands;
+};
+
+} // namespace fencelint

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "rewriter/commands/Toolchain.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+/// What compiles a file: nvcc or Clang as CUDA, or any compiler as plain C or C++.
+enum class Driver { Nvcc, ClangCuda, Host };
+
+/// How one file is compiled, less its input, its outputs and its architectures.
+struct CompileCommand {
+  std::string directory; ///< Absolute.
+  std::string file;      ///< Absolute, with links kept: quoted includes start beside it.
+  Driver driver = Driver::Nvcc;
+  std::string compiler;
+  std::vector<std::string> buildFlags;        ///< For `compiler`; paths in them are absolute.
+  std::vector<std::string> parseFlags;        ///< The same for Clang.
+  std::vector<std::string> architectures;     ///< Such as "sm_90a", ascending. Empty for Host.
+  std::vector<std::string> systemIncludeDirs; ///< Real paths of the `-isystem` folders.
+};
+
+/// One pass over a file.
+struct Configuration {
+  std::string architecture;        ///< Empty for the host pass.
+  std::vector<std::string> macros; ///< `-D` and `-U` flags that follow the command's own.
+
+  auto operator<=>(const Configuration &) const = default;
+};
+
+/// Arguments for Clang's driver, from the program's name on, that parse `command.file` in one
+/// configuration. The file is the last of them. Files built alike get the same other arguments.
+std::vector<std::string> parseArguments(const CompileCommand &command,
+                                        const Configuration &configuration,
+                                        const Toolchain &toolchain);
+
+/// The number in an architecture's name: 90 for "sm_90a".
+unsigned architectureNumber(llvm::StringRef architecture);
+
+} // namespace fencelint

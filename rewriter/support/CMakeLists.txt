@@ -1,0 +1,1 @@
+fencelint_library(fencelint-support Files.cpp Process.cpp)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace fencelint {
+
+/// The bytes of a regular file. The error names the file.
+llvm::Expected<std::string> readFile(llvm::StringRef path);
+
+/// Creates or replaces a file in one step, and the folders above it.
+llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes);
+
+/// `path` made absolute against `base` (default: the current folder). Links and `..` are kept.
+std::string absolutePath(llvm::StringRef path, llvm::StringRef base = "");
+
+/// The path with every link resolved; where it does not exist, its normalised absolute form.
+std::string realPath(llvm::StringRef path);
+
+/// Whether `path` is `folder` or lies below it. Compares the text only.
+bool isWithin(llvm::StringRef path, llvm::StringRef folder);
+
+/// The path for a message: relative if it lies below the current folder.
+std::string displayPath(llvm::StringRef path);
+
+/// A new temporary folder, removed with all it holds. Links in it are not followed.
+class TemporaryFolder {
+public:
+  static llvm::Expected<TemporaryFolder> create();
+  TemporaryFolder(TemporaryFolder &&other) noexcept : root(std::exchange(other.root, {})) {}
+  ~TemporaryFolder();
+
+  const std::string &path() const { return root; }
+
+private:
+  explicit TemporaryFolder(std::string root) : root(std::move(root)) {}
+  std::string root;
+};
+
+} // namespace fencelint

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace fencelint {
+
+struct ProcessResult {
+  int status = 0; ///< The exit status, or 128 plus the signal that ended the program.
+  std::string out;
+  std::string err;
+};
+
+/// Runs `arguments[0]`, looked up on PATH, in `directory` (default: the current folder), with no
+/// shell and no input. Fails only if the program cannot be started. Safe to call from threads.
+llvm::Expected<ProcessResult> runProgram(llvm::ArrayRef<std::string> arguments,
+                                         const std::string &directory = "");
+
+} // namespace fencelint

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+fencelint_library(fencelint-test-support support/Workspace.cpp LINK fencelint-support GTest::gmock)
+target_compile_definitions(fencelint-test-support PUBLIC
+  FENCELINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  FENCELINT_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  FENCELINT_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
+
+add_subdirectory(commands)
+add_subdirectory(library)
+add_subdirectory(verify)
