@@ -1,0 +1,25 @@
+/* scoped: CUDA atomics and fences that state their memory order and thread scope.
+ *
+ *   scoped::atomic_ref(bins[b], scoped::device).fetch_add(1, scoped::relaxed);
+ *   scoped::atomic_thread_fence(scoped::seq_cst, scoped::device);
+ *
+ * This header lands in old code and in headers shared with C. So it declares nothing outside CUDA,
+ * includes no other library, hides the user's macros from its public names, and spells every other
+ * name in the reserved style. */
+
+#ifndef _SCOPED_ATOMIC_H_INCLUDED
+#define _SCOPED_ATOMIC_H_INCLUDED
+
+#if defined(__cplusplus) && defined(__CUDACC__)
+
+#include "detail/hide_macros.h"
+
+extern "C++" {
+#include "detail/atomic_ref.h"
+#include "detail/fence.h"
+}
+
+#include "detail/restore_macros.h"
+
+#endif
+#endif
