@@ -26,9 +26,15 @@ public:
   /// on the defaults.
   CompileCommand inferred(llvm::StringRef file) const;
 
+  /// What was wrong with the database without making it unusable, one line each.
+  llvm::ArrayRef<std::string> warnings() const { return problems; }
+
 private:
   Toolchain tools;
   std::vector<CompileCommand> commands;
+  std::vector<std::string> realFiles; ///< For each command: its real path if it is CUDA.
+  CompileCommand defaults;
+  std::vector<std::string> problems;
 };
 
 } // namespace fencelint

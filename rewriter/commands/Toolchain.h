@@ -11,8 +11,8 @@ namespace fencelint {
 /// Where the CUDA toolkit and fencelint's own files are. Every path is a real path.
 struct Toolchain {
   std::string cudaRoot;
-  std::string nvcc;
-  std::vector<std::string> cudaIncludeDirs;
+  std::string nvcc;                         ///< Empty if the toolkit has only headers.
+  std::vector<std::string> cudaIncludeDirs; ///< The runtime's, then any separate one of CUB.
   unsigned cudaMajor = 0;
   unsigned cudaMinor = 0;
   std::string resourceDir;    ///< Clang's builtin headers are in its `include`.

@@ -1,0 +1,51 @@
+#include "rewriter/commands/CommandLine.h"
+
+#include "rewriter/support/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace fencelint {
+
+std::vector<std::string> splitWords(llvm::StringRef text) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path) {
+  llvm::Expected<std::string> text = readFile(path);
+  if (!text)
+    return text.takeError();
+  return splitWords(withoutByteOrderMark(*text));
+}
+
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command) {
+  while (!command.empty()) {
+    llvm::StringRef word = command.front();
+    llvm::StringRef name = llvm::sys::path::filename(word);
+    // Kokkos's launcher takes the compiler to use and the one to replace, then the command.
+    if (name == "kokkos_launch_compiler" && command.size() > 3)
+      return command.drop_front();
+    bool isAssignment = word.contains('=') && !word.split('=').first.contains('/');
+    bool isLauncher = llvm::is_contained(
+        {"ccache", "sccache", "buildcache", "distcc", "icecc", "env", "cmake", "time", "nice"},
+        name);
+    if (!isLauncher && !isAssignment && !word.starts_with("-"))
+      break;
+    command = command.drop_front(word == "-u" && command.size() > 1 ? 2 : 1);
+  }
+  return command;
+}
+
+llvm::StringRef withoutByteOrderMark(llvm::StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  return text;
+}
+
+} // namespace fencelint

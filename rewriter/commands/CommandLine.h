@@ -1,0 +1,23 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+/// Splits text into words, honouring quotes and backslashes. Expands nothing.
+std::vector<std::string> splitWords(llvm::StringRef text);
+
+/// The words of an options file or a response file.
+llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);
+
+/// A command from its compiler on, without launchers such as ccache and env.
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command);
+
+/// The text after any byte order mark.
+llvm::StringRef withoutByteOrderMark(llvm::StringRef text);
+
+} // namespace fencelint

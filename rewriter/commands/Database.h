@@ -1,0 +1,24 @@
+#pragma once
+
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+/// One command of a compile_commands.json.
+struct DatabaseEntry {
+  std::string directory;          ///< Absolute.
+  std::string file;               ///< Absolute.
+  std::vector<std::string> words; ///< From the compiler on; never empty.
+};
+
+/// The nearest compile_commands.json in `start`, a folder above it, or the `build` folder of one of
+/// those. Empty if there is none.
+std::string findDatabase(llvm::StringRef start);
+
+/// Reads a database, given itself or its folder.
+llvm::Expected<std::vector<DatabaseEntry>> readDatabase(llvm::StringRef fileOrFolder);
+
+} // namespace fencelint
