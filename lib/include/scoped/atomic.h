@@ -12,14 +12,19 @@
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 
+/* NVRTC has no push_macro, so it could not bring a hidden macro back. */
+#ifndef __CUDACC_RTC__
 #include "detail/hide_macros.h"
+#endif
 
 extern "C++" {
 #include "detail/atomic_ref.h"
 #include "detail/fence.h"
 }
 
+#ifndef __CUDACC_RTC__
 #include "detail/restore_macros.h"
+#endif
 
 #endif
 #endif

@@ -19,22 +19,22 @@ using __is_wide = __flag<_SCOPED_ARCH >= 900 && sizeof(_Tp) == 16 && alignof(_Tp
 #define _SCOPED_WIDE_AT(_Scope, _Suffix)                                                           \
   template <class _Tp> static _SCOPED_DEVICE _Tp __apply(_Scope, _Tp *__address, _Tp __desired) {  \
     __word128 __old, __new = __detail::__bits(__desired);                                          \
-    __asm__ __volatile__("{ .reg .b128 old, new; mov.b128 new, {%3, %4};"                          \
-                         " atom" _Suffix ".exch.b128 old, [%2], new; mov.b128 {%0, %1}, old; }"    \
-                         : "=l"(__old.__low), "=l"(__old.__high)                                   \
-                         : "l"(__address), "l"(__new.__low), "l"(__new.__high)                     \
-                         : "memory");                                                              \
+    asm volatile("{ .reg .b128 old, new; mov.b128 new, {%3, %4};"                                  \
+                 " atom" _Suffix ".exch.b128 old, [%2], new; mov.b128 {%0, %1}, old; }"            \
+                 : "=l"(__old.__low), "=l"(__old.__high)                                           \
+                 : "l"(__address), "l"(__new.__low), "l"(__new.__high)                             \
+                 : "memory");                                                                      \
     return __detail::__cast_bits<_Tp>(__old);                                                      \
   }                                                                                                \
   template <class _Tp>                                                                             \
   static _SCOPED_DEVICE _Tp __apply(_Scope, _Tp *__address, _Tp __expected, _Tp __desired) {       \
     __word128 __old = __detail::__bits(__expected), __new = __detail::__bits(__desired);           \
-    __asm__ __volatile__("{ .reg .b128 old, new; mov.b128 old, {%0, %1}; mov.b128 new, {%3, %4};"  \
-                         " atom" _Suffix ".cas.b128 old, [%2], old, new;"                          \
-                         " mov.b128 {%0, %1}, old; }"                                              \
-                         : "+l"(__old.__low), "+l"(__old.__high)                                   \
-                         : "l"(__address), "l"(__new.__low), "l"(__new.__high)                     \
-                         : "memory");                                                              \
+    asm volatile("{ .reg .b128 old, new; mov.b128 old, {%0, %1}; mov.b128 new, {%3, %4};"          \
+                 " atom" _Suffix ".cas.b128 old, [%2], old, new;"                                  \
+                 " mov.b128 {%0, %1}, old; }"                                                      \
+                 : "+l"(__old.__low), "+l"(__old.__high)                                           \
+                 : "l"(__address), "l"(__new.__low), "l"(__new.__high)                             \
+                 : "memory");                                                                      \
     return __detail::__cast_bits<_Tp>(__old);                                                      \
   }
 struct __wide_swap {
@@ -58,10 +58,10 @@ struct __narrow_cas {
   static _SCOPED_DEVICE unsigned short __apply(                                                    \
       _Scope, unsigned short *__address, unsigned short __expected, unsigned short __desired) {    \
     unsigned short __old;                                                                          \
-    __asm__ __volatile__("atom" _Suffix ".cas.b16 %0, [%1], %2, %3;"                               \
-                         : "=h"(__old)                                                             \
-                         : "l"(__address), "h"(__expected), "h"(__desired)                         \
-                         : "memory");                                                              \
+    asm volatile("atom" _Suffix ".cas.b16 %0, [%1], %2, %3;"                                       \
+                 : "=h"(__old)                                                                     \
+                 : "l"(__address), "h"(__expected), "h"(__desired)                                 \
+                 : "memory");                                                                      \
     return __old;                                                                                  \
   }
   _SCOPED_NARROW_AT(block_scope, ".cta")

@@ -22,7 +22,7 @@ _SCOPED_DEVICE void __fence(seq_cst_order, cluster_scope); // __checked_scope re
 template <class _Scope> _SCOPED_DEVICE void __fence(relaxed_order, _Scope) {}
 
 #define _SCOPED_FENCE_AT(_Order, _Scope, _Instruction)                                             \
-  _SCOPED_DEVICE void __fence(_Order, _Scope) { __asm__ __volatile__(_Instruction ::: "memory"); }
+  _SCOPED_DEVICE void __fence(_Order, _Scope) { asm volatile(_Instruction ::: "memory"); }
 #define _SCOPED_FENCE(_Order, _Name)                                                               \
   _SCOPED_FENCE_AT(_Order, block_scope, _Name ".cta;")                                             \
   _SCOPED_FENCE_AT(_Order, cluster_scope, _Name ".cluster;")                                       \
@@ -67,7 +67,7 @@ template <class _Scope, class _Tp>
 _SCOPED_DEVICE void __acquire_after(__flag<true>, _Scope __scope, const _Tp &__old) {
   // With its result unused the operation could be compiled to `red`, whose read never acquires.
   const unsigned __used = __detail::__cast_bits<unsigned char>(__old);
-  __asm__ __volatile__("" ::"r"(__used) : "memory");
+  asm volatile("" ::"r"(__used) : "memory");
   __detail::__fence(acquire, __scope);
 }
 

@@ -14,16 +14,15 @@ namespace __detail {
 #define _SCOPED_LOAD(_Order, _Scope, _Suffix, _Word, _Register, _Constraint)                       \
   _SCOPED_DEVICE _Word __load(_Order, _Scope, const _Word *__address) {                            \
     _Register __loaded;                                                                            \
-    __asm__ __volatile__("ld" _Suffix " %0, [%1];"                                                 \
-                         : "=" _Constraint(__loaded)                                               \
-                         : "l"(__address)                                                          \
-                         : "memory");                                                              \
+    asm volatile("ld" _Suffix " %0, [%1];"                                                         \
+                 : "=" _Constraint(__loaded)                                                       \
+                 : "l"(__address)                                                                  \
+                 : "memory");                                                                      \
     return static_cast<_Word>(__loaded);                                                           \
   }
 #define _SCOPED_STORE(_Order, _Scope, _Suffix, _Word, _Register, _Constraint)                      \
   _SCOPED_DEVICE void __store(_Order, _Scope, _Word *__address, _Register __desired) {             \
-    __asm__ __volatile__("st" _Suffix " [%0], %1;" ::"l"(__address), _Constraint(__desired)        \
-                         : "memory");                                                              \
+    asm volatile("st" _Suffix " [%0], %1;" ::"l"(__address), _Constraint(__desired) : "memory");   \
   }
 // clang-format off
 #define _SCOPED_EACH_SIZE(_Define, _Order, _Scope, _Suffix)                                        \

@@ -56,10 +56,10 @@ _SCOPED_OPERATION(__op_dec, atomicDec, unsigned);
 #define _SCOPED_PTX_AT(_Scope, _Word, _Instruction, _Constraint)                                   \
   static _SCOPED_DEVICE _Word __apply(_Scope, _Word *__address, _Word __operand) {                 \
     _Word __old;                                                                                   \
-    __asm__ __volatile__(_Instruction " %0, [%1], %2;"                                             \
-                         : "=" _Constraint(__old)                                                  \
-                         : "l"(__address), _Constraint(__operand)                                  \
-                         : "memory");                                                              \
+    asm volatile(_Instruction " %0, [%1], %2;"                                                     \
+                 : "=" _Constraint(__old)                                                          \
+                 : "l"(__address), _Constraint(__operand)                                          \
+                 : "memory");                                                                      \
     return __old;                                                                                  \
   }
 #define _SCOPED_EXTREMUM(_Name, _Legacy, _Suffix)                                                  \

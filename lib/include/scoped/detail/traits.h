@@ -64,8 +64,8 @@ template <class _To, class _From> _SCOPED_DEVICE _To __cast_bits(const _From &__
     _To __to;
     _SCOPED_DEVICE _Storage() {}
   } __storage;
-  __builtin_memcpy(static_cast<void *>(__builtin_addressof(__storage.__to)),
-                   __builtin_addressof(__from), sizeof(_To));
+  ::memcpy(static_cast<void *>(__builtin_addressof(__storage.__to)), __builtin_addressof(__from),
+           sizeof(_To));
   return __storage.__to;
 }
 
