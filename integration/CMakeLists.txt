@@ -1,0 +1,92 @@
+# Part of the main build, or a project of its own that takes already rewritten sources and needs no
+# LLVM. See docs/gpu-tests.md.
+cmake_minimum_required(VERSION 3.25)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(fencelint-integration LANGUAGES CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  enable_testing()
+  set(FENCELINT_REWRITTEN_DIR "" CACHE PATH "A copy of programs/ that fencelint has migrated")
+  if(NOT IS_DIRECTORY "${FENCELINT_REWRITTEN_DIR}")
+    message(FATAL_ERROR "Set FENCELINT_REWRITTEN_DIR to the main build's integration/rewritten")
+  endif()
+  set(rewritten_dir ${FENCELINT_REWRITTEN_DIR})
+elseif(TARGET fencelint)
+  set(rewritten_dir ${CMAKE_CURRENT_BINARY_DIR}/rewritten)
+else()
+  return()
+endif()
+
+option(FENCELINT_REQUIRE_GPU "Fail without a GPU, and add the compute-sanitizer runs" OFF)
+set(FENCELINT_GPU_ARCHITECTURE 90 CACHE STRING "The oldest GPU to compile for: 90 means sm_90")
+
+find_package(CUDAToolkit 12.8 REQUIRED)
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(programs counting overloads synchronization)
+set(program_dir ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+set(kernel_dir ${CMAKE_CURRENT_BINARY_DIR}/kernels)
+set(wrong_source ${CMAKE_CURRENT_BINARY_DIR}/wrong/counting.cu)
+cmake_path(SET library_dir NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib/include)
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_dir}/*.h)
+
+add_custom_command(OUTPUT ${wrong_source}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${rewritten_dir}/counting.cu -DOUTPUT=${wrong_source}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/WrongRewrite.cmake
+  DEPENDS ${rewritten_dir}/counting.cu cmake/WrongRewrite.cmake
+  VERBATIM)
+
+# compile_kernels(VERSION SOURCE) builds kernels/VERSION/STEM.fatbin, and adds it to `fatbins`.
+function(compile_kernels version source)
+  cmake_path(GET source STEM stem)
+  set(fatbin ${kernel_dir}/${version}/${stem}.fatbin)
+  add_custom_command(OUTPUT ${fatbin}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${kernel_dir}/${version}
+    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -arch=sm_${FENCELINT_GPU_ARCHITECTURE} -std=c++17
+      -Werror=all-warnings -I${library_dir} -fatbin ${source} -o ${fatbin}
+    DEPENDS ${source} ${library_headers}
+    VERBATIM)
+  set(fatbins ${fatbins} ${fatbin} PARENT_SCOPE)
+endfunction()
+
+foreach(program IN LISTS programs)
+  compile_kernels(before ${program_dir}/${program}.cu)
+  compile_kernels(after ${rewritten_dir}/${program}.cu)
+endforeach()
+compile_kernels(wrong ${wrong_source})
+compile_kernels(library ${CMAKE_CURRENT_SOURCE_DIR}/library/operations.cu)
+add_custom_target(integration-kernels ALL DEPENDS ${fatbins})
+
+if(TARGET fencelint)
+  include(cmake/Rewrite.cmake)
+  add_dependencies(integration-kernels integration-rewritten)
+endif()
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${FENCELINT_WERROR}>:-Werror>)
+
+add_executable(integration-sources-test host/SourcesTest.cpp)
+target_link_libraries(integration-sources-test PRIVATE GTest::gtest_main)
+target_compile_definitions(integration-sources-test PRIVATE
+  FENCELINT_PROGRAM_DIR="${program_dir}"
+  FENCELINT_REWRITTEN_DIR="${rewritten_dir}")
+gtest_discover_tests(integration-sources-test DISCOVERY_MODE PRE_TEST)
+
+add_executable(integration-gpu-test
+  host/Applications.cpp host/Gpu.cpp host/LibraryTest.cpp host/MigrationTest.cpp host/Overloads.cpp)
+target_link_libraries(integration-gpu-test PRIVATE CUDA::cudart_static GTest::gtest_main)
+target_compile_definitions(integration-gpu-test PRIVATE
+  FENCELINT_GPU_ARCHITECTURE=${FENCELINT_GPU_ARCHITECTURE}
+  FENCELINT_KERNEL_DIR="${kernel_dir}"
+  FENCELINT_REQUIRE_GPU=$<BOOL:${FENCELINT_REQUIRE_GPU}>)
+gtest_discover_tests(integration-gpu-test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES LABELS gpu)
+
+if(FENCELINT_REQUIRE_GPU)
+  find_program(FENCELINT_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
+  foreach(tool memcheck racecheck synccheck initcheck)
+    add_test(NAME Sanitizer.${tool} COMMAND ${FENCELINT_COMPUTE_SANITIZER}
+      --tool ${tool} --error-exitcode 1 $<TARGET_FILE:integration-gpu-test>)
+    set_tests_properties(Sanitizer.${tool} PROPERTIES LABELS sanitizer)
+  endforeach()
+endif()
