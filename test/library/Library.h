@@ -20,8 +20,7 @@ protected:
   }
 
   ProcessResult clang(Arguments arguments) const {
-    arguments.insert(arguments.begin(),
-                     {FENCELINT_LLVM_BIN_DIR "/clang", include, "-Wall", "-Wextra", "-Werror"});
+    arguments.insert(arguments.begin(), {clangPath, include, "-Wall", "-Wextra", "-Werror"});
     return run(arguments);
   }
 
@@ -39,6 +38,7 @@ protected:
 
 private:
   static constexpr const char *include = "-I" FENCELINT_SOURCE_DIR "/lib/include";
+  static constexpr const char *clangPath = FENCELINT_LLVM_BIN_DIR "/clang";
 };
 
 } // namespace fencelint::test
