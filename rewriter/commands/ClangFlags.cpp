@@ -56,7 +56,7 @@ bool isDropped(const Arg &argument) {
                             OPT_Link_Group,
                             OPT_W_Group,
                             OPT_R_Group,
-                            OPT_Wp_COMMA,
+
                             OPT_v,
                             OPT__HASH_HASH_HASH,
                             OPT_help,
@@ -82,12 +82,16 @@ bool isDropped(const Arg &argument) {
 
 /// How many words to skip if `words` hands Clang's front end a plugin or a precompiled header.
 size_t droppedFrontEndWords(llvm::ArrayRef<std::string> words) {
-  if (words.size() < 2 || words[0] != "-Xclang")
+  llvm::StringRef flag = words.front();
+  size_t wordsPerFlag = 1;
+  if (flag == "-Xclang" && words.size() > 1)
+    flag = words[wordsPerFlag++];
+  else if (!flag.consume_front("-Xclang="))
     return 0;
-  if (startsWithAny(words[1], {"-fpass-plugin", "-fplugin", "-emit-"}))
-    return 2;
-  if (startsWithAny(words[1], {"-load", "-plugin", "-add-plugin", "-include-pch"}))
-    return std::min<size_t>(4, words.size());
+  if (startsWithAny(flag, {"-fpass-plugin", "-fplugin", "-emit-"}))
+    return wordsPerFlag;
+  if (startsWithAny(flag, {"-load", "-plugin", "-add-plugin", "-include-pch"}))
+    return std::min(2 * wordsPerFlag, words.size());
   return 0;
 }
 
@@ -157,6 +161,10 @@ bool FlagTranslator::addSharedArgument(const Arg &argument, Source source) {
   case OPT_x:
     if (!forwarding)
       lastLanguage = value;
+    return true;
+  case OPT_Wp_COMMA:
+    readWithin(std::vector<std::string>(argument.getValues().begin(), argument.getValues().end()),
+               Source::Host);
     return true;
   case OPT_offload_arch_EQ:
     for (llvm::StringRef list : argument.getValues())

@@ -80,9 +80,9 @@ public:
     }
   }
 
-  /// Each folder that is needed, with the angled names that it provides.
-  std::map<std::string, std::set<std::string>> resolve() {
-    std::map<std::string, std::set<std::string>> folders;
+  /// Each folder that is needed, and whether an #include <...> needs it.
+  std::map<std::string, bool> resolve() {
+    std::map<std::string, bool> folders;
     while (!pending.empty()) {
       std::string file = pending.pop_back_val();
       for (const Include &include : includesIn(file)) {
@@ -90,9 +90,7 @@ public:
         if (!include.angled && fs::is_regular_file(beside)) {
           enqueue(beside);
         } else if (std::string folder = folderFor(include, file); !folder.empty()) {
-          std::set<std::string> &angledNames = folders[folder];
-          if (include.angled)
-            angledNames.insert(include.name);
+          folders[folder] |= include.angled;
           enqueue(folder + "/" + include.name);
         }
       }
@@ -162,18 +160,8 @@ std::vector<std::string> guessIncludeFlags(llvm::ArrayRef<std::string> paths,
   for (const std::string &given : paths)
     resolver.addPath(given);
   std::vector<std::string> flags;
-  for (const auto &[folder, angledNames] : resolver.resolve()) {
-    if (!hidesSystemHeader(folder)) {
-      flags.push_back("-I" + folder);
-      continue;
-    }
-    flags.push_back("-iquote" + folder);
-    if (!angledNames.empty())
-      flags.push_back("-idirafter" + folder);
-    // What -idirafter finds would count as a system header, and go unchecked.
-    for (const std::string &name : angledNames)
-      flags.push_back("--no-system-header-prefix=" + name);
-  }
+  for (const auto &[folder, hasAngledUse] : resolver.resolve())
+    flags.push_back((hasAngledUse || !hidesSystemHeader(folder) ? "-I" : "-iquote") + folder);
   return flags;
 }
 
