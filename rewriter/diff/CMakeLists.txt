@@ -1,0 +1,1 @@
+fencelint_library(fencelint-diff LineDiff.cpp UnifiedDiff.cpp)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "rewriter/commands/CompileCommand.h"
+#include "rewriter/verify/MachineCode.h"
+#include "rewriter/verify/Mirror.h"
+
+namespace fencelint {
+
+/// In `__FILE__`, a path that starts with `from` starts with `to` instead.
+struct PathAlias {
+  std::string from;
+  std::string to;
+};
+
+/// One version of a translation unit.
+struct Unit {
+  CompileCommand command;
+  std::vector<PathAlias> aliases; ///< The general ones first.
+};
+
+struct DeviceBuild {
+  std::optional<MachineCode> code;
+  std::string error; ///< One line, if there is no code.
+  /// Absolute, as the compiler spelled them. If it gave up, the ones it is known to have read.
+  std::vector<std::string> filesRead;
+};
+
+/// Compiles the unit's device code from the mirror. Safe to call from threads.
+DeviceBuild buildDeviceCode(const Unit &unit, const Configuration &configuration,
+                            const Mirror &mirror, const Toolchain &toolchain);
+
+} // namespace fencelint
