@@ -97,8 +97,9 @@ Arguments compilerArguments(const CompileCommand &command, const Configuration &
   llvm::append_range(arguments, configuration.macros);
   // nvcc splits the host compiler's flags at commas and hands them to a shell; a file avoids both.
   if (command.driver == Driver::Nvcc)
-    arguments.insert(arguments.end(), {"-Xcompiler", "\"@" + flagFile + "\"", "-cubin",
-                                       "-arch=" + configuration.architecture, "-x", "cu"});
+    arguments.insert(arguments.end(),
+                     {"-Xcompiler", "@" + escapedForHostCompiler(flagFile), "-cubin",
+                      "-arch=" + configuration.architecture, "-x", "cu"});
   else
     arguments.insert(arguments.end(),
                      {"@" + flagFile, "--cuda-device-only", "-c", "-cuid=fencelint",

@@ -1,6 +1,28 @@
 #include "rewriter/verify/PathFlags.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace fencelint {
+namespace {
+
+// The value of -Xcompiler loses one level of backslashes to nvcc, and another to a shell.
+std::string withoutEscapes(llvm::StringRef path) {
+  std::string plain = path.str();
+  llvm::erase(plain, '\\');
+  return plain;
+}
+
+} // namespace
+
+std::string escapedForHostCompiler(llvm::StringRef text) {
+  std::string escaped;
+  for (char next : text) {
+    if (llvm::isASCII(next) && !llvm::isAlnum(next) && !llvm::StringRef("-_=+./:@").contains(next))
+      escaped += next == ',' ? "\\" : "\\\\";
+    escaped += next;
+  }
+  return escaped;
+}
 
 std::vector<std::string> mapIncludePaths(llvm::ArrayRef<std::string> flags,
                                          llvm::function_ref<std::string(llvm::StringRef)> map) {
@@ -9,12 +31,15 @@ std::vector<std::string> mapIncludePaths(llvm::ArrayRef<std::string> flags,
   std::vector<std::string> result;
   llvm::StringRef previous;
   for (llvm::StringRef flag : flags) {
-    size_t slash = flag.find('/');
-    llvm::StringRef option = slash == 0 ? previous : flag.take_front(slash);
-    if (slash != llvm::StringRef::npos && llvm::is_contained(options, option))
-      result.push_back(flag.take_front(slash).str() + map(flag.drop_front(slash)));
-    else
+    bool isEscaped = !result.empty() && result.back() == "-Xcompiler";
+    llvm::StringRef head = flag.take_front(flag.find('/'));
+    llvm::StringRef path = flag.drop_front(head.size());
+    if (path.empty() || !llvm::is_contained(options, head.empty() ? previous : head))
       result.push_back(flag.str());
+    else if (isEscaped)
+      result.push_back(head.str() + escapedForHostCompiler(map(withoutEscapes(path))));
+    else
+      result.push_back(head.str() + map(path));
     if (flag != "-Xcompiler")
       previous = flag;
   }
