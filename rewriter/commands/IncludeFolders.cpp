@@ -30,7 +30,10 @@ std::vector<Include> includesIn(const std::string &file) {
   std::vector<Include> includes;
   for (llvm::StringRef line : llvm::split(withoutByteOrderMark(text), '\n')) {
     line = line.ltrim();
-    if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+    if (!line.consume_front("#"))
+      continue;
+    line = line.ltrim();
+    if (!line.consume_front("include"))
       continue;
     line = line.ltrim();
     bool angled = line.starts_with("<");

@@ -132,8 +132,9 @@ TEST_F(Database, StockClangTidyRunsOnTheExport) {
             "nvcc -gencode arch=compute_75,code=sm_75 -arch=sm_90 --extended-lambda ../a.cu"});
   CommandSource source = load({.buildPath = path("build")});
   write("out/compile_commands.json", exportCommands(source.listed(), source.toolchain()));
-  ProcessResult tidy = run({FENCELINT_LLVM_BIN_DIR "/clang-tidy", "-p", path("out"),
-                            "--checks=-*,modernize-use-nullptr", path("a.cu")});
+  std::string program = FENCELINT_LLVM_BIN_DIR "/clang-tidy";
+  ProcessResult tidy =
+      run({program, "-p", path("out"), "--checks=-*,modernize-use-nullptr", path("a.cu")});
   EXPECT_EQ(tidy.status, 0) << tidy.out << tidy.err;
   EXPECT_EQ(llvm::StringRef(tidy.out).count("use nullptr"), 1U) << tidy.out;
 }
