@@ -59,7 +59,7 @@ TEST_F(Pairs, TreesSeeTheirOwnIncludeFolders) {
   writeBoth("k.cu", "#include <value.h>\n" + storeValue);
   write("old/only.cu", "");
   for (const std::string &flag :
-       {"-I" + path("old/my include"), "-Xcompiler=-idirafter" + path(R"(new/my\\ include)")}) {
+       {"-I" + path("old/my include"), "-Xcompiler=-idirafter'" + path("new/my include") + "'"}) {
     auto results = llvm::cantFail(verify("old", "new", {flag}));
     ASSERT_EQ(results.size(), 2U);
     EXPECT_THAT(results[0].differences, ElementsAre("kernel 'k(int*)' differs in instructions"))
