@@ -1,0 +1,19 @@
+fencelint_library(fencelint-analysis
+  legacy/CallShape.cpp
+  legacy/IncludePoint.cpp
+  legacy/NameClashes.cpp
+  legacy/Operations.cpp
+  legacy/Site.cpp
+  legacy/SiteSurvey.cpp
+  legacy/Spelling.cpp
+  legacy/TokenFacts.cpp
+  legacy/UserFiles.cpp
+  text/SourceText.cpp
+  text/Suppressions.cpp
+  LINK ${FENCELINT_CLANG_CPP})
+
+# clang-tidy's own symbols come from the program that loads the plugin.
+add_library(fencelint-tidy MODULE LegacyCheck.cpp Module.cpp UnitFindings.cpp)
+target_link_libraries(fencelint-tidy PRIVATE fencelint-analysis)
+set_target_properties(fencelint-tidy PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

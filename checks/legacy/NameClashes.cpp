@@ -1,0 +1,86 @@
+#include "checks/legacy/NameClashes.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace fencelint {
+namespace {
+
+using namespace clang;
+
+bool isLibraryName(StringRef name) {
+  static constexpr StringRef names[] = {
+      "block",   "cluster", "device",  "system",     "relaxed",         "acquire",
+      "release", "acq_rel", "seq_cst", "atomic_ref", "make_atomic_ref", "atomic_thread_fence"};
+  return llvm::is_contained(names, name);
+}
+
+/// Whether a project's own `namespace scoped` declares a name that the library declares too.
+bool redeclaresLibraryName(const NamespaceDecl &space) {
+  const SourceManager &sources = space.getASTContext().getSourceManager();
+  OptionalFileEntryRef file =
+      sources.getFileEntryRefForID(sources.getFileID(sources.getExpansionLoc(space.getLocation())));
+  if (file && isLibraryFile(sources.getFileManager().getCanonicalName(*file)))
+    return false;
+  return llvm::any_of(space.decls(), [](const Decl *member) {
+    const auto *named = dyn_cast<NamedDecl>(member);
+    return named && named->getIdentifier() && isLibraryName(named->getName());
+  });
+}
+
+} // namespace
+
+void NameClashes::note(const Decl &declaration) {
+  if (const auto *directive = dyn_cast<UsingDirectiveDecl>(&declaration))
+    usedNamespaces.insert(directive->getNominatedNamespace()->getPrimaryContext());
+  const auto *named = dyn_cast<NamedDecl>(&declaration);
+  if (!named || !named->getIdentifier() || named->getName() != "scoped")
+    return;
+
+  const DeclContext *context = named->getDeclContext()->getRedeclContext();
+  if (context->isTranslationUnit() && !named->isTemplateParameter() && !isa<ParmVarDecl>(named)) {
+    const auto *space = dyn_cast<NamespaceDecl>(named);
+    taken |= !space || redeclaresLibraryName(*space);
+    return;
+  }
+  // A name before `::` is looked up among types and namespaces only.
+  if (isa<ValueDecl, FunctionTemplateDecl, VarTemplateDecl>(named))
+    return;
+  for (const NamespaceDecl *space; (space = dyn_cast<NamespaceDecl>(context)) &&
+                                   (space->isInline() || space->isAnonymousNamespace());) {
+    context = context->getParent()->getRedeclContext();
+  }
+  rivalContexts.push_back(context->getPrimaryContext());
+}
+
+bool NameClashes::isHiddenIn(const DeclContext &context) const {
+  return llvm::any_of(rivalContexts, [&](const DeclContext *rival) {
+    if (usedNamespaces.contains(rival))
+      return true;
+    const auto *rivalClass = dyn_cast<CXXRecordDecl>(rival);
+    for (const DeclContext *around = &context; around; around = around->getLookupParent()) {
+      const auto *record = dyn_cast<CXXRecordDecl>(around);
+      if (around->getPrimaryContext() == rival ||
+          (record && rivalClass && record->isDerivedFrom(rivalClass)))
+        return true;
+    }
+    return false;
+  });
+}
+
+bool replacementMeetsMacro(const Operation &operation, SourceLocation location,
+                           Preprocessor &preprocessor) {
+  location = preprocessor.getSourceManager().getExpansionLoc(location);
+  auto macro = [&](StringRef word) {
+    return preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(word), location)
+        .getMacroInfo();
+  };
+  for (StringRef word : {StringRef("scoped"), operation.order, operation.scope})
+    if (const MacroInfo *definition = macro(word); definition && definition->isObjectLike())
+      return true;
+  return macro(operation.replacement) ||
+         (!operation.isFence() && (macro("atomic_ref") || macro("make_atomic_ref")));
+}
+
+} // namespace fencelint

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "checks/legacy/Operations.h"
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <vector>
+
+namespace clang {
+class Decl;
+class DeclContext;
+class Preprocessor;
+} // namespace clang
+
+namespace fencelint {
+
+/// The project's own names that get in the way of the library's.
+class NameClashes {
+public:
+  /// Call for each declaration of the translation unit before asking.
+  void note(const clang::Decl &declaration);
+
+  /// Whether the library's namespace cannot be declared at all.
+  bool isTaken() const { return taken; }
+  /// Whether `scoped::` would find something else, or be ambiguous, in a context.
+  bool isHiddenIn(const clang::DeclContext &context) const;
+
+private:
+  bool taken = false;
+  std::vector<const clang::DeclContext *> rivalContexts;
+  llvm::DenseSet<const clang::DeclContext *> usedNamespaces;
+};
+
+/// Whether a word of an operation's replacement would be expanded as a macro at a location.
+bool replacementMeetsMacro(const Operation &operation, clang::SourceLocation location,
+                           clang::Preprocessor &preprocessor);
+
+} // namespace fencelint

@@ -1,0 +1,253 @@
+#include "checks/legacy/SiteSurvey.h"
+
+#include "checks/legacy/CallShape.h"
+#include "checks/legacy/NameClashes.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprConcepts.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace fencelint {
+namespace {
+
+using namespace clang;
+
+const Operation *operationNamed(DeclarationName name) {
+  return name.isIdentifier() && name ? findOperation(name.getAsIdentifierInfo()->getName())
+                                     : nullptr;
+}
+
+/// Whether CUDA declares a function, and the project has not supplied its body.
+bool isCudaFunction(const NamedDecl *declaration) {
+  const FunctionDecl *function = declaration->getUnderlyingDecl()->getAsFunction();
+  if (!function || !function->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return false;
+  if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(false))
+    function = pattern;
+  const SourceManager &sources = function->getASTContext().getSourceManager();
+  const FunctionDecl *owner =
+      function->getDefinition() ? function->getDefinition() : function->getFirstDecl();
+  return declaresLegacyOperations(
+      sources.getFilename(sources.getExpansionLoc(owner->getLocation())));
+}
+
+/// Whether the argument is a pointer of the parameter's type already, or an array that decays.
+bool isPlainPointer(const Expr *argument) {
+  for (const ImplicitCastExpr *cast; (cast = dyn_cast<ImplicitCastExpr>(argument));
+       argument = cast->getSubExpr()) {
+    CastKind kind = cast->getCastKind();
+    if (kind != CK_LValueToRValue && kind != CK_ArrayToPointerDecay && kind != CK_NoOp)
+      return false;
+  }
+  return true;
+}
+
+class Surveyor : public ConstDynamicRecursiveASTVisitor {
+  using Base = ConstDynamicRecursiveASTVisitor;
+
+public:
+  Surveyor(ASTContext &ast, Preprocessor &preprocessor, const TokenFacts &facts, UserFiles &files)
+      : ast(ast), preprocessor(preprocessor), facts(facts), files(files),
+        context(ast.getTranslationUnitDecl()) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  Sites run() {
+    TraverseDecl(ast.getTranslationUnitDecl());
+    Sites sites = facts.macroViews();
+    for (View &view : views) {
+      view.site.hidden = clashes.isHiddenIn(*view.context);
+      if (clashes.isTaken())
+        view.site.refuse(Refusal::NameTaken);
+      sites[view.at].merge(view.site);
+    }
+    for (const TokenFacts::Name &name : facts.parsedNames())
+      if (!seen.contains(name.location))
+        sites[*facts.position(name.location)].merge(unseenView(name));
+    return sites;
+  }
+
+  bool TraverseDecl(const Decl *declaration) override {
+    if (!declaration)
+      return true;
+    clashes.note(*declaration);
+    // A library's template can hold the instantiations of the user's specialisations.
+    bool canHoldUserCode = isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl, CXXRecordDecl,
+                               RedeclarableTemplateDecl, FriendDecl>(declaration);
+    if (!canHoldUserCode && !files.holds(declaration->getLocation()))
+      return true;
+    const auto *inner = dyn_cast<DeclContext>(declaration);
+    llvm::SaveAndRestore entered(context, inner ? inner : context);
+    return Base::TraverseDecl(declaration);
+  }
+
+  bool TraverseLambdaExpr(const LambdaExpr *lambda) override {
+    if (const FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
+      for (const FunctionDecl *instantiation : generic->specializations())
+        TraverseDecl(instantiation);
+    llvm::SaveAndRestore<const DeclContext *> entered(context, lambda->getCallOperator());
+    return Base::TraverseLambdaExpr(lambda);
+  }
+
+  bool TraverseDecltypeTypeLoc(DecltypeTypeLoc type, bool qualifier) override {
+    llvm::SaveAndRestore entered(inValidityTest, true);
+    return Base::TraverseDecltypeTypeLoc(type, qualifier);
+  }
+
+  bool TraverseRequiresExpr(const RequiresExpr *requirement) override {
+    llvm::SaveAndRestore entered(inValidityTest, true);
+    return Base::TraverseRequiresExpr(requirement);
+  }
+
+  bool TraverseUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *size) override {
+    llvm::SaveAndRestore entered(inValidityTest, true);
+    return Base::TraverseUnaryExprOrTypeTraitExpr(size);
+  }
+
+  bool VisitCallExpr(const CallExpr *call) override {
+    calls[call->getCallee()->IgnoreImpCasts()] = call;
+    return true;
+  }
+
+  bool VisitDeclRefExpr(const DeclRefExpr *reference) override {
+    const Operation *operation = operationNamed(reference->getNameInfo().getName());
+    if (!operation)
+      return true;
+    if (isCudaFunction(reference->getDecl()))
+      addCudaView(*operation, reference->getLocation(), calls.lookup(reference));
+    else
+      addForeignView(reference->getNameInfo());
+    return true;
+  }
+
+  bool VisitUnresolvedLookupExpr(const UnresolvedLookupExpr *lookup) override {
+    const Operation *operation = operationNamed(lookup->getName());
+    if (!operation)
+      return true;
+    const CallExpr *call = calls.lookup(lookup);
+    if (!lookup->requiresADL() && llvm::none_of(lookup->decls(), isCudaFunction))
+      addForeignView(lookup->getNameInfo());
+    else if (inValidityTest)
+      addView(*operation, lookup->getNameLoc(), {.refusal = Refusal::Unevaluated});
+    else if (call && isSettledByPointer(*operation, *call, *lookup))
+      addCudaView(*operation, lookup->getNameLoc(), call);
+    else
+      addView(*operation, lookup->getNameLoc(), {.dependent = true});
+    return true;
+  }
+
+  bool VisitNamedDecl(const NamedDecl *named) override {
+    return addForeignView({named->getDeclName(), named->getLocation()});
+  }
+  bool VisitMemberExpr(const MemberExpr *member) override {
+    return addForeignView(member->getMemberNameInfo());
+  }
+  bool VisitUnresolvedMemberExpr(const UnresolvedMemberExpr *member) override {
+    return addForeignView(member->getMemberNameInfo());
+  }
+  bool VisitCXXDependentScopeMemberExpr(const CXXDependentScopeMemberExpr *member) override {
+    return addForeignView(member->getMemberNameInfo());
+  }
+  bool VisitDependentScopeDeclRefExpr(const DependentScopeDeclRefExpr *member) override {
+    return addForeignView(member->getNameInfo());
+  }
+
+private:
+  struct View {
+    Position at;
+    Site site;
+    const DeclContext *context;
+  };
+
+  /// A dependent call is CUDA's if its pointer is to a built-in type and no other function of the
+  /// name is in sight.
+  static bool isSettledByPointer(const Operation &operation, const CallExpr &call,
+                                 const UnresolvedLookupExpr &lookup) {
+    if (operation.isFence() || call.getNumArgs() != operation.arguments ||
+        lookup.getNumDecls() == 0 || !llvm::all_of(lookup.decls(), isCudaFunction))
+      return false;
+    QualType pointer = call.getArg(0)->getType();
+    return !pointer->isDependentType() && pointer->isPointerType() &&
+           pointer->getPointeeType()->isBuiltinType() &&
+           !pointer->getPointeeType().isVolatileQualified();
+  }
+
+  void addView(const Operation &operation, SourceLocation name, Site site) {
+    std::optional<Position> at = facts.position(name);
+    if (!at)
+      return;
+    seen.insert(name);
+    site.name = operation.name;
+    if (facts.isPasted(name))
+      site.refuse(Refusal::Pasted);
+    views.push_back({std::move(*at), std::move(site), context});
+  }
+
+  bool addForeignView(const DeclarationNameInfo &name) {
+    if (const Operation *operation = operationNamed(name.getName()))
+      addView(*operation, name.getLoc(), {.foreign = true});
+    return true;
+  }
+
+  void addCudaView(const Operation &operation, SourceLocation name, const CallExpr *call) {
+    Site site{.cuda = true, .beforeCxx17 = !ast.getLangOpts().CPlusPlus17};
+    if (facts.position(name) && !facts.isPasted(name))
+      site.refuse(planRewrite(operation, name, call, site));
+    addView(operation, name, std::move(site));
+  }
+
+  Refusal planRewrite(const Operation &operation, SourceLocation name, const CallExpr *call,
+                      Site &site) {
+    if (!call || call->getNumArgs() != operation.arguments)
+      return Refusal::NotCalled;
+    const SourceManager &sources = ast.getSourceManager();
+    site.call = findCallShape(*call, name, sources, files);
+    if (!site.call)
+      return Refusal::SplitCall;
+    if (!operation.isFence() && !isPlainPointer(call->getArg(0)))
+      return Refusal::ConvertedPointer;
+    if (replacementMeetsMacro(operation, name, preprocessor))
+      return Refusal::NameIsMacro;
+    StringRef host = files.path(facts.includeHost(sources.getFileID(sources.getSpellingLoc(name))));
+    if (host.empty())
+      return Refusal::IncludeOutOfReach;
+    site.includeIn = {host.str()};
+    return Refusal::None;
+  }
+
+  /// A name that was parsed but met nowhere in the tree: a label or a designator, unless it looks
+  /// like a call or comes from a macro.
+  Site unseenView(const TokenFacts::Name &name) {
+    Position at = *facts.position(name.location);
+    const SourceText &text = files.text(files.file(at.file));
+    if (name.location.isFileID() && text.spelling(text.tokenAt(at.offset) + 1) != "(")
+      return {.name = name.spelling.str(), .foreign = true};
+    return {.name = name.spelling.str(), .refusal = Refusal::Unseen};
+  }
+
+  ASTContext &ast;
+  Preprocessor &preprocessor;
+  const TokenFacts &facts;
+  UserFiles &files;
+  const DeclContext *context;
+  bool inValidityTest = false;
+  NameClashes clashes;
+  llvm::DenseMap<const Expr *, const CallExpr *> calls;
+  llvm::DenseSet<SourceLocation> seen;
+  std::vector<View> views;
+};
+
+} // namespace
+
+Sites surveySites(ASTContext &ast, Preprocessor &preprocessor, const TokenFacts &facts,
+                  UserFiles &files) {
+  return Surveyor(ast, preprocessor, facts, files).run();
+}
+
+} // namespace fencelint

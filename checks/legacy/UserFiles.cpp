@@ -1,0 +1,35 @@
+#include "checks/legacy/UserFiles.h"
+
+#include "checks/legacy/Operations.h"
+
+#include "clang/Basic/SourceManager.h"
+
+namespace fencelint {
+
+llvm::StringRef UserFiles::path(clang::FileID file) {
+  if (file.isInvalid())
+    return "";
+  auto [known, isNew] = paths.try_emplace(file);
+  if (!isNew)
+    return known->second;
+  if (clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(file)) {
+    llvm::StringRef real = sources.getFileManager().getCanonicalName(*entry);
+    if (isUsers(file, real) && !isLibraryFile(real))
+      known->second = files.try_emplace(real, File{file}).first->first();
+  }
+  return known->second;
+}
+
+bool UserFiles::holds(clang::SourceLocation location) {
+  return !path(sources.getFileID(sources.getExpansionLoc(location))).empty();
+}
+
+const SourceText &UserFiles::text(clang::FileID file) {
+  llvm::StringRef real = path(file);
+  std::unique_ptr<SourceText> &text = files[real].text;
+  if (!text)
+    text = std::make_unique<SourceText>(real.str(), sources.getBufferData(file).str());
+  return *text;
+}
+
+} // namespace fencelint

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "checks/text/SourceText.h"
+
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <functional>
+#include <memory>
+
+namespace fencelint {
+
+/// The files of one translation unit that are the user's own, and their text.
+class UserFiles {
+public:
+  using Predicate = std::function<bool(clang::FileID, llvm::StringRef realPath)>;
+
+  UserFiles(const clang::SourceManager &sources, Predicate isUsers)
+      : sources(sources), isUsers(std::move(isUsers)) {}
+
+  /// The real path; empty if the file is not the user's.
+  llvm::StringRef path(clang::FileID file);
+  /// Whether a location lies in a user's file once its macros are expanded.
+  bool holds(clang::SourceLocation location);
+  /// For a file that is the user's.
+  const SourceText &text(clang::FileID file);
+  /// For a path that `path` has returned.
+  clang::FileID file(llvm::StringRef path) const { return files.find(path)->second.id; }
+
+private:
+  struct File {
+    clang::FileID id;
+    std::unique_ptr<SourceText> text;
+  };
+
+  const clang::SourceManager &sources;
+  Predicate isUsers;
+  llvm::DenseMap<clang::FileID, llvm::StringRef> paths;
+  llvm::StringMap<File> files;
+};
+
+} // namespace fencelint
