@@ -142,13 +142,11 @@ struct EntryTranslator {
   }
 };
 
-llvm::Expected<std::vector<DatabaseEntry>> loadEntries(const CommandOptions &options) {
-  std::string database = options.buildPath;
-  if (database.empty() && !options.hasFlagSeparator)
-    database = findDatabase(options.paths.empty() ? realPath(".") : options.paths.front());
-  if (database.empty())
-    return std::vector<DatabaseEntry>();
-  return readDatabase(database);
+/// The database that the options name or imply, or nothing.
+std::string chooseDatabase(const CommandOptions &options) {
+  if (!options.buildPath.empty() || options.hasFlagSeparator)
+    return options.buildPath;
+  return findDatabase(options.paths.empty() ? realPath(".") : options.paths.front());
 }
 
 bool namesIncludeFolder(llvm::StringRef flag) {
@@ -185,12 +183,17 @@ std::tuple<long, bool, long> nearness(llvm::StringRef file, llvm::StringRef othe
 } // namespace
 
 llvm::Expected<CommandSource> CommandSource::load(const CommandOptions &options) {
-  llvm::Expected<std::vector<DatabaseEntry>> entries = loadEntries(options);
+  std::string database = chooseDatabase(options);
+  llvm::Expected<std::vector<DatabaseEntry>> entries =
+      database.empty() ? std::vector<DatabaseEntry>() : readDatabase(database);
   if (!entries)
     return entries.takeError();
   std::string cudaPath =
       options.cudaPath.empty() ? cudaPathIn(options.flags, "") : options.cudaPath;
   CommandSource source;
+  if (!database.empty())
+    source.database = realPath(
+        llvm::sys::fs::is_directory(database) ? database + "/compile_commands.json" : database);
   if (llvm::Error failure = findToolchain(cudaPath, compilerHint(*entries)).moveInto(source.tools))
     return failure;
 

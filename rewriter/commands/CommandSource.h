@@ -22,6 +22,9 @@ public:
   /// The database's commands, sorted by file; empty if there is no database.
   llvm::ArrayRef<CompileCommand> listed() const { return commands; }
 
+  /// The database's real path; empty if there is none.
+  const std::string &databasePath() const { return database; }
+
   /// A CUDA command for a file that has none: its nearest neighbour's, or else the user's flags
   /// on the defaults.
   CompileCommand inferred(llvm::StringRef file) const;
@@ -31,6 +34,7 @@ public:
 
 private:
   Toolchain tools;
+  std::string database;
   std::vector<CompileCommand> commands;
   std::vector<std::string> realFiles; ///< For each command: its real path if it is CUDA.
   CompileCommand defaults;

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+struct Options {
+  std::string command;
+  std::vector<std::string> operands;
+  std::vector<std::string> flags;
+  bool hasFlagSeparator = false;
+
+  std::string buildPath;
+  std::string cudaPath;
+  std::string cacheFolder;
+  std::string checks;
+  std::string format;
+  std::string output;
+  std::string since;
+  std::vector<std::string> exclusions;
+  unsigned jobs = 0; ///< 0 for every core.
+  unsigned secondsLimit = 120;
+  bool despiteErrors = false;
+  bool diff = false;
+  bool force = false;
+  bool help = false;
+  bool noCache = false;
+  bool verify = false;
+  bool version = false;
+};
+
+/// Reads the arguments that follow the program's name.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments);
+
+void printHelp(llvm::raw_ostream &out);
+
+} // namespace fencelint

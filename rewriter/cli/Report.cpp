@@ -1,0 +1,66 @@
+#include "rewriter/cli/Report.h"
+
+#include "rewriter/support/Files.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace fencelint {
+namespace {
+
+llvm::StringRef hintFor(const PassError &error) {
+  llvm::StringRef message = error.message;
+  if (message.ends_with("file not found"))
+    return "give the build's compile_commands.json with -p, or include folders after '--'; "
+           "generated headers must be built first";
+  if (message.contains("changed during the run"))
+    return "run again";
+  if (error.line == 0)
+    return "mend the cause, or leave the file out with --exclude";
+  return "check that nvcc accepts the file with the same flags, -std and -arch among them; if only "
+         "Clang objects, use --despite-errors or --exclude";
+}
+
+} // namespace
+
+std::string counted(size_t count, llvm::StringRef noun) {
+  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
+}
+
+void printFinding(const Finding &finding, const SourceText &text, unsigned offset,
+                  llvm::raw_ostream &out) {
+  auto [line, column] = text.lineAndColumn(offset);
+  out << displayPath(finding.at.file) << ':' << line << ':' << column
+      << ": warning: " << finding.message << " [" << finding.check << "]\n";
+}
+
+void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
+  for (const auto &[file, error] : failures) {
+    out << displayPath(error.file.empty() ? file : error.file);
+    if (error.line != 0)
+      out << ':' << error.line << ':' << error.column;
+    out << ": error: " << error.message << '\n'
+        << displayPath(file) << ": note: not analysed; " << hintFor(error) << '\n';
+  }
+}
+
+void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostream &out) {
+  for (auto [refusal, count] : findings.byVerdict)
+    if (refusal != Refusal::None)
+      out << "left " << count << ": " << explain(refusal) << '\n';
+  if (findings.suppressed != 0)
+    out << "left " << findings.suppressed << ": NOLINT or --checks says so\n";
+  if (findings.foreign != 0)
+    out << "passed over " << counted(findings.foreign, "name") << " that "
+        << (findings.foreign == 1 ? "is" : "are") << " not CUDA's\n";
+
+  size_t skipped =
+      llvm::count_if(survey.units, [](const Unit &unit) { return !unit.parsed && !unit.error; });
+  if (skipped != 0)
+    out << "skipped " << counted(skipped, "translation unit") << " with no active legacy call\n";
+  if (survey.units.empty() && survey.sites.empty())
+    out << "found no CUDA source to analyse\n";
+  if (!survey.failures.empty())
+    out << "could not analyse " << counted(survey.failures.size(), "file") << '\n';
+}
+
+} // namespace fencelint

@@ -1,0 +1,10 @@
+fencelint_library(fencelint-parse
+  Encoding.cpp
+  ForkTree.cpp
+  Inputs.cpp
+  LeadingIncludes.cpp
+  PassObserver.cpp
+  PassRunner.cpp
+  ResultCache.cpp
+  Worker.cpp
+  LINK fencelint-analysis fencelint-support ${FENCELINT_CLANG_TIDY})

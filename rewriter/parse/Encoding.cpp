@@ -1,0 +1,139 @@
+#include "rewriter/parse/Encoding.h"
+
+#include <cstring>
+
+namespace fencelint {
+namespace {
+
+// A structured binding must name every member, so a new member cannot be forgotten here.
+auto members(Position &value) {
+  auto &[file, offset] = value;
+  return std::tie(file, offset);
+}
+auto members(Site &value) {
+  auto &[name, cuda, foreign, dependent, hidden, beforeCxx17, refusal, call, includeIn] = value;
+  return std::tie(name, cuda, foreign, dependent, hidden, beforeCxx17, refusal, call, includeIn);
+}
+auto members(PassError &value) {
+  auto &[file, line, column, message] = value;
+  return std::tie(file, line, column, message);
+}
+auto members(PassResult &value) {
+  auto &[error, files, activeNames, fingerprint, bracketsBalance, sites, inputs] = value;
+  return std::tie(error, files, activeNames, fingerprint, bracketsBalance, sites, inputs);
+}
+auto members(Input &value) {
+  auto &[question, path, answer] = value;
+  return std::tie(question, path, answer);
+}
+auto members(WorkerMessage &value) {
+  auto &[kind, passes, payload] = value;
+  return std::tie(kind, passes, payload);
+}
+template <class Key, class Value> auto members(std::pair<Key, Value> &value) {
+  return std::tie(value.first, value.second);
+}
+
+template <class T>
+concept Flat = std::has_unique_object_representations_v<T>;
+
+class Writer {
+public:
+  template <class T> void put(const T &value) {
+    if constexpr (Flat<T>) {
+      bytes.append(reinterpret_cast<const char *>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      put(value.size());
+      bytes += value;
+    } else if constexpr (requires { value.has_value(); }) {
+      put(value.has_value());
+      if (value)
+        put(*value);
+    } else if constexpr (requires { value.size(); }) {
+      put(value.size());
+      for (const auto &element : value)
+        put(element);
+    } else {
+      std::apply([&](const auto &...member) { (put(member), ...); },
+                 members(const_cast<T &>(value)));
+    }
+  }
+
+  std::string bytes;
+};
+
+class Reader {
+public:
+  template <class T> bool get(T &value) {
+    if constexpr (Flat<T>) {
+      if (bytes.size() < sizeof value)
+        return false;
+      std::memcpy(&value, bytes.data(), sizeof value);
+      bytes = bytes.drop_front(sizeof value);
+      return true;
+    } else {
+      return std::apply([&](auto &...member) { return (get(member) && ...); }, members(value));
+    }
+  }
+
+  bool get(std::string &text) {
+    size_t size = 0;
+    if (!getSize(size))
+      return false;
+    text = bytes.take_front(size);
+    bytes = bytes.drop_front(size);
+    return true;
+  }
+
+  template <class T> bool get(std::optional<T> &value) {
+    bool present = false;
+    return get(present) && (!present || get(value.emplace()));
+  }
+
+  template <class T> bool get(std::vector<T> &list) {
+    size_t size = 0;
+    if (!getSize(size))
+      return false;
+    list.resize(size);
+    return llvm::all_of(list, [&](T &element) { return get(element); });
+  }
+
+  template <class Key, class Value> bool get(std::map<Key, Value> &map) {
+    std::vector<std::pair<Key, Value>> entries;
+    if (!get(entries))
+      return false;
+    map.insert(std::make_move_iterator(entries.begin()), std::make_move_iterator(entries.end()));
+    return true;
+  }
+
+  llvm::StringRef bytes;
+
+private:
+  bool getSize(size_t &size) { return get(size) && size <= bytes.size(); }
+};
+
+template <class T> std::string write(const T &value) {
+  Writer writer;
+  writer.put(value);
+  return std::move(writer.bytes);
+}
+
+template <class T> bool read(llvm::StringRef &bytes, T &value) {
+  Reader reader{bytes};
+  if (!reader.get(value))
+    return false;
+  bytes = reader.bytes;
+  return true;
+}
+
+} // namespace
+
+std::string encode(const WorkerMessage &message) { return write(message); }
+std::string encode(const InputList &inputs) { return write(inputs); }
+std::string encode(const PassResult &result) { return write(result); }
+
+bool decode(llvm::StringRef &bytes, WorkerMessage &message) { return read(bytes, message); }
+bool decode(llvm::StringRef &bytes, InputList &inputs) { return read(bytes, inputs); }
+bool decode(llvm::StringRef &bytes, PassResult &result) { return read(bytes, result); }
+
+} // namespace fencelint

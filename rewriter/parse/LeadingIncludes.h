@@ -1,0 +1,23 @@
+#pragma once
+
+#include "checks/text/SourceText.h"
+
+#include <cstdint>
+
+namespace fencelint {
+
+/// The `#include` lines with which a file starts. Files that start alike share that work.
+struct LeadingIncludes {
+  struct Line {
+    std::string directive; ///< Means the same from any folder.
+    unsigned end;          ///< Where the rest of the file starts.
+  };
+
+  std::vector<Line> lines;
+  uint64_t fileHash = 0;
+
+  /// Empty if the file cannot be read.
+  static LeadingIncludes of(const std::string &path);
+};
+
+} // namespace fencelint

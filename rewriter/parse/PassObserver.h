@@ -1,0 +1,30 @@
+#pragma once
+
+#include "checks/legacy/TokenFacts.h"
+#include "rewriter/parse/Pass.h"
+
+namespace fencelint {
+
+/// Follows the preprocessor through a pass and gathers what it learns of the project's files.
+class PassObserver {
+public:
+  PassObserver(clang::Preprocessor &preprocessor, Pass::Kind kind, UserFiles::Predicate isProjects);
+
+  UserFiles &files() { return userFiles; }
+  const TokenFacts &facts() const { return tokenFacts; }
+  /// All of a result but its error and its resolved sites.
+  PassResult result();
+
+private:
+  class Callbacks;
+  void addToFingerprint(const clang::Token &token);
+
+  const clang::SourceManager &sources;
+  UserFiles userFiles;
+  TokenFacts tokenFacts;
+  std::map<std::string, uint64_t> filesRead;
+  bool inProjectFile = false;
+  uint64_t fingerprint = 0;
+};
+
+} // namespace fencelint

@@ -1,0 +1,21 @@
+#include "rewriter/plan/BuildJobs.h"
+
+namespace fencelint {
+
+std::vector<BuildJob> jobsAffectedBy(llvm::ArrayRef<FileChange> changes,
+                                     llvm::ArrayRef<Unit> units) {
+  std::vector<BuildJob> jobs;
+  for (const Unit &unit : units) {
+    if (unit.command.driver == Driver::Host ||
+        llvm::none_of(changes,
+                      [&](const FileChange &change) { return unit.reached.contains(change.path); }))
+      continue;
+    for (const std::string &architecture : unit.command.architectures)
+      jobs.push_back({unit.command, {architecture}});
+    for (const Configuration &probe : unit.probes)
+      jobs.push_back({unit.command, probe, /*optional=*/true});
+  }
+  return jobs;
+}
+
+} // namespace fencelint

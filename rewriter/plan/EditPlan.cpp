@@ -1,0 +1,49 @@
+#include "rewriter/plan/EditPlan.h"
+
+#include "checks/legacy/IncludePoint.h"
+#include "rewriter/support/Files.h"
+
+#include <set>
+
+namespace fencelint {
+
+llvm::Expected<EditPlan> EditPlan::create(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
+  EditPlan plan;
+  std::set<std::string> hosts;
+  for (const Finding &finding : findings) {
+    for (const Edit &edit : finding.edits)
+      plan.edits[edit.at.file].push_back(edit);
+    hosts.insert(finding.needsInclude.begin(), finding.needsInclude.end());
+  }
+  for (const std::string &host : hosts)
+    if (std::optional<Edit> include = includeLibrary(files.text(host)))
+      plan.edits[host].push_back(std::move(*include));
+
+  for (auto &[path, edits] : plan.edits) {
+    llvm::sort(edits);
+    llvm::StringRef before = files.text(path).bytes();
+    std::string after;
+    unsigned copied = 0;
+    for (const Edit &edit : edits) {
+      if (edit.at.offset < copied)
+        return llvm::createStringError(displayPath(path) + ": two edits overlap; this is a bug");
+      after += before.slice(copied, edit.at.offset);
+      after += edit.text;
+      copied = edit.at.offset + edit.length;
+    }
+    after += before.substr(copied);
+    plan.fileChanges.push_back({path, before.str(), std::move(after)});
+  }
+  return plan;
+}
+
+unsigned EditPlan::offsetAfter(const Position &position) const {
+  unsigned offset = position.offset;
+  if (auto found = edits.find(position.file); found != edits.end())
+    for (const Edit &edit : found->second)
+      if (edit.at.offset + edit.length <= position.offset)
+        offset += edit.text.size() - edit.length;
+  return offset;
+}
+
+} // namespace fencelint

@@ -1,0 +1,10 @@
+fencelint_library(fencelint-survey
+  BranchMacros.cpp
+  Inventory.cpp
+  Probes.cpp
+  Scope.cpp
+  SourceFiles.cpp
+  Survey.cpp
+  Unit.cpp
+  UnitSelection.cpp
+  LINK fencelint-commands fencelint-parse)

@@ -1,0 +1,120 @@
+#include "rewriter/survey/Probes.h"
+
+#include "rewriter/survey/BranchMacros.h"
+
+namespace fencelint {
+namespace {
+
+/// One for each step at which code commonly branches. Those that nvcc still builds come first,
+/// because their machine code can be compared.
+constexpr llvm::StringRef otherArchitectures[] = {"sm_90",  "sm_80", "sm_75", "sm_120", "sm_90a",
+                                                  "sm_100", "sm_86", "sm_70", "sm_60",  "sm_50"};
+
+/// A probe with no architecture keeps each unit's highest.
+Configuration configurationFor(const Unit &unit, Configuration probe) {
+  if (probe.architecture.empty())
+    probe.architecture = unit.command.architectures.back();
+  return probe;
+}
+
+class Prober {
+public:
+  Prober(const Project &project, std::vector<Unit> &units, Sites &sites)
+      : project(project), sites(sites) {
+    for (Unit &unit : units) {
+      for (const std::string &file : unit.reached) {
+        if (unit.command.driver != Driver::Host && !unit.error &&
+            project.files.mayHoldCalls(file) && project.scope.contains(file))
+          includers[file].push_back(&unit);
+      }
+    }
+    for (const std::string &file : llvm::make_first_range(includers))
+      for (const auto &[at, site] : project.files.inventory(file))
+        if (!site.foreign && site.refusal != Refusal::InString && !sites.contains(at))
+          pending.insert(at);
+  }
+
+  void run() {
+    std::map<Configuration, std::set<std::string>> guesses;
+    for (const Position &at : pending)
+      if (auto macros = macrosToReach(project.files.text(at.file), at.offset); !macros.empty())
+        guesses[{"", macros}].insert(at.file);
+    for (llvm::StringRef architecture : otherArchitectures)
+      attempt({architecture.str()}, filesWithPendingCalls());
+    for (const auto &[probe, files] : guesses)
+      attempt(probe, files);
+  }
+
+private:
+  std::set<std::string> filesWithPendingCalls() const {
+    std::set<std::string> files;
+    for (const Position &at : pending)
+      files.insert(at.file);
+    return files;
+  }
+
+  std::vector<PassResult> run(Pass::Kind kind, const std::set<Unit *> &units,
+                              const Configuration &probe) const {
+    std::vector<Project::Request> requests;
+    requests.reserve(units.size());
+    for (const Unit *unit : units)
+      requests.push_back({unit, configurationFor(*unit, probe)});
+    return project.run(kind, requests, "trying inactive branches");
+  }
+
+  /// The files in which a probe activates a pending call, going by one includer of each.
+  std::set<std::string> filesOpenedBy(const Configuration &probe,
+                                      const std::set<std::string> &files) const {
+    std::set<Unit *> samples;
+    for (const std::string &file : filesWithPendingCalls())
+      if (files.contains(file))
+        samples.insert(includers.at(file).front());
+    std::set<std::string> opened;
+    for (const PassResult &scan : run(Pass::Kind::Scan, samples, probe))
+      for (const Position &at : scan.activeNames)
+        if (!scan.error && pending.contains(at))
+          opened.insert(at.file);
+    return opened;
+  }
+
+  void attempt(const Configuration &probe, const std::set<std::string> &files) {
+    std::set<std::string> opened = filesOpenedBy(probe, files);
+    std::set<Unit *> units;
+    for (const std::string &file : opened)
+      units.insert(includers.at(file).begin(), includers.at(file).end());
+    std::vector<PassResult> results = run(Pass::Kind::Parse, units, probe);
+    for (auto [unit, result] : llvm::zip_equal(units, results))
+      if (result.error)
+        std::erase_if(opened,
+                      [&](const std::string &file) { return unit->reached.contains(file); });
+
+    Sites found;
+    for (auto [unit, result] : llvm::zip_equal(units, results)) {
+      bool used = false;
+      for (const auto &[at, view] : result.sites) {
+        if (!pending.contains(at) || !opened.contains(at.file))
+          continue;
+        found[at].merge(view);
+        used = true;
+      }
+      if (used)
+        unit->probes.push_back(configurationFor(*unit, probe));
+    }
+    for (const Position &at : llvm::make_first_range(found))
+      pending.erase(at);
+    sites.merge(found);
+  }
+
+  const Project &project;
+  Sites &sites;
+  std::map<std::string, std::vector<Unit *>> includers;
+  std::set<Position> pending;
+};
+
+} // namespace
+
+void probeInactiveBranches(const Project &project, std::vector<Unit> &units, Sites &sites) {
+  Prober(project, units, sites).run();
+}
+
+} // namespace fencelint

@@ -1,0 +1,137 @@
+#include "rewriter/survey/Scope.h"
+
+#include "checks/legacy/Operations.h"
+#include "rewriter/support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+namespace fencelint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+bool isBuildTree(llvm::StringRef folder) {
+  return llvm::sys::path::filename(folder) == "CMakeFiles" ||
+         (fs::exists(folder + "/CMakeCache.txt") && !fs::exists(folder + "/CMakeLists.txt"));
+}
+
+/// The `-isystem` folders, less those that are the project's own all the same: CMake gives a
+/// library's folder to its users that way, and to the library itself with `-I`.
+std::set<std::string> thirdPartyFolders(llvm::ArrayRef<std::string> paths,
+                                        const CommandSource &source) {
+  std::vector<CompileCommand> commands = source.listed();
+  commands.push_back(source.inferred(paths.front()));
+  std::set<std::string> folders;
+  std::set<llvm::StringRef> ordinary;
+  for (const CompileCommand &command : commands) {
+    folders.insert(command.systemIncludeDirs.begin(), command.systemIncludeDirs.end());
+    for (llvm::StringRef flag : command.parseFlags)
+      if (flag.consume_front("-I"))
+        ordinary.insert(flag);
+  }
+  for (llvm::StringRef folder : ordinary)
+    folders.erase(realPath(folder));
+  std::erase_if(folders, [&](llvm::StringRef folder) {
+    return llvm::any_of(paths, [&](llvm::StringRef path) { return isWithin(path, folder); }) ||
+           llvm::any_of(commands, [&](const auto &unit) { return isWithin(unit.file, folder); });
+  });
+  return folders;
+}
+
+} // namespace
+
+bool isSourceFile(llvm::StringRef path) {
+  static constexpr llvm::StringRef extensions[] = {".c",   ".cc",  ".cpp", ".cu",  ".cuh",
+                                                   ".cxx", ".h",   ".hh",  ".hpp", ".hxx",
+                                                   ".inc", ".inl", ".ipp", ".tcc", ".tpp"};
+  return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower());
+}
+
+std::vector<std::string> toolchainFolders(const Toolchain &toolchain) {
+  std::vector<std::string> folders = {"/usr/include", "/usr/local/include", "/usr/lib/gcc",
+                                      toolchain.resourceDir, toolchain.preludeDir};
+  llvm::append_range(folders, toolchain.cudaIncludeDirs);
+  return folders;
+}
+
+llvm::Expected<Scope> Scope::create(std::vector<std::string> paths,
+                                    llvm::ArrayRef<std::string> exclusions,
+                                    const CommandSource &commands) {
+  Scope scope;
+  scope.paths = std::move(paths);
+  scope.system = toolchainFolders(commands.toolchain());
+  for (const std::string &path : scope.paths)
+    if (llvm::any_of(scope.system, [&](llvm::StringRef folder) { return isWithin(path, folder); }))
+      return llvm::createStringError("'" + path +
+                                     "' is among the system's or the toolkit's headers, which "
+                                     "are never analysed; work on a copy");
+  llvm::append_range(scope.system, thirdPartyFolders(scope.paths, commands));
+
+  for (llvm::StringRef exclusion : exclusions) {
+    scope.excludedPaths.push_back(realPath(exclusion));
+    exclusion.consume_front("./");
+    llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(exclusion.rtrim('/'));
+    if (pattern)
+      scope.excludedPatterns.push_back(std::move(*pattern));
+    else if (std::string problem = llvm::toString(pattern.takeError()); !fs::exists(exclusion))
+      return llvm::createStringError("--exclude '" + exclusion + "': " + problem);
+  }
+
+  for (const std::string &path : scope.paths) {
+    if (!fs::is_directory(path)) {
+      if (scope.contains(path))
+        scope.sourceFiles.push_back(path);
+    } else if (llvm::Error error = scope.addFilesUnder(path)) {
+      return error;
+    }
+  }
+  llvm::sort(scope.sourceFiles);
+  scope.sourceFiles.erase(llvm::unique(scope.sourceFiles), scope.sourceFiles.end());
+  return scope;
+}
+
+llvm::Error Scope::addFilesUnder(const std::string &folder) {
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure, /*follow_symlinks=*/false), end;
+       !failure && entry != end; entry.increment(failure)) {
+    const std::string &path = entry->path();
+    // A link's target is visited under its own name, if it is in scope at all.
+    if (fs::is_symlink_file(path))
+      continue;
+    if (!fs::is_directory(path)) {
+      if (isSourceFile(path) && contains(path))
+        sourceFiles.push_back(path);
+    } else if (contains(path)) {
+      if (llvm::Error error = addFilesUnder(path))
+        return error;
+    }
+  }
+  return failure ? llvm::createFileError(displayPath(folder), failure) : llvm::Error::success();
+}
+
+bool Scope::isLeftOut(llvm::StringRef path) const {
+  return llvm::is_contained(excludedPaths, path) ||
+         llvm::any_of(excludedPatterns, [&](const llvm::GlobPattern &pattern) {
+           return pattern.match(llvm::sys::path::filename(path)) || pattern.match(path) ||
+                  pattern.match(displayPath(path));
+         });
+}
+
+bool Scope::contains(llvm::StringRef file) const {
+  if (isLibraryFile(file) ||
+      llvm::any_of(system, [&](llvm::StringRef folder) { return isWithin(file, folder); }))
+    return false;
+  for (llvm::StringRef path = file; !path.empty() && !isLeftOut(path);
+       path = llvm::sys::path::parent_path(path)) {
+    if (isNamed(path))
+      return true;
+    if (llvm::sys::path::filename(path).starts_with(".") || isBuildTree(path))
+      return false;
+  }
+  return false;
+}
+
+} // namespace fencelint

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "rewriter/survey/Unit.h"
+
+namespace fencelint {
+
+struct Failure {
+  std::string file; ///< What could not be analysed.
+  PassError error;
+};
+
+/// Every legacy name in the scope's text, as all units and configurations together see it.
+struct Survey {
+  std::vector<Unit> units;
+  Sites sites;
+  std::vector<Failure> failures; ///< One for each file, sorted.
+};
+
+/// With `despiteErrors`, what Clang understood of a unit that does not parse is trusted.
+Survey surveyProject(const Project &project, bool despiteErrors);
+
+} // namespace fencelint

@@ -1,0 +1,50 @@
+#include "rewriter/survey/Unit.h"
+
+#include "rewriter/support/Files.h"
+
+namespace fencelint {
+
+std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
+                                     llvm::StringRef activity) const {
+  std::vector<Pass> passes;
+  for (const auto &[unit, configuration] : requests)
+    passes.push_back({kind, unit->command.directory,
+                      parseArguments(unit->command, configuration, commands.toolchain())});
+  std::vector<PassResult> results = runner.run(passes, activity);
+  for (PassResult &result : results) {
+    for (const auto &[path, hash] : result.files) {
+      if (files.hash(path) == hash)
+        continue;
+      result.error = PassError{path, 0, 0, "the file changed during the run"};
+      result.sites.clear();
+      result.activeNames.clear();
+    }
+  }
+  return results;
+}
+
+std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) const {
+  std::vector<Unit> units;
+  for (const CompileCommand &command : unitCommands)
+    units.push_back({command, realPath(command.file)});
+  std::vector<Request> requests;
+  for (const Unit &unit : units) {
+    for (const std::string &architecture : llvm::reverse(unit.command.architectures))
+      requests.push_back({&unit, {architecture}});
+    requests.push_back({&unit, {}});
+  }
+
+  std::vector<PassResult> results = run(Pass::Kind::Scan, requests, "scanning");
+  for (auto [request, result] : llvm::zip_equal(requests, results)) {
+    Unit &unit = units[request.unit - units.data()];
+    unit.reached.insert(unit.file);
+    for (const std::string &path : llvm::make_first_range(result.files))
+      unit.reached.insert(path);
+    if (!unit.error)
+      unit.error = result.error;
+    unit.scans.emplace_back(request.configuration, std::move(result));
+  }
+  return units;
+}
+
+} // namespace fencelint

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "rewriter/commands/CommandSource.h"
+#include "rewriter/parse/PassRunner.h"
+#include "rewriter/survey/Scope.h"
+#include "rewriter/survey/SourceFiles.h"
+
+#include <set>
+
+namespace fencelint {
+
+/// One translation unit, and what the passes over it have shown.
+struct Unit {
+  CompileCommand command;
+  std::string file; ///< Real path.
+  /// The configurations that the project builds, highest architecture first, with their scans.
+  std::vector<std::pair<Configuration, PassResult>> scans;
+  /// Configurations that it does not build, in which the unit was parsed to reach more calls.
+  std::vector<Configuration> probes;
+  std::set<std::string> reached; ///< The project's files that any pass read.
+  std::optional<PassError> error;
+  bool parsed = false;
+};
+
+/// What each step of a survey works with.
+struct Project {
+  const CommandSource &commands;
+  const Scope &scope;
+  SourceFiles &files;
+  PassRunner &runner;
+
+  struct Request {
+    const Unit *unit;
+    Configuration configuration;
+  };
+
+  /// A pass that read another version of a file than `files` holds comes back as an error.
+  std::vector<PassResult> run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
+                              llvm::StringRef activity) const;
+
+  /// Scans each command in every configuration that it builds.
+  std::vector<Unit> scan(llvm::ArrayRef<CompileCommand> unitCommands) const;
+};
+
+} // namespace fencelint

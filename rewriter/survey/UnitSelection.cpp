@@ -1,0 +1,87 @@
+#include "rewriter/survey/UnitSelection.h"
+
+#include "rewriter/support/Files.h"
+
+#include "llvm/Support/Path.h"
+
+namespace fencelint {
+namespace {
+
+bool isCudaSource(llvm::StringRef file) { return file.ends_with_insensitive(".cu"); }
+
+std::set<std::string> reachedBy(llvm::ArrayRef<Unit> units) {
+  std::set<std::string> reached;
+  for (const Unit &unit : units)
+    reached.insert(unit.reached.begin(), unit.reached.end());
+  return reached;
+}
+
+/// Adds a unit for each wanted file in scope that is not part of another unit.
+void addUnlisted(const Project &project, std::vector<Unit> &units,
+                 llvm::function_ref<bool(const std::string &)> isWanted) {
+  std::set<std::string> reached = reachedBy(units);
+  std::vector<CompileCommand> commands;
+  for (const std::string &file : project.scope.files())
+    if (!reached.contains(file) && project.files.problem(file).empty() && isWanted(file))
+      commands.push_back(project.commands.inferred(file));
+
+  // An includer reaches more than what it includes, so it comes first and stands for both.
+  std::vector<Unit> candidates = project.scan(commands);
+  llvm::sort(
+      candidates, [](const Unit &a, const Unit &b) { return std::pair(b.reached.size(), a.file) < std::pair(a.reached.size(), b.file); });
+  for (Unit &unit : candidates) {
+    if (reached.contains(unit.file))
+      continue;
+    reached.insert(unit.reached.begin(), unit.reached.end());
+    units.push_back(std::move(unit));
+  }
+}
+
+/// When the scope is a few of the database's own files, the rest matter only if they include one.
+std::vector<CompileCommand> listedCommands(const Project &project) {
+  std::vector<CompileCommand> commands = project.commands.listed();
+  std::set<std::string> listed;
+  for (const CompileCommand &command : commands)
+    listed.insert(realPath(command.file));
+  llvm::ArrayRef<std::string> files = project.scope.files();
+  if (!llvm::all_of(files, [&](const std::string &file) {
+        return project.scope.isNamed(file) && listed.contains(file);
+      }))
+    return commands;
+  std::erase_if(commands, [&](const CompileCommand &command) {
+    std::string path = realPath(command.file);
+    return llvm::none_of(files, [&](llvm::StringRef file) {
+      return file == path ||
+             project.files.text(path).bytes().contains(llvm::sys::path::filename(file));
+    });
+  });
+  return commands;
+}
+
+bool bearsOnScope(const Project &project, const Unit &unit) {
+  // Host code has a say only where it shares a header that has legacy calls.
+  return llvm::any_of(unit.reached, [&](const std::string &file) {
+    return (unit.command.driver != Driver::Host || project.files.mayHoldCalls(file)) &&
+           project.scope.contains(file);
+  });
+}
+
+} // namespace
+
+std::vector<Unit> selectBuiltUnits(const Project &project) {
+  std::vector<Unit> units = project.scan(listedCommands(project));
+  addUnlisted(project, units, isCudaSource);
+  return units;
+}
+
+std::vector<Unit> selectUnits(const Project &project) {
+  std::vector<Unit> units = selectBuiltUnits(project);
+  addUnlisted(project, units, [&](const std::string &file) {
+    return project.scope.isNamed(file) || project.files.mayHoldCalls(file);
+  });
+  std::erase_if(units, [&](const Unit &unit) { return !bearsOnScope(project, unit); });
+  llvm::sort(units, [](const Unit &a, const Unit &b) { return std::tie(a.file, a.command.parseFlags) < std::tie(b.file, b.command.parseFlags); });
+  return units;
+}
+
+} // namespace fencelint
