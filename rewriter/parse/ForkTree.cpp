@@ -96,6 +96,8 @@ void ForkTree::enterFile(clang::Preprocessor &preprocessor, clang::SourceLocatio
         << member.pass->file() << llvm::toString(entry.takeError());
     return;
   }
+  // Clang does this for a main file, and relies on it to look for headers beside the file.
+  preprocessor.markIncluded(*entry);
   clang::FileID file = sources.createFileID(*entry, {}, clang::SrcMgr::C_User);
   if (preprocessor.EnterSourceFile(file, nullptr, from) || includesRead == 0)
     return;
