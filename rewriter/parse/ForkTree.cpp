@@ -60,6 +60,8 @@ void ForkTree::HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntr
 }
 
 void ForkTree::forkUntilChild() {
+  if (beforeFork)
+    beforeFork();
   unsigned secondsLeft = alarm(0);
   sendInputs();
   for (llvm::ArrayRef<Batch::Member> waiting = served; !waiting.empty();

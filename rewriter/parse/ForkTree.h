@@ -22,6 +22,9 @@ public:
   void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer,
                     clang::Token &token) override;
 
+  /// Work that is better done once than in every child. Optional.
+  std::function<void()> beforeFork;
+
   /// Answers for the passes that this process serves, and ends it.
   [[noreturn]] void finish(PassResult result);
   [[noreturn]] void decline();

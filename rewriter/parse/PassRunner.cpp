@@ -94,9 +94,8 @@ private:
         batches.back().members.push_back({index, &passes[index], includes[passes[index].file()]});
       }
     }
-    llvm::sort(batches, [](const Batch &a, const Batch &b) {
-      return a.members.size() > b.members.size();
-    });
+    llvm::sort(batches,
+               [](const Batch &a, const Batch &b) { return a.members.size() > b.members.size(); });
     return batches;
   }
 

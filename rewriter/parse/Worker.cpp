@@ -9,6 +9,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 
 #include <deque>
 #include <fcntl.h>
@@ -108,6 +109,11 @@ private:
     SystemDirectives directives(batch, compiler.getSourceManager());
 
     if (kind == Pass::Kind::Parse) {
+      // Clang leaves what the headers instantiate to the end, where every child would repeat it.
+      if (!batch.exact)
+        tree.beforeFork = [&] {
+          compiler.getSema().PerformPendingInstantiations(/*LocalOnly=*/false, /*AtEndOfTU=*/false);
+        };
       ASTFrontendAction::ExecuteAction();
     } else {
       if (!batch.exact)

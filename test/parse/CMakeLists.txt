@@ -1,0 +1,2 @@
+fencelint_test(parse-test SharedIncludesTest.cpp)
+add_dependencies(parse-test fencelint)
