@@ -91,6 +91,8 @@ void addCudaFlags(Arguments &arguments, const CompileCommand &command,
   if (command.driver == Driver::Nvcc) {
     addNvccVersionMacros(arguments, toolchain);
     addNvccArchitectureMacros(arguments, command, configuration.architecture);
+    // nvcc lets a host function call device functions under `#ifdef __CUDA_ARCH__`.
+    arguments.emplace_back("-fgpu-defer-diag");
     append(arguments, {"-std=gnu++17", "-include", toolchain.preludeDir + "/fencelint_prelude.h"});
   } else if (!llvm::is_contained(command.parseFlags, "--no-offload-inc")) {
     append(arguments, {"-include", "__clang_cuda_runtime_wrapper.h"});
@@ -105,6 +107,11 @@ void addCudaFlags(Arguments &arguments, const CompileCommand &command,
 }
 
 } // namespace
+
+void makeRelocatable(CompileCommand &command) {
+  command.buildFlags.emplace_back("-rdc=true");
+  append(command.parseFlags, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
+}
 
 std::vector<std::string> parseArguments(const CompileCommand &command,
                                         const Configuration &configuration,

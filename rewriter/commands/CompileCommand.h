@@ -24,6 +24,9 @@ struct CompileCommand {
   std::vector<std::string> systemIncludeDirs; ///< Real paths of the `-isystem` folders.
 };
 
+/// Adds -rdc to an nvcc command.
+void makeRelocatable(CompileCommand &command);
+
 /// One pass over a file.
 struct Configuration {
   std::string architecture;        ///< Empty for the host pass.

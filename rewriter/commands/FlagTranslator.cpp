@@ -17,20 +17,6 @@ using Words = std::vector<std::string>;
 
 void append(Words &words, const Words &more) { llvm::append_range(words, more); }
 
-/// nvcc hands the value of -Xcompiler to a shell, after removing one level of backslashes.
-std::string escapeForHostCompiler(llvm::StringRef flag) {
-  std::string escaped;
-  for (char next : flag) {
-    if (next == ',')
-      escaped += '\\';
-    else if (llvm::isASCII(next) && !llvm::isAlnum(next) &&
-             !llvm::StringRef("-_=+./:@").contains(next))
-      escaped += "\\\\";
-    escaped += next;
-  }
-  return escaped;
-}
-
 /// The nearest standard that nvcc accepts: it has no GNU dialects and no provisional names.
 std::string nvccStandard(llvm::StringRef standard) {
   llvm::StringRef year = standard.split("++").second;
@@ -240,7 +226,7 @@ void FlagTranslator::fill(CompileCommand &command) const {
     command.architectures = addedArchitectures;
     append(command.architectures, lastArchitecture);
     sortArchitectures(command.architectures);
-    if (relocatable)
+    if (relocatable && command.driver == Driver::ClangCuda)
       command.parseFlags.emplace_back("-fgpu-rdc");
   }
   if (command.driver != Driver::Nvcc) {
@@ -249,10 +235,8 @@ void FlagTranslator::fill(CompileCommand &command) const {
   }
   command.buildFlags = forwarded.nvcc;
   append(command.buildFlags, own.nvcc);
-  if (relocatable) {
-    command.buildFlags.emplace_back("-rdc=true");
-    command.parseFlags.emplace_back("-D__CUDACC_RDC__");
-  }
+  if (relocatable)
+    makeRelocatable(command);
 }
 
 } // namespace fencelint

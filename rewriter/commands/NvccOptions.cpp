@@ -229,9 +229,11 @@ std::vector<std::string> splitNvccList(llvm::StringRef list) {
   bool quoted = false;
   int depth = 0;
   for (; !list.empty(); list = list.drop_front()) {
-    if (list.starts_with("\\,")) {
-      list = list.drop_front();
-    } else if (list.front() == ',' && !quoted && depth <= 0) {
+    if (list.size() > 1 && list.consume_front("\\")) {
+      items.back() += list.front();
+      continue;
+    }
+    if (list.front() == ',' && !quoted && depth <= 0) {
       items.emplace_back();
       continue;
     }
@@ -247,11 +249,22 @@ std::vector<std::string> splitNvccList(llvm::StringRef list) {
 
 std::string escapeNvccItem(llvm::StringRef item) {
   std::string escaped;
+  bool quotesPair = item.count('"') % 2 == 0;
   bool quoted = false;
   for (char next : item) {
-    quoted ^= next == '"';
-    if (next == ',' && !quoted)
+    quoted ^= next == '"' && quotesPair;
+    if (next == '\\' || (next == ',' && !quoted) || (next == '"' && !quotesPair))
       escaped += '\\';
+    escaped += next;
+  }
+  return escaped;
+}
+
+std::string escapeForHostCompiler(llvm::StringRef flag) {
+  std::string escaped;
+  for (char next : flag) {
+    if (llvm::isASCII(next) && !llvm::isAlnum(next) && !llvm::StringRef("-_=+./:@").contains(next))
+      escaped += next == ',' ? "\\" : "\\\\";
     escaped += next;
   }
   return escaped;

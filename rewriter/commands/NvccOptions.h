@@ -50,9 +50,14 @@ struct NvccArgument {
 std::optional<NvccArgument> matchNvccOption(llvm::ArrayRef<std::string> words);
 
 /// The items of a comma list. Commas that are escaped, quoted or in parentheses do not separate.
+/// A backslash is removed, and makes the next character an ordinary one.
 std::vector<std::string> splitNvccList(llvm::StringRef list);
 
 /// Spells one item so that nvcc does not split it.
 std::string escapeNvccItem(llvm::StringRef item);
+
+/// Spells a flag as a value of -Xcompiler, which loses one level of backslashes to nvcc and another
+/// to a shell.
+std::string escapeForHostCompiler(llvm::StringRef flag);
 
 } // namespace fencelint

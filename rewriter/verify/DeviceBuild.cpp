@@ -1,5 +1,6 @@
 #include "rewriter/verify/DeviceBuild.h"
 
+#include "rewriter/commands/NvccOptions.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/verify/CompilerOutput.h"
 #include "rewriter/verify/Cubin.h"
@@ -98,7 +99,7 @@ Arguments compilerArguments(const CompileCommand &command, const Configuration &
   // nvcc splits the host compiler's flags at commas and hands them to a shell; a file avoids both.
   if (command.driver == Driver::Nvcc)
     arguments.insert(arguments.end(),
-                     {"-Xcompiler", "@" + escapedForHostCompiler(flagFile), "-cubin",
+                     {"-Xcompiler", "@" + escapeForHostCompiler(flagFile), "-cubin",
                       "-arch=" + configuration.architecture, "-x", "cu"});
   else
     arguments.insert(arguments.end(),

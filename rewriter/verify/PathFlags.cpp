@@ -1,6 +1,8 @@
 #include "rewriter/verify/PathFlags.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "rewriter/commands/NvccOptions.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 namespace fencelint {
 namespace {
@@ -13,16 +15,6 @@ std::string withoutEscapes(llvm::StringRef path) {
 }
 
 } // namespace
-
-std::string escapedForHostCompiler(llvm::StringRef text) {
-  std::string escaped;
-  for (char next : text) {
-    if (llvm::isASCII(next) && !llvm::isAlnum(next) && !llvm::StringRef("-_=+./:@").contains(next))
-      escaped += next == ',' ? "\\" : "\\\\";
-    escaped += next;
-  }
-  return escaped;
-}
 
 std::vector<std::string> mapIncludePaths(llvm::ArrayRef<std::string> flags,
                                          llvm::function_ref<std::string(llvm::StringRef)> map) {
@@ -37,7 +29,7 @@ std::vector<std::string> mapIncludePaths(llvm::ArrayRef<std::string> flags,
     if (path.empty() || !llvm::is_contained(options, head.empty() ? previous : head))
       result.push_back(flag.str());
     else if (isEscaped)
-      result.push_back(head.str() + escapedForHostCompiler(map(withoutEscapes(path))));
+      result.push_back(head.str() + escapeForHostCompiler(map(withoutEscapes(path))));
     else
       result.push_back(head.str() + map(path));
     if (flag != "-Xcompiler")

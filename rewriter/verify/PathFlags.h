@@ -9,9 +9,6 @@
 
 namespace fencelint {
 
-/// The text as a value of nvcc's `-Xcompiler`.
-std::string escapedForHostCompiler(llvm::StringRef text);
-
 /// A command's build flags, with each include folder and forced include replaced by `map` of it.
 std::vector<std::string> mapIncludePaths(llvm::ArrayRef<std::string> flags,
                                          llvm::function_ref<std::string(llvm::StringRef)> map);

@@ -47,6 +47,21 @@ TEST_F(Flags, OutputsModesAndArchitecturesAreNotBuildFlags) {
               ElementsAre("-O3", "-use_fast_math", "-Xptxas=-O1"));
 }
 
+// With -MMD the verifier would not learn of the -isystem headers that a build read.
+TEST_F(Flags, ForwardedDependencyFlagsAreNotBuildFlags) {
+  EXPECT_THAT(command("-MMD -Xcompiler -MMD -Xcompiler=-MMD,-MF,a.d,-DA").buildFlags,
+              ElementsAre("-DA"));
+}
+
+TEST_F(Flags, AValueLosesOneLevelOfBackslashes) {
+  write("a.cu", R"(static_assert(LINE[1] == '\n' && sizeof(PAIR) == 4 && QUOTE == '"', "");)");
+  CommandSource source =
+      load(withFlags({R"(-DLINE="a\\n")", R"(-DPAIR=\"a\,b\")", R"(-DQUOTE='\"')"}));
+  CompileCommand result = source.inferred(path("a.cu"));
+  EXPECT_EQ(parse(source, result, "sm_90"), "");
+  EXPECT_EQ(build(result), "");
+}
+
 TEST_F(Flags, ArchitecturesAscend) {
   EXPECT_THAT(command("-DA").architectures, ElementsAre("sm_90"));
   EXPECT_THAT(command("-arch=sm_70 -arch native").architectures, ElementsAre("sm_90"));
