@@ -10,4 +10,5 @@ target_compile_definitions(fencelint-test-support PUBLIC
 add_subdirectory(commands)
 add_subdirectory(library)
 add_subdirectory(parse)
+add_subdirectory(survey)
 add_subdirectory(verify)

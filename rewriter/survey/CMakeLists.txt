@@ -1,5 +1,6 @@
 fencelint_library(fencelint-survey
   BranchMacros.cpp
+  Includers.cpp
   Inventory.cpp
   Probes.cpp
   Scope.cpp

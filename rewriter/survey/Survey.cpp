@@ -1,5 +1,6 @@
 #include "rewriter/survey/Survey.h"
 
+#include "rewriter/survey/Includers.h"
 #include "rewriter/survey/Probes.h"
 #include "rewriter/survey/UnitSelection.h"
 
@@ -11,38 +12,30 @@ void mergeViews(const Sites &views, Sites &sites) {
     sites[at].merge(view);
 }
 
-/// The configurations of a unit that differ in their active code and have something to resolve.
-std::vector<Configuration> configurationsToParse(const Project &project, const Unit &unit) {
-  std::vector<Configuration> chosen;
-  std::set<std::pair<uint64_t, std::vector<Position>>> seen;
-  for (const auto &[configuration, scan] : unit.scans) {
-    bool hasCalls = llvm::any_of(
-        scan.activeNames, [&](const Position &at) { return project.scope.contains(at.file); });
-    // A file that is visibly broken must not pass as clean; parsing it gives the error.
-    if ((hasCalls || !scan.bracketsBalance) &&
-        seen.emplace(scan.fingerprint, scan.activeNames).second)
-      chosen.push_back(configuration);
-  }
-  return chosen;
+/// A kernel that launches kernels is always built with -rdc, which a guessed command lacks.
+void retryAsRelocatable(const Project &project, std::vector<Unit> &units, bool despiteErrors) {
+  auto needsRelocation = [](const Unit &unit) {
+    return unit.command.driver == Driver::Nvcc && unit.error &&
+           llvm::StringRef(unit.error->message).contains("requires relocatable device code");
+  };
+  std::vector<CompileCommand> commands;
+  for (const Unit &unit : llvm::make_filter_range(units, needsRelocation))
+    makeRelocatable(commands.emplace_back(unit.command));
+  std::erase_if(units, needsRelocation);
+  std::vector<Unit> retried = project.scan(commands);
+  project.parse(retried, despiteErrors);
+  llvm::move(retried, std::back_inserter(units));
 }
 
-void parseUnits(const Project &project, Survey &survey, bool despiteErrors) {
-  std::vector<Project::Request> requests;
-  for (const Unit &unit : survey.units) {
-    for (const PassResult &scan : llvm::make_second_range(unit.scans))
-      mergeViews(scan.sites, survey.sites);
-    if (!unit.error || despiteErrors)
-      for (Configuration &configuration : configurationsToParse(project, unit))
-        requests.push_back({&unit, std::move(configuration)});
-  }
-  std::vector<PassResult> results = project.run(Pass::Kind::Parse, requests, "parsing");
-  for (auto [request, result] : llvm::zip_equal(requests, results)) {
-    Unit &unit = survey.units[request.unit - survey.units.data()];
-    unit.parsed = true;
-    if (!unit.error)
-      unit.error = result.error;
-    mergeViews(result.sites, survey.sites);
-  }
+std::vector<Unit> parseUnits(const Project &project, bool despiteErrors) {
+  std::vector<Unit> units = selectUnits(project);
+  project.parse(units, despiteErrors);
+  retryAsRelocatable(project, units, despiteErrors);
+  borrowIncluders(project, units);
+  llvm::sort(units, [](const Unit &a, const Unit &b) {
+    return std::tie(a.file, a.command.parseFlags) < std::tie(b.file, b.command.parseFlags);
+  });
+  return units;
 }
 
 void addUnmetNames(const Project &project, Survey &survey) {
@@ -85,8 +78,12 @@ std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> u
 } // namespace
 
 Survey surveyProject(const Project &project, bool despiteErrors) {
-  Survey survey{selectUnits(project)};
-  parseUnits(project, survey, despiteErrors);
+  Survey survey{parseUnits(project, despiteErrors)};
+  for (const Unit &unit : survey.units) {
+    for (const PassResult &scan : llvm::make_second_range(unit.scans))
+      mergeViews(scan.sites, survey.sites);
+    mergeViews(unit.sites, survey.sites);
+  }
   probeInactiveBranches(project, survey.units, survey.sites);
   addUnmetNames(project, survey);
   refuseUnparsed(survey, despiteErrors);

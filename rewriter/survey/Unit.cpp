@@ -3,6 +3,24 @@
 #include "rewriter/support/Files.h"
 
 namespace fencelint {
+namespace {
+
+/// The configurations of a unit that differ in their active code and have something to resolve.
+std::vector<Configuration> configurationsToParse(const Scope &scope, const Unit &unit) {
+  std::vector<Configuration> chosen;
+  std::set<std::pair<uint64_t, std::vector<Position>>> seen;
+  for (const auto &[configuration, scan] : unit.scans) {
+    bool hasCalls =
+        llvm::any_of(scan.activeNames, [&](const Position &at) { return scope.contains(at.file); });
+    // A file that is visibly broken must not pass as clean; parsing it gives the error.
+    if ((hasCalls || !scan.bracketsBalance) &&
+        seen.emplace(scan.fingerprint, scan.activeNames).second)
+      chosen.push_back(configuration);
+  }
+  return chosen;
+}
+
+} // namespace
 
 std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
                                      llvm::StringRef activity) const {
@@ -45,6 +63,23 @@ std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) con
     unit.scans.emplace_back(request.configuration, std::move(result));
   }
   return units;
+}
+
+void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const {
+  std::vector<Request> requests;
+  for (const Unit &unit : units)
+    if (!unit.error || despiteErrors)
+      for (Configuration &configuration : configurationsToParse(scope, unit))
+        requests.push_back({&unit, std::move(configuration)});
+  std::vector<PassResult> results = run(Pass::Kind::Parse, requests, "parsing");
+  for (auto [request, result] : llvm::zip_equal(requests, results)) {
+    Unit &unit = units[request.unit - units.data()];
+    unit.parsed = true;
+    if (!unit.error)
+      unit.error = result.error;
+    for (const auto &[at, view] : result.sites)
+      unit.sites[at].merge(view);
+  }
 }
 
 } // namespace fencelint

@@ -19,7 +19,9 @@ struct Unit {
   std::vector<Configuration> probes;
   std::set<std::string> reached; ///< The project's files that any pass read.
   std::optional<PassError> error;
+  Sites sites; ///< What its parses resolved.
   bool parsed = false;
+  bool isLoneHeader = false; ///< No other unit reaches the file, so it is read by itself.
 };
 
 /// What each step of a survey works with.
@@ -40,6 +42,9 @@ struct Project {
 
   /// Scans each command in every configuration that it builds.
   std::vector<Unit> scan(llvm::ArrayRef<CompileCommand> unitCommands) const;
+
+  /// Parses each unit in the configurations that matter; one that failed its scan, only if asked.
+  void parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors = false) const;
 };
 
 } // namespace fencelint

@@ -27,8 +27,9 @@ void addUnlisted(const Project &project, std::vector<Unit> &units,
 
   // An includer reaches more than what it includes, so it comes first and stands for both.
   std::vector<Unit> candidates = project.scan(commands);
-  llvm::sort(
-      candidates, [](const Unit &a, const Unit &b) { return std::pair(b.reached.size(), a.file) < std::pair(a.reached.size(), b.file); });
+  llvm::sort(candidates, [](const Unit &a, const Unit &b) {
+    return std::pair(b.reached.size(), a.file) < std::pair(a.reached.size(), b.file);
+  });
   for (Unit &unit : candidates) {
     if (reached.contains(unit.file))
       continue;
@@ -76,11 +77,13 @@ std::vector<Unit> selectBuiltUnits(const Project &project) {
 
 std::vector<Unit> selectUnits(const Project &project) {
   std::vector<Unit> units = selectBuiltUnits(project);
+  size_t built = units.size();
   addUnlisted(project, units, [&](const std::string &file) {
     return project.scope.isNamed(file) || project.files.mayHoldCalls(file);
   });
+  for (Unit &unit : llvm::drop_begin(units, built))
+    unit.isLoneHeader = true;
   std::erase_if(units, [&](const Unit &unit) { return !bearsOnScope(project, unit); });
-  llvm::sort(units, [](const Unit &a, const Unit &b) { return std::tie(a.file, a.command.parseFlags) < std::tie(b.file, b.command.parseFlags); });
   return units;
 }
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rewriter/survey/Unit.h"
+
+namespace fencelint {
+
+/// Replaces each lone header that does not parse, or whose calls are all inactive, by a file in
+/// scope that includes it and does better, such as its library's umbrella header.
+void borrowIncluders(const Project &project, std::vector<Unit> &units);
+
+} // namespace fencelint

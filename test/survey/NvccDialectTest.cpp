@@ -1,0 +1,53 @@
+// Code that nvcc accepts and Clang, left to itself, does not.
+
+#include "test/support/Workspace.h"
+
+namespace fencelint::test {
+namespace {
+
+using testing::HasSubstr;
+
+class NvccDialect : public Workspace {
+protected:
+  ProcessResult migrate(llvm::StringRef prologue, llvm::StringRef statements) const {
+    write("a.cu",
+          (prologue + "\n__global__ void kernel(int *p) {" + statements + " atomicAdd(p, 1); }\n")
+              .str());
+    return fencelint({"migrate", "--verify"});
+  }
+
+  void expectMigrates(llvm::StringRef prologue, llvm::StringRef statements) const {
+    ProcessResult result = migrate(prologue, statements);
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    EXPECT_THAT(read("a.cu"), HasSubstr("fetch_add"));
+  }
+};
+
+TEST_F(NvccDialect, SharedDataWithAConstructor) {
+  expectMigrates("struct Gate { int state = 0; };", "__shared__ Gate gate; gate.state = *p;");
+}
+
+TEST_F(NvccDialect, AHostFunctionWithABranchForTheDevice) {
+  expectMigrates("inline int zeros(int x) {\n#ifdef __CUDA_ARCH__\n  return __clz(x);\n#else\n"
+                 "  return __builtin_clz(x);\n#endif\n}",
+                 "");
+}
+
+TEST_F(NvccDialect, AHostCallInAFunctionForBothSides) {
+  expectMigrates("void note();\n"
+                 "template <class T> __host__ __device__ void both(T) { if (false) note(); }",
+                 "both(p);");
+}
+
+TEST_F(NvccDialect, AHostCallInAKernelIsStillAnError) {
+  ProcessResult result = migrate("void note();", "note();");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("a.cu: note: not analysed"));
+}
+
+TEST_F(NvccDialect, AKernelThatLaunchesKernelsNeedsNoFlag) {
+  expectMigrates("__global__ void child() {}", "child<<<1, 1>>>();");
+}
+
+} // namespace
+} // namespace fencelint::test
