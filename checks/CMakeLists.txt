@@ -1,5 +1,6 @@
 fencelint_library(fencelint-analysis
   legacy/CallShape.cpp
+  legacy/EvaluationOrder.cpp
   legacy/IncludePoint.cpp
   legacy/NameClashes.cpp
   legacy/Operations.cpp

@@ -30,6 +30,7 @@ struct Finding {
   std::string message;
   std::vector<Edit> edits;               ///< Empty if there is no safe fix.
   std::vector<std::string> needsInclude; ///< Files that must include the library for `edits`.
+  bool includeFirst = false;             ///< Whether they must do so before their other includes.
 };
 
 } // namespace fencelint

@@ -42,7 +42,8 @@ std::vector<Finding> UnitFindings::report(llvm::StringRef check, clang::ASTConte
       continue;
     for (const std::string &host : finding.needsInclude)
       if (filesWithInclude.insert(host).second)
-        if (std::optional<Edit> include = includeLibrary(files.text(files.file(host))))
+        if (std::optional<Edit> include =
+                includeLibrary(files.text(files.file(host)), finding.includeFirst))
           finding.edits.push_back(std::move(*include));
   }
   return findings;

@@ -142,6 +142,8 @@ private:
     Span index{sum->getRHS()->IgnoreImplicit(), *plus + 1, span.last};
     if (!isPostfix(pointer.expression) || !isLiteral(pointer) || (inMacroBody && !isLiteral(index)))
       return std::nullopt;
+    if (Span bare = unwrap(pointer); isPostfix(bare.expression) && isLiteral(bare))
+      pointer = bare;
     index = unwrap(index);
     // `p[[] { ... }()]` would read as an attribute.
     if (text.spelling(index.first) == "[")

@@ -48,7 +48,7 @@ struct Preamble {
   const Directive *anchor = nullptr; ///< The new line goes after this one.
 };
 
-Preamble readPreamble(const SourceText &text) {
+Preamble readPreamble(const SourceText &text, bool first) {
   Preamble preamble;
   bool anchorIsAngled = false;
   int depth = 0;
@@ -70,7 +70,10 @@ Preamble readPreamble(const SourceText &text) {
     if (keyword == "include") {
       llvm::StringRef line = text.bytes().slice(text.tokens()[directive.first].begin,
                                                 text.tokens()[directive.last - 1].end - 1);
-      preamble.includesLibrary |= line.ends_with("scoped/atomic.h");
+      preamble.includesLibrary |=
+          line.consume_back("scoped/atomic.h") && llvm::StringRef("</\"").contains(line.back());
+      if (first)
+        continue;
       // The library belongs with the other angled includes, where there are some.
       if (argument == "<" || !anchorIsAngled)
         preamble.anchor = &directive;
@@ -93,8 +96,8 @@ std::pair<size_t, llvm::StringRef> lineBreak(llvm::StringRef bytes, size_t from)
 
 } // namespace
 
-std::optional<Edit> includeLibrary(const SourceText &text) {
-  Preamble preamble = readPreamble(text);
+std::optional<Edit> includeLibrary(const SourceText &text, bool first) {
+  Preamble preamble = readPreamble(text, first);
   if (preamble.includesLibrary)
     return std::nullopt;
   auto [nextLine, newline] =

@@ -6,7 +6,7 @@
 namespace fencelint {
 
 /// The one line that includes the library where every configuration reaches it before any code;
-/// nothing if the file has it there already.
-std::optional<Edit> includeLibrary(const SourceText &text);
+/// nothing if the file has it there already. It follows the leading includes, unless `first`.
+std::optional<Edit> includeLibrary(const SourceText &text, bool first);
 
 } // namespace fencelint

@@ -83,4 +83,18 @@ bool replacementMeetsMacro(const Operation &operation, SourceLocation location,
          (!operation.isFence() && (macro("atomic_ref") || macro("make_atomic_ref")));
 }
 
+bool replacementMeetsParameter(const Operation &operation, const SourceText &text, size_t token) {
+  int directive = text.tokens()[token].directive;
+  if (directive < 0)
+    return false;
+  size_t macro = text.directives()[directive].first + 2;
+  size_t close = text.gapAfter(macro).empty() ? text.closingParenthesis(macro + 1).value_or(0) : 0;
+  const StringRef words[] = {"scoped",        "atomic_ref",    "make_atomic_ref",
+                             operation.order, operation.scope, operation.replacement};
+  for (size_t parameter = macro + 2; parameter < close; ++parameter)
+    if (llvm::is_contained(words, text.spelling(parameter)))
+      return true;
+  return false;
+}
+
 } // namespace fencelint

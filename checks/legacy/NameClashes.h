@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/legacy/Operations.h"
+#include "checks/text/SourceText.h"
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseSet.h"
@@ -35,5 +36,8 @@ private:
 /// Whether a word of an operation's replacement would be expanded as a macro at a location.
 bool replacementMeetsMacro(const Operation &operation, clang::SourceLocation location,
                            clang::Preprocessor &preprocessor);
+
+/// Whether a word of the replacement is a parameter of the macro whose body holds a token.
+bool replacementMeetsParameter(const Operation &operation, const SourceText &text, size_t token);
 
 } // namespace fencelint

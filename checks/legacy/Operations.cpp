@@ -47,14 +47,14 @@ constexpr Operation operations[] = {
     {"__threadfence_system", "atomic_thread_fence", "seq_cst", "system", 0},
 };
 
-constexpr llvm::StringRef declaringHeaders[] = {
-    "__clang_cuda_device_functions",
-    "__clang_cuda_intrinsics",
+constexpr llvm::StringRef parserHeaders[] = {"__clang_cuda_device_functions",
+                                             "__clang_cuda_intrinsics", "fencelint_prelude"};
+
+constexpr llvm::StringRef toolkitHeaders[] = {
     "cuda_bf16",
     "cuda_fp16",
     "device_atomic_functions",
     "device_functions",
-    "fencelint_prelude",
     "sm_20_atomic_functions",
     "sm_20_intrinsics",
     "sm_32_atomic_functions",
@@ -77,7 +77,13 @@ const Operation *findOperation(llvm::StringRef name) {
 }
 
 bool declaresLegacyOperations(llvm::StringRef path) {
-  return llvm::is_contained(declaringHeaders, llvm::sys::path::stem(path));
+  llvm::StringRef stem = llvm::sys::path::stem(path);
+  llvm::StringRef folder = llvm::sys::path::parent_path(path);
+  // Projects have a device_functions.h of their own, so the toolkit's is known by its company.
+  return llvm::is_contained(parserHeaders, stem) ||
+         (llvm::is_contained(toolkitHeaders, stem) &&
+          (llvm::sys::fs::exists(folder + "/cuda_runtime_api.h") ||
+           llvm::sys::fs::exists(folder + "/host_defines.h")));
 }
 
 bool isLibraryFile(llvm::StringRef path) {

@@ -25,12 +25,18 @@ llvm::StringRef explain(Refusal refusal) {
            "is not CUDA's";
   case Refusal::NotCalled:
     return "the function is named here but not called directly";
+  case Refusal::TemplateArguments:
+    return "the call has explicit template arguments";
   case Refusal::SplitCall:
-    return "a macro or a directive separates the name from its arguments";
+    return "a macro, a pack or a directive separates the name from its arguments";
   case Refusal::ConvertedPointer:
     return "the first argument is converted to the pointer type";
+  case Refusal::Reordered:
+    return "nvcc would evaluate the values before the pointer; put the pointer in a variable first";
   case Refusal::NameIsMacro:
     return "a name in the replacement is defined as a macro";
+  case Refusal::NameIsParameter:
+    return "a name in the replacement, such as its scope, is a parameter of this macro";
   case Refusal::NameTaken:
     return "the project's own global 'scoped' would clash with the library";
   case Refusal::IncludeOutOfReach:
@@ -42,7 +48,7 @@ llvm::StringRef explain(Refusal refusal) {
   case Refusal::NeverExpanded:
     return "the macro is never expanded, so the function it calls is unknown";
   case Refusal::Inactive:
-    return "it is in an inactive branch";
+    return "it is in an inactive branch, or in an argument that a macro drops";
   case Refusal::InString:
     return "it is in a string for run-time compilation";
   }
@@ -62,6 +68,7 @@ void Site::merge(const Site &view) {
   dependent |= view.dependent;
   hidden |= view.hidden;
   beforeCxx17 |= view.beforeCxx17;
+  includeFirst |= view.includeFirst;
   refuse(view.refusal);
 
   llvm::append_range(includeIn, view.includeIn);
@@ -98,6 +105,7 @@ Finding describe(const SourceText &text, unsigned offset, const Site &site) {
   }
   finding.edits = spellReplacement(text, operation, site);
   finding.needsInclude = site.includeIn;
+  finding.includeFirst = site.includeFirst;
   return finding;
 }
 

@@ -17,9 +17,12 @@ enum class Refusal : unsigned {
   Unevaluated,
   Overloaded,
   NotCalled,
+  TemplateArguments,
   SplitCall,
   ConvertedPointer,
+  Reordered,
   NameIsMacro,
+  NameIsParameter,
   NameTaken,
   IncludeOutOfReach,
   Unseen,
@@ -68,6 +71,7 @@ struct Site {
   bool dependent = false; ///< A template names it, and its instantiations decide what it is.
   bool hidden = false;    ///< A nearer `scoped` hides the library's namespace.
   bool beforeCxx17 = false;
+  bool includeFirst = false; ///< One of the file's own includes leaves a bracket open.
   Refusal refusal = Refusal::None;
   std::optional<CallShape> call;
   std::vector<std::string> includeIn; ///< Sorted.

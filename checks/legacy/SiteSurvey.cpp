@@ -1,6 +1,7 @@
 #include "checks/legacy/SiteSurvey.h"
 
 #include "checks/legacy/CallShape.h"
+#include "checks/legacy/EvaluationOrder.h"
 #include "checks/legacy/NameClashes.h"
 
 #include "clang/AST/ASTContext.h"
@@ -44,7 +45,7 @@ bool isPlainPointer(const Expr *argument) {
     if (kind != CK_LValueToRValue && kind != CK_ArrayToPointerDecay && kind != CK_NoOp)
       return false;
   }
-  return true;
+  return !isa<InitListExpr>(argument);
 }
 
 class Surveyor : public ConstDynamicRecursiveASTVisitor {
@@ -207,17 +208,26 @@ private:
     if (!call || call->getNumArgs() != operation.arguments)
       return Refusal::NotCalled;
     const SourceManager &sources = ast.getSourceManager();
+    FileID file = sources.getFileID(sources.getSpellingLoc(name));
+    const SourceText &text = files.text(file);
+    if (text.spelling(text.tokenAt(facts.position(name)->offset) + 1) == "<")
+      return Refusal::TemplateArguments;
     site.call = findCallShape(*call, name, sources, files);
     if (!site.call)
       return Refusal::SplitCall;
     if (!operation.isFence() && !isPlainPointer(call->getArg(0)))
       return Refusal::ConvertedPointer;
+    if (rewriteReordersArguments(*call, ast))
+      return Refusal::Reordered;
     if (replacementMeetsMacro(operation, name, preprocessor))
       return Refusal::NameIsMacro;
-    StringRef host = files.path(facts.includeHost(sources.getFileID(sources.getSpellingLoc(name))));
-    if (host.empty())
+    if (replacementMeetsParameter(operation, text, site.call->name))
+      return Refusal::NameIsParameter;
+    FileID host = facts.includeHost(file);
+    if (files.path(host).empty())
       return Refusal::IncludeOutOfReach;
-    site.includeIn = {host.str()};
+    site.includeIn = {files.path(host).str()};
+    site.includeFirst = facts.fragmentIncluders().contains(host);
     return Refusal::None;
   }
 

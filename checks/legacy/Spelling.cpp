@@ -15,7 +15,7 @@ public:
     return {edit(begin(call.begin), end(call.name),
                  opening(operation.replacement) + kept(call.begin, call.name)),
             edit(begin(call.close), end(call.close),
-                 name(operation.order) + ", " + name(operation.scope) + ")")};
+                 name(operation.order) + ", " + name(operation.scope) + padding() + ")")};
   }
 
   std::vector<Edit> atomic() const {

@@ -21,9 +21,11 @@ public:
   explicit Callbacks(TokenFacts &facts) : facts(facts) {}
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
-                        FileID, SourceLocation) override {
-    if (reason == LexedFileChangeReason::EnterFile && facts.openBrackets > 0)
-      facts.includedInBrackets.insert(file);
+                        FileID previous, SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile)
+      facts.depthAtEntry[file] = facts.openBrackets;
+    else if (facts.depthAtEntry.lookup(previous) != facts.openBrackets)
+      facts.includersOfFragments.insert(file);
   }
 
   void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange,
@@ -116,7 +118,7 @@ FileID TokenFacts::includeHost(FileID file) const {
   FileID host = file;
   while (sources.getIncludeLoc(file).isValid()) {
     FileID includer = sources.getFileID(sources.getIncludeLoc(file));
-    if (includedInBrackets.contains(file))
+    if (depthAtEntry.lookup(file) > 0)
       host = includer;
     file = includer;
   }

@@ -38,6 +38,8 @@ public:
   bool isPasted(clang::SourceLocation name) const;
   /// The file in which an include takes effect at namespace scope before `file`'s code.
   clang::FileID includeHost(clang::FileID file) const;
+  /// The files that include one whose brackets do not balance, such as a namespace's opening.
+  const llvm::DenseSet<clang::FileID> &fragmentIncluders() const { return includersOfFragments; }
 
 private:
   class Callbacks;
@@ -47,7 +49,8 @@ private:
   UserFiles &files;
   std::vector<Name> parsed;
   Sites views;
-  llvm::DenseSet<clang::FileID> includedInBrackets;
+  llvm::DenseMap<clang::FileID, int> depthAtEntry;
+  llvm::DenseSet<clang::FileID> includersOfFragments;
   int openBrackets = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "rewriter/cli/Options.h"
 
+#include "rewriter/plan/Findings.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -123,6 +125,8 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments) {
   }
   if (!options.format.empty() && options.format != "text")
     return mistake("unknown format '" + options.format + "'");
+  if (!enablesAnyCheck(options.checks))
+    return mistake("--checks '" + options.checks + "' leaves no check on");
   return options;
 }
 

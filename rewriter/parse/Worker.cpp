@@ -136,6 +136,11 @@ private:
       preprocessor.LexTokensUntilEOF();
     }
 
+    // A shared include that opens a namespace belongs to the file, which must then be read alone.
+    for (FileID includer : observer.facts().fragmentIncluders())
+      if (!batch.exact && !compiler.getSourceManager().getFileEntryRefForID(includer))
+        tree.decline();
+
     PassResult result = observer.result();
     result.error = errors.error;
     if (kind == Pass::Kind::Parse && !result.activeNames.empty())

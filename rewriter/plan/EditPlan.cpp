@@ -3,20 +3,19 @@
 #include "checks/legacy/IncludePoint.h"
 #include "rewriter/support/Files.h"
 
-#include <set>
-
 namespace fencelint {
 
 llvm::Expected<EditPlan> EditPlan::create(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
   EditPlan plan;
-  std::set<std::string> hosts;
+  std::map<std::string, bool> includeFirstByHost;
   for (const Finding &finding : findings) {
     for (const Edit &edit : finding.edits)
       plan.edits[edit.at.file].push_back(edit);
-    hosts.insert(finding.needsInclude.begin(), finding.needsInclude.end());
+    for (const std::string &host : finding.needsInclude)
+      includeFirstByHost[host] |= finding.includeFirst;
   }
-  for (const std::string &host : hosts)
-    if (std::optional<Edit> include = includeLibrary(files.text(host)))
+  for (const auto &[host, first] : includeFirstByHost)
+    if (std::optional<Edit> include = includeLibrary(files.text(host), first))
       plan.edits[host].push_back(std::move(*include));
 
   for (auto &[path, edits] : plan.edits) {

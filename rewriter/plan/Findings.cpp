@@ -6,9 +6,21 @@
 #include "clang-tidy/GlobList.h"
 
 namespace fencelint {
+namespace {
+
+std::string withDefaults(llvm::StringRef checkGlobs) { return ("fencelint-*," + checkGlobs).str(); }
+
+} // namespace
+
+bool enablesAnyCheck(llvm::StringRef checkGlobs) {
+  clang::tidy::GlobList enabled(withDefaults(checkGlobs));
+  return llvm::any_of(legacyOperations(), [&](const Operation &operation) {
+    return enabled.contains(operation.check());
+  });
+}
 
 Findings collectFindings(const Sites &sites, SourceFiles &files, llvm::StringRef checkGlobs) {
-  clang::tidy::CachedGlobList enabled(("fencelint-*," + checkGlobs).str());
+  clang::tidy::CachedGlobList enabled(withDefaults(checkGlobs));
   std::map<std::string, Suppressions> suppressions;
   Findings findings;
   for (const auto &[at, site] : sites) {

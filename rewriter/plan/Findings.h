@@ -12,6 +12,9 @@ struct Findings {
   unsigned suppressed = 0; ///< By NOLINT, or by turning their check off.
 };
 
+/// Whether `checkGlobs` leaves any check on.
+bool enablesAnyCheck(llvm::StringRef checkGlobs);
+
 /// `checkGlobs` follows the default of all checks, as clang-tidy's `--checks` would.
 Findings collectFindings(const Sites &sites, SourceFiles &files, llvm::StringRef checkGlobs);
 
