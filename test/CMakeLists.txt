@@ -7,8 +7,10 @@ target_compile_definitions(fencelint-test-support PUBLIC
   FENCELINT_BINARY_DIR="${PROJECT_BINARY_DIR}"
   FENCELINT_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 
+add_subdirectory(cli)
 add_subdirectory(commands)
 add_subdirectory(library)
+add_subdirectory(rewrite)
 add_subdirectory(parse)
 add_subdirectory(survey)
 add_subdirectory(verify)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "test/support/Workspace.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <filesystem>
+
+namespace fencelint::test {
+
+using testing::HasSubstr;
+using testing::Not;
+using Words = std::vector<std::string>;
+
+inline constexpr const char *legacy = "__global__ void k(int *a) { atomicAdd(a, 1); }\n";
+inline constexpr const char *migrated =
+    "#include <scoped/atomic.h>\n__global__ void k(int *a) { "
+    "scoped::atomic_ref(*a, scoped::device).fetch_add(1, scoped::relaxed); }\n";
+
+/// A workspace in which the command is run as a user runs it.
+class Command : public Workspace {
+protected:
+  /// Expects an exit status, and returns standard output followed by standard error.
+  std::string exits(int status, const Words &arguments) const {
+    ProcessResult result = fencelint(arguments);
+    EXPECT_EQ(result.status, status) << llvm::join(arguments, " ") << '\n'
+                                     << result.out << result.err;
+    return result.out + result.err;
+  }
+
+  /// Writes build/compile_commands.json as CMake does.
+  void writeDatabase(const Words &files, const std::string &flags) const {
+    Words entries;
+    for (const std::string &file : files)
+      entries.push_back(R"({"directory": ")" + path("build") + R"(", "file": ")" + path(file) +
+                        R"(", "command": "nvcc -forward-unknown-to-host-compiler )" + flags +
+                        " -x cu -c " + path(file) + " -o CMakeFiles/app.dir/" + file + ".o\"}");
+    write("build/compile_commands.json", "[" + llvm::join(entries, ",\n") + "]\n");
+  }
+
+  /// The names in the workspace's top folder.
+  Words listing() const {
+    Words names;
+    for (const auto &entry : std::filesystem::directory_iterator(path()))
+      names.push_back(entry.path().filename());
+    llvm::sort(names);
+    return names;
+  }
+};
+
+} // namespace fencelint::test
