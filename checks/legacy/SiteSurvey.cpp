@@ -101,6 +101,11 @@ public:
     return Base::TraverseDecltypeTypeLoc(type, qualifier);
   }
 
+  bool TraverseCXXNoexceptExpr(const CXXNoexceptExpr *test) override {
+    llvm::SaveAndRestore entered(inValidityTest, true);
+    return Base::TraverseCXXNoexceptExpr(test);
+  }
+
   bool TraverseRequiresExpr(const RequiresExpr *requirement) override {
     llvm::SaveAndRestore entered(inValidityTest, true);
     return Base::TraverseRequiresExpr(requirement);

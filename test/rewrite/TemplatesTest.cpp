@@ -30,6 +30,8 @@ template <class... A> __device__ void forward(A... a) {
 }
 template <class T> __device__ auto tested(T *p)
   -> decltype(atomicSub(p, 1)); // left: tests whether the call is valid
+template <class T> __device__ void quiet(T *p)
+  noexcept(noexcept(atomicSub(p, 1))); // left: tests whether the call is valid
 __global__ void k(int *a, float *f) {
   a[0] = Counter<int>{a}.add(1) + Counter<float>{f}.add(2);
   second(a); second(Cursor{a}); forward(a, 1);
