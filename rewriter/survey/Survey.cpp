@@ -27,11 +27,30 @@ void retryAsRelocatable(const Project &project, std::vector<Unit> &units, bool d
   llvm::move(retried, std::back_inserter(units));
 }
 
+/// A header that nothing includes and that does not parse is dead, or is for another platform. It
+/// is reported, but has no say in the files that sound units reach.
+void confineBrokenHeaders(std::vector<Unit> &units) {
+  std::set<std::string> sound;
+  for (const Unit &unit : units)
+    if (!unit.error)
+      sound.insert(unit.reached.begin(), unit.reached.end());
+  for (Unit &unit : units) {
+    if (!unit.isLoneHeader || !unit.error)
+      continue;
+    auto isOthers = [&](const std::string &file) {
+      return file != unit.file && sound.contains(file);
+    };
+    std::erase_if(unit.reached, isOthers);
+    std::erase_if(unit.sites, [&](const auto &entry) { return isOthers(entry.first.file); });
+  }
+}
+
 std::vector<Unit> parseUnits(const Project &project, bool despiteErrors) {
   std::vector<Unit> units = selectUnits(project);
   project.parse(units, despiteErrors);
   retryAsRelocatable(project, units, despiteErrors);
   borrowIncluders(project, units);
+  confineBrokenHeaders(units);
   llvm::sort(units, [](const Unit &a, const Unit &b) {
     return std::tie(a.file, a.command.parseFlags) < std::tie(b.file, b.command.parseFlags);
   });

@@ -38,5 +38,16 @@ TEST_F(Includers, WhereNoneHelpsTheHeadersOwnErrorIsReported) {
   EXPECT_EQ(read("bump.h"), needsItsContext);
 }
 
+TEST_F(Includers, ADeadHeaderDoesNotHoldBackThoseThatItIncludes) {
+  write("bump.h", ("using Count = int;\n" + needsItsContext).str());
+  write("dead.h", "#include \"bump.h\"\n__device__ void old(Gone *p) { atomicSub(p, 1); }\n");
+  write("a.cu", "#include \"bump.h\"\n__global__ void kernel(int *p) { bump(p); }\n");
+  ProcessResult result = fencelint({"migrate", "--verify"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("dead.h: note: not analysed"));
+  EXPECT_THAT(read("bump.h"), HasSubstr("fetch_add"));
+  EXPECT_THAT(read("dead.h"), HasSubstr("atomicSub"));
+}
+
 } // namespace
 } // namespace fencelint::test
