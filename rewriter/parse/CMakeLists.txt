@@ -2,6 +2,7 @@ fencelint_library(fencelint-parse
   Encoding.cpp
   ForkTree.cpp
   Inputs.cpp
+  LaunchBrackets.cpp
   LeadingIncludes.cpp
   PassObserver.cpp
   PassRunner.cpp

@@ -1,5 +1,6 @@
 #include "rewriter/parse/Inputs.h"
 
+#include "rewriter/parse/LaunchBrackets.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -8,7 +9,7 @@
 namespace fencelint {
 namespace {
 
-/// Gives Clang the very bytes that were hashed, whatever happens to the file afterwards.
+/// Gives Clang the version that was hashed, whatever happens to the file afterwards.
 class ReadFile : public llvm::vfs::File {
 public:
   ReadFile(llvm::vfs::Status fileStatus, std::unique_ptr<llvm::MemoryBuffer> bytes)
@@ -17,7 +18,7 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status() override { return fileStatus; }
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &name, int64_t,
                                                                bool, bool) override {
-    return llvm::MemoryBuffer::getMemBufferCopy(bytes->getBuffer(), name);
+    return llvm::MemoryBuffer::getMemBufferCopy(joinLaunchBrackets(bytes->getBuffer()), name);
   }
   std::error_code close() override { return {}; }
 

@@ -1,5 +1,6 @@
 #include "rewriter/parse/LeadingIncludes.h"
 
+#include "rewriter/parse/LaunchBrackets.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -30,7 +31,7 @@ std::optional<std::string> portableName(llvm::StringRef name, llvm::StringRef in
 
 LeadingIncludes LeadingIncludes::of(const std::string &path) {
   SourceText text(path, llvm::expectedToOptional(readFile(path)).value_or(""));
-  LeadingIncludes result{.fileHash = llvm::xxh3_64bits(text.bytes())};
+  LeadingIncludes result{.fileHash = llvm::xxh3_64bits(joinLaunchBrackets(text.bytes()))};
   size_t nextToken = 0;
   for (const Directive &directive : text.directives().take_front(maximumLines)) {
     if (directive.first != nextToken || text.keyword(directive) != "include" ||

@@ -77,19 +77,32 @@ private:
     return opened;
   }
 
-  void attempt(const Configuration &probe, const std::set<std::string> &files) {
-    std::set<std::string> opened = filesOpenedBy(probe, files);
+  /// Parses some includers of each opened file, and drops the files that a failing one reaches.
+  void parseIncluders(const Configuration &probe, size_t mostForEachFile,
+                      std::set<std::string> &opened, std::map<Unit *, PassResult> &results) const {
     std::set<Unit *> units;
     for (const std::string &file : opened)
-      units.insert(includers.at(file).begin(), includers.at(file).end());
-    std::vector<PassResult> results = run(Pass::Kind::Parse, units, probe);
-    for (auto [unit, result] : llvm::zip_equal(units, results))
+      for (Unit *unit : llvm::ArrayRef(includers.at(file)).take_front(mostForEachFile))
+        if (!results.contains(unit))
+          units.insert(unit);
+    for (auto [unit, result] : llvm::zip_equal(units, run(Pass::Kind::Parse, units, probe))) {
       if (result.error)
         std::erase_if(opened,
                       [&](const std::string &file) { return unit->reached.contains(file); });
+      results.emplace(unit, std::move(result));
+    }
+  }
+
+  void attempt(const Configuration &probe, const std::set<std::string> &files) {
+    std::set<std::string> opened = filesOpenedBy(probe, files);
+    // A probe that fails usually fails in every includer, so one goes ahead of the rest.
+    std::map<Unit *, PassResult> results;
+    parseIncluders(probe, 1, opened, results);
+    parseIncluders(probe, SIZE_MAX, opened, results);
 
     Sites found;
-    for (auto [unit, result] : llvm::zip_equal(units, results)) {
+    for (const auto &[unit, result] : results) {
+
       bool used = false;
       for (const auto &[at, view] : result.sites) {
         if (!pending.contains(at) || !opened.contains(at.file))

@@ -1,5 +1,6 @@
 #include "rewriter/survey/SourceFiles.h"
 
+#include "rewriter/parse/LaunchBrackets.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/Inventory.h"
 
@@ -18,7 +19,7 @@ SourceFiles::File &SourceFiles::file(const std::string &path) {
   });
   if (llvm::hasUTF16ByteOrderMark({file.bytes.data(), file.bytes.size()}))
     file.problem = "the file is in UTF-16, which Clang does not read; save it as UTF-8";
-  file.hash = llvm::xxh3_64bits(file.bytes);
+  file.hash = llvm::xxh3_64bits(joinLaunchBrackets(file.bytes));
   return file;
 }
 

@@ -14,6 +14,7 @@ public:
   /// Empty if the file cannot be read.
   const SourceText &text(const std::string &path);
   const Sites &inventory(const std::string &path);
+  /// Of the text as Clang is given it.
   uint64_t hash(const std::string &path) { return file(path).hash; }
   /// Why a file cannot be read as source text; empty if it can.
   const std::string &problem(const std::string &path) { return file(path).problem; }

@@ -49,5 +49,15 @@ TEST_F(NvccDialect, AKernelThatLaunchesKernelsNeedsNoFlag) {
   expectMigrates("__global__ void child() {}", "child<<<1, 1>>>();");
 }
 
+TEST_F(NvccDialect, SpacesInALaunchsBracketsStay) {
+  std::string prologue = R"(
+    template <class T> void operator<<(T, T);
+    struct Box { friend void operator<< <Box>(Box, Box); };
+    template <class T> __global__ void fill() {}
+    void launch(int n) { fill<int> << <n >> 5, 32 >> > (); fill<Box><<<1, 1 >> >(); })";
+  expectMigrates(prologue, "");
+  EXPECT_THAT(read("a.cu"), HasSubstr(prologue));
+}
+
 } // namespace
 } // namespace fencelint::test

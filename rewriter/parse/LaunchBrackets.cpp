@@ -1,0 +1,26 @@
+#include "rewriter/parse/LaunchBrackets.h"
+
+#include "checks/text/SourceText.h"
+
+namespace fencelint {
+
+std::string joinLaunchBrackets(llvm::StringRef bytes) {
+  std::string joined = bytes.str();
+  if (!bytes.contains("<< <") && !bytes.contains(">> >"))
+    return joined;
+
+  SourceText text("", joined);
+  bool inLaunch = false;
+  for (size_t token = 1; token < text.tokens().size(); ++token) {
+    llvm::StringRef pair = text.spelling(token);
+    if (pair != (inLaunch ? ">>" : "<<") || text.spelling(token + 1) != pair.take_front() ||
+        text.spelling(token - 1) == "operator")
+      continue;
+    inLaunch = !inLaunch;
+    if (unsigned gap = text.tokens()[token].end; text.gapAfter(token) == " ")
+      std::swap(joined[gap], joined[gap + 1]);
+  }
+  return joined;
+}
+
+} // namespace fencelint
