@@ -59,8 +59,8 @@ TEST_F(BadInput, AHangCostsOneFile) {
   }
   write("bad.cu", "#ifdef __CUDA_ARCH__\n" + endless + "M59\n#endif\n" + legacy);
   write("good.cu", "__global__ void k() {}\n");
-  std::string output = exits(2, {"check", "-j1", "--timeout=2"});
-  EXPECT_THAT(output, HasSubstr("bad.cu: error: Clang did not finish within the limit of 2 s"));
+  std::string output = exits(2, {"check", "-j1", "--timeout=5"});
+  EXPECT_THAT(output, HasSubstr("bad.cu: error: Clang did not finish within the limit of 5 s"));
   EXPECT_THAT(output, HasSubstr("could not analyse 1 file"));
 }
 

@@ -34,7 +34,8 @@ TEST_F(Cache, OutputIsTheSameForAnyJobsAndAnyCache) {
   bool truncate = false;
   for (const auto &entry : std::filesystem::directory_iterator(path("cache"))) {
     std::string bytes = read(entry.path().string());
-    if ((truncate = !truncate))
+    truncate = !truncate;
+    if (truncate)
       bytes.resize(bytes.size() / 2);
     else if (!bytes.empty())
       bytes.back() ^= 1;

@@ -57,8 +57,8 @@ TEST_F(Migrate, AFullDiskLeavesEveryFileAsItWas) {
   std::string large = legacy + std::string(8192, '\n');
   write("a.cu", legacy);
   write("b.cu", large);
-  ProcessResult result = run(
-      {"prlimit", "--fsize=4096", FENCELINT_BINARY_DIR "/bin/fencelint", "migrate", "--no-cache"});
+  std::string program = FENCELINT_BINARY_DIR "/bin/fencelint";
+  ProcessResult result = run({"prlimit", "--fsize=4096", program, "migrate", "--no-cache"});
   EXPECT_EQ(result.status, 2);
   EXPECT_THAT(result.err, testing::AllOf(HasSubstr("b.cu"), HasSubstr("nothing was written")));
   EXPECT_EQ(read("a.cu"), legacy);

@@ -64,8 +64,9 @@ TEST_F(Usage, AVendoredLibraryIsCompleteAndNeverFlagged) {
   exits(0, {"vendor", "third party"});
   exits(0, {"vendor", "third party"});
   EXPECT_THAT(exits(0, {"check", "--", "-Ithird party"}), Not(HasSubstr("warning")));
-  ProcessResult clang = run({FENCELINT_LLVM_BIN_DIR "/clang++", "-E", "-xc++", "-D__CUDACC__",
-                             "third party/scoped/atomic.h"});
+  std::string compiler = FENCELINT_LLVM_BIN_DIR "/clang++";
+  ProcessResult clang =
+      run({compiler, "-E", "-xc++", "-D__CUDACC__", "third party/scoped/atomic.h"});
   EXPECT_THAT(clang.out, HasSubstr("atomic_ref"));
   EXPECT_EQ(clang.status, 0) << clang.err;
 

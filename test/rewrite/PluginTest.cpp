@@ -10,9 +10,10 @@ protected:
   /// Runs an unmodified clang-tidy, with the commands that fencelint exports.
   ProcessResult tidy(const Words &arguments) const {
     EXPECT_EQ(fencelint({"export-commands", "-o", "tidy"}).status, 0);
-    Words command = {FENCELINT_LLVM_BIN_DIR "/clang-tidy",
-                     "-load=" FENCELINT_BINARY_DIR "/lib/fencelint-tidy.so",
-                     "--checks=-*,fencelint-*", "--header-filter=.*", "-p=tidy"};
+    std::string plugin = FENCELINT_BINARY_DIR "/lib/fencelint-tidy.so";
+    std::string program = FENCELINT_LLVM_BIN_DIR "/clang-tidy";
+    Words command = {program, "-load=" + plugin, "--checks=-*,fencelint-*", "--header-filter=.*",
+                     "-p=tidy"};
     command.insert(command.end(), arguments.begin(), arguments.end());
     return run(command);
   }
