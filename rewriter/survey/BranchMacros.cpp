@@ -1,6 +1,6 @@
 #include "rewriter/survey/BranchMacros.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "rewriter/survey/Platforms.h"
 
 #include <set>
 
@@ -8,15 +8,7 @@ namespace fencelint {
 namespace {
 
 bool isProjectSwitch(llvm::StringRef macro) {
-  static constexpr llvm::StringRef otherPlatforms[] = {"AMD",    "HCC",  "HIP", "METAL",
-                                                       "OPENCL", "ROCM", "SYCL"};
-  llvm::SmallVector<llvm::StringRef> words;
-  std::string upper = macro.upper();
-  llvm::StringRef(upper).split(words, '_');
-  return !macro.starts_with("_") && llvm::none_of(words, [](llvm::StringRef word) {
-    return llvm::any_of(otherPlatforms,
-                        [&](llvm::StringRef name) { return word.starts_with(name); });
-  });
+  return !macro.starts_with("_") && !isMacroOfOtherPlatform(macro);
 }
 
 /// Adds the flag that gives tokens `[first, last)` a truth value, if they test a single macro.

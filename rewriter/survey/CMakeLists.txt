@@ -2,6 +2,7 @@ fencelint_library(fencelint-survey
   BranchMacros.cpp
   Includers.cpp
   Inventory.cpp
+  Platforms.cpp
   Probes.cpp
   Scope.cpp
   SourceFiles.cpp

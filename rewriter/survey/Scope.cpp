@@ -120,6 +120,13 @@ bool Scope::isLeftOut(llvm::StringRef path) const {
          });
 }
 
+llvm::StringRef Scope::relativePath(llvm::StringRef file) const {
+  llvm::StringRef root = file;
+  while (!root.empty() && !isNamed(root))
+    root = llvm::sys::path::parent_path(root);
+  return file.drop_front(root.size());
+}
+
 bool Scope::contains(llvm::StringRef file) const {
   if (isLibraryFile(file) ||
       llvm::any_of(system, [&](llvm::StringRef folder) { return isWithin(file, folder); }))

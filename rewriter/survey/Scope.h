@@ -18,6 +18,8 @@ public:
   bool contains(llvm::StringRef file) const;
   /// Whether the user named this very file.
   bool isNamed(llvm::StringRef file) const { return llvm::is_contained(paths, file); }
+  /// What follows the innermost of the user's paths that holds a file.
+  llvm::StringRef relativePath(llvm::StringRef file) const;
 
   /// The C, C++ and CUDA files in it, sorted.
   llvm::ArrayRef<std::string> files() const { return sourceFiles; }

@@ -1,6 +1,7 @@
 #include "rewriter/survey/UnitSelection.h"
 
 #include "rewriter/support/Files.h"
+#include "rewriter/survey/Platforms.h"
 
 #include "llvm/Support/Path.h"
 
@@ -79,7 +80,9 @@ std::vector<Unit> selectUnits(const Project &project) {
   std::vector<Unit> units = selectBuiltUnits(project);
   size_t built = units.size();
   addUnlisted(project, units, [&](const std::string &file) {
-    return project.scope.isNamed(file) || project.files.mayHoldCalls(file);
+    return project.scope.isNamed(file) ||
+           (project.files.mayHoldCalls(file) &&
+            !isPathOfOtherPlatform(project.scope.relativePath(file)));
   });
   for (Unit &unit : llvm::drop_begin(units, built))
     unit.isLoneHeader = true;

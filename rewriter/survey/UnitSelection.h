@@ -5,7 +5,8 @@
 namespace fencelint {
 
 /// The scanned units that bear on the files in scope: the database's, then each CUDA file that
-/// none of those includes, then each header with a legacy call that nothing has reached.
+/// none of those includes, then each header with a legacy call that nothing has reached and
+/// that is not another platform's.
 std::vector<Unit> selectUnits(const Project &project);
 
 /// The first two of those groups, whether in scope or not.

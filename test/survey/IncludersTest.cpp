@@ -49,5 +49,19 @@ TEST_F(Includers, ADeadHeaderDoesNotHoldBackThoseThatItIncludes) {
   EXPECT_THAT(read("dead.h"), HasSubstr("atomicSub"));
 }
 
+TEST_F(Includers, AnotherPlatformsHeaderIsListedAndLeftUnlessItIsNamed) {
+  llvm::StringRef fence = "__device__ void publish() { __threadfence(); }\n";
+  write("hip/fence.h", fence);
+  write("ship/fence.h", fence);
+  ProcessResult result = fencelint({"migrate"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.out, HasSubstr("hip/fence.h:1:29: warning"));
+  EXPECT_EQ(read("hip/fence.h"), fence);
+  EXPECT_NE(read("ship/fence.h"), fence);
+
+  EXPECT_EQ(fencelint({"migrate", "hip"}).status, 0);
+  EXPECT_NE(read("hip/fence.h"), fence);
+}
+
 } // namespace
 } // namespace fencelint::test
