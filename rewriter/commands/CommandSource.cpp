@@ -159,6 +159,9 @@ llvm::Expected<CompileCommand> defaultCommand(const CommandOptions &options,
                                               const Toolchain &toolchain, bool guessIncludes) {
   CompileCommand command{.directory = absolutePath("."), .compiler = toolchain.nvcc};
   FlagTranslator flags(toolchain);
+  // Clang always allows what these do, so without them code could parse and yet not be verified.
+  if (options.flags.empty())
+    flags.read({"--extended-lambda", "--expt-relaxed-constexpr"}, Source::Nvcc, command.directory);
   flags.read(options.flags, Source::User, command.directory);
   if (!flags.mistake().empty())
     return llvm::createStringError(flags.mistake());

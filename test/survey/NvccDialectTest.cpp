@@ -59,5 +59,11 @@ TEST_F(NvccDialect, SpacesInALaunchsBracketsStay) {
   EXPECT_THAT(read("a.cu"), HasSubstr(prologue));
 }
 
+TEST_F(NvccDialect, ExtendedLambdasAndHostConstexprNeedNoFlag) {
+  expectMigrates("constexpr int twice(int n) { return 2 * n; }\n"
+                 "void host() { auto one = [] __device__() { return 1; }; }",
+                 "*p = twice(*p);");
+}
+
 } // namespace
 } // namespace fencelint::test
