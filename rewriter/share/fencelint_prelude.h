@@ -13,7 +13,16 @@
 #define __SM_61_INTRINSICS_HPP__
 #endif
 
+// With this macro the runtime's header includes <functional> before Clang has declared the device's
+// malloc, which breaks `new` in a kernel.
+#pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
+#undef __CUDACC_EXTENDED_LAMBDA__
 #include <__clang_cuda_runtime_wrapper.h>
+#pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#include <utility>
+#endif
 
 #include <assert.h>
 #include <math.h>

@@ -8,7 +8,10 @@ using testing::ElementsAre;
 class IncludeFolders : public Project {
 protected:
   Words guessed(llvm::StringRef given = "") const {
-    return load({.paths = {path(given)}, .hasFlagSeparator = true}).inferred("a.cu").buildFlags;
+    Words flags =
+        load({.paths = {path(given)}, .hasFlagSeparator = true}).inferred("a.cu").buildFlags;
+    std::erase_if(flags, [](llvm::StringRef flag) { return !flag.contains('/'); });
+    return flags;
   }
 };
 

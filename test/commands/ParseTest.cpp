@@ -61,6 +61,12 @@ TEST_F(Parse, NewArchitecturesHaveTheirMacros) {
                {"sm_990"});
 }
 
+TEST_F(Parse, NewInAKernelWithExtendedLambdas) {
+  expectParses("static_assert(__CUDACC_EXTENDED_LAMBDA__); std::function<void()> callback;\n"
+               "__global__ void k(int **p) { delete *p; *p = new int; }",
+               {"sm_90"}, {"--extended-lambda"});
+}
+
 TEST_F(Parse, OldStandards) {
   expectParses("__global__ void k(int *p) { __stcg(p, 1); }", {"sm_90"}, {"-std=c++11"});
 }
