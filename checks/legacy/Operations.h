@@ -1,12 +1,11 @@
 #pragma once
 
+#include "checks/CheckNames.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace fencelint {
-
-inline constexpr llvm::StringLiteral legacyAtomicCheck = "fencelint-legacy-atomic";
-inline constexpr llvm::StringLiteral legacyFenceCheck = "fencelint-legacy-fence";
 
 /// One of CUDA's legacy functions, and how the library spells what it does.
 struct Operation {

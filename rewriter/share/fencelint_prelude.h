@@ -43,7 +43,7 @@
 
 // Clang ignores the managed attribute in CUDA, which would leave a host variable.
 #undef __managed__
-#define __managed__ __attribute__((device))
+#define __managed__ __attribute__((device, annotate("managed")))
 
 #define __nv_is_extended_device_lambda_closure_type(...) false
 #define __nv_is_extended_host_device_lambda_closure_type(...) false

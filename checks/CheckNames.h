@@ -1,0 +1,19 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace fencelint {
+
+inline constexpr llvm::StringLiteral legacyAtomicCheck = "fencelint-legacy-atomic";
+inline constexpr llvm::StringLiteral legacyFenceCheck = "fencelint-legacy-fence";
+inline constexpr llvm::StringLiteral missingReleaseCheck = "fencelint-missing-release";
+inline constexpr llvm::StringLiteral missingAcquireCheck = "fencelint-missing-acquire";
+inline constexpr llvm::StringLiteral narrowScopeCheck = "fencelint-narrow-scope";
+inline constexpr llvm::StringLiteral plainAccessCheck = "fencelint-plain-access";
+inline constexpr llvm::StringLiteral casLoopCheck = "fencelint-cas-loop";
+
+inline constexpr llvm::StringLiteral legacyChecks[] = {legacyAtomicCheck, legacyFenceCheck};
+inline constexpr llvm::StringLiteral orderingChecks[] = {
+    missingReleaseCheck, missingAcquireCheck, narrowScopeCheck, plainAccessCheck, casLoopCheck};
+
+} // namespace fencelint
