@@ -1,0 +1,38 @@
+#pragma once
+
+#include "checks/events/EventGraph.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace fencelint {
+
+enum class Direction { Forward, Backward };
+
+/// Walks an event graph, within a budget of steps.
+class Flow {
+public:
+  explicit Flow(const EventGraph &graph);
+
+  llvm::ArrayRef<EventId> next(EventId event, Direction direction) const {
+    return direction == Direction::Forward ? successors[event] : graph.events[event].predecessors;
+  }
+
+  /// The events that lie beyond `start`. One that `stops` accepts is reached but not passed.
+  llvm::BitVector reach(EventId start, Direction direction,
+                        llvm::function_ref<bool(EventId)> stops);
+
+  /// The loops around an event that can repeat, innermost first.
+  llvm::SmallVector<int, 4> loopsAround(EventId event) const;
+
+  /// False once the budget is spent, after which searches find nothing.
+  bool spend(size_t steps = 1);
+  void renewBudget();
+
+private:
+  const EventGraph &graph;
+  std::vector<llvm::SmallVector<EventId, 2>> successors;
+  size_t stepsLeft = 0;
+};
+
+} // namespace fencelint

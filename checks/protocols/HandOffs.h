@@ -1,0 +1,59 @@
+#pragma once
+
+#include "checks/protocols/Signals.h"
+
+namespace fencelint {
+
+/// One thread touches `before` and then writes the signal; another reads it and touches `after`.
+struct HandOff {
+  EventId before;
+  EventId write;
+  const Signal *signal;
+  EventId after;
+  Gate gate;
+  /// If the reader only passes the news on: its write of the word that the others wait for.
+  std::optional<EventId> relay;
+};
+
+/// Which threads a signal joins.
+struct Span {
+  ThreadScope demanded; ///< Less than this is a fault.
+  ThreadScope safe;     ///< What a repair uses: the same, or wider where that is in doubt.
+};
+
+/// Finds the hand-offs that a given pair of events is half of.
+class HandOffs {
+public:
+  HandOffs(Model &model, Signals &signals) : model(model), signals(signals) {}
+
+  /// The signals that can read a write.
+  std::vector<const Signal *> readersOf(EventId write);
+  /// The writes that a signal can read.
+  const std::vector<EventId> &writersOf(const Signal &signal);
+
+  std::optional<HandOff> completeFromWriter(EventId before, EventId write);
+  /// `after` may also be a write with which the reader passes the news on.
+  std::optional<HandOff> completeFromReader(const Signal &signal, EventId after);
+
+  Span spanOf(EventId write, EventId read);
+
+private:
+  std::optional<HandOff> link(EventId before, EventId write, const Signal &signal, EventId after);
+  std::vector<std::pair<EventId, const Signal *>> relaysOf(const Signal &signal);
+  bool isOrderedWith(EventId signal, EventId event, Direction direction);
+  bool isGridBarrier(const Signal &wait, EventId except);
+  bool conflict(const HandOff &handOff);
+  bool staysWithOwner(const HandOff &handOff);
+  bool suitsGate(const HandOff &handOff);
+  bool suitsTicket(const HandOff &handOff);
+  bool isSynchronisationWord(EventId access);
+  bool publishes(EventId write, EventId payload);
+
+  Model &model;
+  Signals &signals;
+  std::map<EventId, std::vector<EventId>> writers;
+  std::map<EventId, std::vector<std::pair<EventId, const Signal *>>> relays;
+  std::map<std::pair<EventId, Direction>, llvm::BitVector> reaches;
+};
+
+} // namespace fencelint

@@ -1,0 +1,44 @@
+#include "checks/protocols/Searches.h"
+
+namespace fencelint {
+namespace {
+
+bool isByOneBlock(Model &model, const Event &access) {
+  return llvm::any_of(model.conditions.facts(access.guard), [&](auto fact) {
+    return fact.second && model.graph.terms[fact.first].op == Op::Equal &&
+           model.values.has(fact.first, ByBlock | ByMemory);
+  });
+}
+
+} // namespace
+
+void Search::checkScope(EventId atomic) {
+  const Event &event = model[atomic];
+  const Location &location = model.locations.of(event);
+  if (event.scope == ThreadScope::System || location.space != Location::Space::Global)
+    return;
+  if (model.sharing.isSharedWithHost(atomic) ||
+      model.sharing.isSharedAcrossDevices(atomic, atomic)) {
+    faults.push_back({Fault::Kind::NarrowAtomic, atomic, ThreadScope::System});
+    return;
+  }
+
+  // A word that looks like one block's own may still be a signal to its neighbour.
+  ThreadScope needed = ThreadScope::Block;
+  if (event.scope == ThreadScope::Block && model.sharing.hasManyBlocks(event.entry) == true &&
+      !model.sharing.isPrivateToBlock(event) && !isByOneBlock(model, event))
+    needed = ThreadScope::Device;
+  if (event.scope == ThreadScope::Block || model.sharing.mayBeAcrossDevices(atomic)) {
+    if (const Signal *signal = signals.find(atomic); signal && signal->waits())
+      for (EventId write : handOffs.writersOf(*signal))
+        needed = std::max(needed, handOffs.spanOf(write, atomic).demanded);
+    for (const Signal *reader : handOffs.readersOf(atomic))
+      if (reader->waits())
+        needed = std::max(needed, handOffs.spanOf(atomic, reader->read).demanded);
+  }
+  if (needed > event.scope &&
+      (event.scope != ThreadScope::Cluster || needed == ThreadScope::System))
+    faults.push_back({Fault::Kind::NarrowAtomic, atomic, needed});
+}
+
+} // namespace fencelint

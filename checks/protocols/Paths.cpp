@@ -1,0 +1,171 @@
+#include "checks/protocols/Paths.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <deque>
+
+namespace fencelint {
+namespace {
+
+using Kind = Event::Kind;
+
+struct Step {
+  EventId event;
+  bool fenced;
+  bool crossed; ///< Has passed a barrier.
+};
+
+/// Breadth first. `advance` may change a step, and says whether to go on from it.
+void search(Flow &flow, Step start, Direction direction, llvm::function_ref<bool(Step &)> advance) {
+  llvm::DenseSet<uint64_t> seen;
+  for (std::deque<Step> work{start}; !work.empty() && flow.spend(4); work.pop_front()) {
+    for (EventId next : flow.next(work.front().event, direction)) {
+      Step step{next, work.front().fenced, work.front().crossed};
+      if (seen.insert(uint64_t(next) * 4 + (step.fenced ? 2 : 0) + (step.crossed ? 1 : 0)).second &&
+          advance(step))
+        work.push_back(step);
+    }
+  }
+}
+
+bool orders(const Event &event, Side side) {
+  return side == Side::Release ? event.releases : event.acquires;
+}
+
+/// Whether a cluster spans the threads is not worked out, so it gets the benefit of the doubt.
+bool spans(ThreadScope scope, ThreadScope needed) {
+  return scope >= needed || (scope == ThreadScope::Cluster && needed == ThreadScope::Device);
+}
+
+class GapFinder {
+public:
+  GapFinder(Model &model, const Signals &signals, EventId payload, EventId signal,
+            const Requirement &requirement)
+      : model(model), signals(signals), payload(payload), signal(signal), requirement(requirement) {
+    Facts ofPayload = model.conditions.facts(model[payload].guard);
+    ofPayload.merge(model.conditions.facts(requirement.assumed));
+    addFacts(ofPayload, nearPayload, nearSignal);
+    addFacts(model.conditions.facts(model[signal].guard), nearSignal, nearPayload);
+  }
+
+  Gap find() {
+    search(model.flow, {payload, orders(model[signal], requirement.side), !requirement.barrier},
+           requirement.side == Side::Release ? Direction::Forward : Direction::Backward,
+           [&](Step &step) { return advance(step); });
+    // Keep the fences that stand between the two, not those on paths that lead elsewhere.
+    std::erase_if(gap.narrowFences, [&](EventId fence) {
+      return !model.flow.reach(
+          fence, requirement.side == Side::Release ? Direction::Forward : Direction::Backward,
+          [&](EventId event) { return event == signal || event == payload; })[signal];
+    });
+    return gap;
+  }
+
+private:
+  /// A fact about a thread's index holds only on its own side of a barrier. One that changes from
+  /// iteration to iteration holds nowhere else, unless it is about the value just read.
+  void addFacts(const Facts &facts, Facts &own, Facts &other) {
+    for (auto fact : facts) {
+      bool aboutSignal =
+          requirement.side == Side::Acquire && model.values.flowsFrom(fact.first, signal);
+      if (model.values.has(fact.first, ByIteration) && !aboutSignal && !isSteady(fact.first))
+        continue;
+      own.insert(fact);
+      if (!requirement.barrier || !model.values.has(fact.first, ByThreadIndex))
+        other.insert(fact);
+    }
+  }
+
+  /// Whether a term keeps its value on the direct way between the two events.
+  bool isSteady(TermId term) const {
+    bool direct = (requirement.side == Side::Release) == (payload < signal);
+    auto leftOnTheWay = [&](EventId from, EventId to) {
+      return llvm::any_of(model.flow.loopsAround(from), [&](int loop) {
+        return (!direct || !model.graph.loops[loop].events.contains(to)) &&
+               model.values.variesIn(term, loop, [](EventId) { return false; });
+      });
+    };
+    return !leftOnTheWay(payload, signal) && !leftOnTheWay(signal, payload);
+  }
+
+  bool advance(Step &step) {
+    const Event &event = model[step.event];
+    if (step.event == signal) {
+      gap.fence |= !step.fenced;
+      gap.barrier |= !step.crossed;
+      return false;
+    }
+    switch (event.kind) {
+    case Kind::Opaque:
+      return false;
+    case Kind::Assume:
+      return !model.conditions.contradicts(step.crossed ? nearSignal : nearPayload, event.value);
+    case Kind::Fence:
+      if (orders(event, requirement.side) && !spans(event.scope, requirement.scope))
+        gap.narrowFences.push_back(step.event);
+      else
+        step.fenced |= orders(event, requirement.side);
+      break;
+    case Kind::Barrier:
+      if (requirement.withinBlock && event.scope == ThreadScope::Block)
+        return false;
+      step.crossed |= event.scope >= requirement.barrier;
+      break;
+    case Kind::Shuffle:
+      // It holds the lanes together, which is enough if each has its own fence.
+      step.crossed |= step.fenced && !orders(model[signal], requirement.side) &&
+                      requirement.barrier == ThreadScope::Warp;
+      break;
+    case Kind::Access:
+      if (event.isStrong() && model.sharing.mayAlias(step.event, signal)) {
+        const Signal *later = signals.find(step.event);
+        if (requirement.side == Side::Acquire && later && later->waits())
+          return false;
+        step.fenced |= orders(event, requirement.side);
+      }
+      break;
+    default:
+      break;
+    }
+    return !(step.fenced && step.crossed);
+  }
+
+  Model &model;
+  const Signals &signals;
+  EventId payload;
+  EventId signal;
+  const Requirement &requirement;
+  Facts nearPayload;
+  Facts nearSignal;
+  Gap gap;
+};
+
+} // namespace
+
+std::vector<EventId> exposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope) {
+  std::vector<EventId> exposed;
+  llvm::DenseSet<EventId> listed;
+  Step start{signal, orders(model[signal], side), !model.conditions.isByLeaders(model[signal])};
+  auto advance = [&](Step &step) {
+    const Event &event = model[step.event];
+    if (event.kind == Kind::Access && listed.insert(step.event).second)
+      exposed.push_back(step.event);
+    // A fence beyond the barrier may be the leader's alone, which `findGap` has to judge.
+    bool isEveryones = !step.crossed || start.crossed || !model.conditions.isByLeaders(event);
+    step.fenced |= event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
+                   isEveryones;
+    step.crossed |= event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
+    return event.kind != Kind::Opaque && !(step.fenced && step.crossed);
+  };
+  if (!(start.fenced && start.crossed))
+    search(model.flow, start, side == Side::Release ? Direction::Backward : Direction::Forward,
+           advance);
+  return exposed;
+}
+
+Gap findGap(Model &model, const Signals &signals, EventId payload, EventId signal,
+            const Requirement &requirement) {
+  return GapFinder(model, signals, payload, signal, requirement).find();
+}
+
+} // namespace fencelint

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "checks/protocols/Signals.h"
+
+namespace fencelint {
+
+/// A release lies between payload and signal; an acquire, between signal and payload.
+enum class Side { Release, Acquire };
+
+/// What the paths between a signal and its payload have to pass.
+struct Requirement {
+  Side side;
+  ThreadScope scope;
+  std::optional<ThreadScope> barrier; ///< If other threads than the signal's touch the payload.
+  bool withinBlock = false;           ///< A block barrier alone then orders everything.
+  TermId assumed = 0;                 ///< Known of the signal's value.
+};
+
+/// What some path lacks.
+struct Gap {
+  bool fence = false;
+  bool barrier = false;
+  std::vector<EventId> narrowFences;
+
+  explicit operator bool() const { return fence || barrier; }
+};
+
+/// The accesses, nearest first, that are not plainly ordered with a signal at a scope.
+std::vector<EventId> exposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope);
+
+/// Follows the paths that the two events' conditions allow.
+Gap findGap(Model &model, const Signals &signals, EventId payload, EventId signal,
+            const Requirement &requirement);
+
+} // namespace fencelint

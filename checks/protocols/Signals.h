@@ -1,0 +1,75 @@
+#pragma once
+
+#include "checks/protocols/Conditions.h"
+#include "checks/protocols/Sharing.h"
+
+namespace fencelint {
+
+/// What every search knows about a graph.
+struct Model {
+  explicit Model(EventGraph &graph)
+      : graph(graph), flow(graph), values(graph), conditions(graph, values),
+        locations(graph, values), sharing(graph, flow, values, locations) {}
+
+  const Event &operator[](EventId event) const { return graph.events[event]; }
+  bool isHosts(EventId event) const {
+    return graph.entries[graph.events[event].entry].kind == Entry::Kind::Host;
+  }
+
+  EventGraph &graph;
+  Flow flow;
+  Values values;
+  Conditions conditions;
+  Locations locations;
+  Sharing sharing;
+};
+
+/// A read whose value decides whether later accesses happen, or picks what they touch.
+struct Signal {
+  EventId read;
+  int waitLoop = -1;                  ///< The loop that reads the same word until it changes.
+  llvm::SmallVector<TermId, 2> exits; ///< The conditions under which the read ends that loop.
+
+  bool waits() const { return waitLoop >= 0; }
+};
+
+/// How an event depends on a signal.
+struct Gate {
+  enum class Kind { None, Wait, Branch, Address };
+
+  Kind kind = Kind::None;
+  TermId condition = 0;
+
+  explicit operator bool() const { return kind != Kind::None; }
+};
+
+class Signals {
+public:
+  explicit Signals(Model &model);
+
+  const std::map<EventId, Signal> &all() const { return signals; }
+  const Signal *find(EventId read) const;
+
+  Gate gate(const Signal &signal, EventId event);
+  /// Whether the value that a write leaves can be the one that opens a gate.
+  bool opens(EventId write, const Signal &signal, const Gate &gate);
+  /// The gate on all that follows a wait.
+  Gate gateAfter(const Signal &wait);
+
+  /// Whether an event is a compare-and-swap that updates a value read from the same word.
+  bool isUpdate(EventId event);
+
+private:
+  enum class Answer { Irrelevant, No, Yes };
+
+  bool isDecidedBy(TermId condition, EventId read);
+  bool isPlainPoll(EventId read, int loop, TermId comparison);
+  void findWaits(int loop);
+  Answer allows(TermId implication, EventId write, const Signal &signal, unsigned depth);
+  bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
+
+  Model &model;
+  std::map<EventId, Signal> signals;
+};
+
+} // namespace fencelint
