@@ -13,8 +13,12 @@ fencelint_library(fencelint-analysis
   text/Suppressions.cpp
   LINK ${FENCELINT_CLANG_CPP})
 
+add_subdirectory(events)
+add_subdirectory(protocols)
+add_subdirectory(ordering)
+
 # clang-tidy's own symbols come from the program that loads the plugin.
-add_library(fencelint-tidy MODULE LegacyCheck.cpp Module.cpp UnitFindings.cpp)
-target_link_libraries(fencelint-tidy PRIVATE fencelint-analysis)
+add_library(fencelint-tidy MODULE Check.cpp Module.cpp UnitFindings.cpp)
+target_link_libraries(fencelint-tidy PRIVATE fencelint-ordering)
 set_target_properties(fencelint-tidy PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,32 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+struct Note {
+  Position at;
+  std::string message;
+
+  auto operator<=>(const Note &) const = default;
+};
+
+/// Asks more of a call. Several may meet at one call, so they become edits only when all are in.
+struct Strengthening {
+  Position at; ///< A legacy name, or the library's word for an order or a scope.
+  bool acquires = false;
+  bool releases = false;
+  std::string scope; ///< Empty to keep it.
+
+  auto operator<=>(const Strengthening &) const = default;
+};
+
+/// A change of behaviour that mends a fault. Its parts apply together or not at all.
+struct Repair {
+  std::vector<Edit> edits;
+  std::vector<Strengthening> calls;
+  std::vector<std::string> needsInclude;
+
+  auto operator<=>(const Repair &) const = default;
+};
+
 /// What a check has to say. The plugin and the command present it; neither works one out.
 struct Finding {
   std::string check;
@@ -31,6 +58,9 @@ struct Finding {
   std::vector<Edit> edits;               ///< Empty if there is no safe fix.
   std::vector<std::string> needsInclude; ///< Files that must include the library for `edits`.
   bool includeFirst = false;             ///< Whether they must do so before their other includes.
+  std::vector<Note> notes;               ///< The last says what to do.
+  std::optional<Repair> repair;
+  bool formalOnly = false; ///< Reported only under the `Strict` option.
 };
 
 } // namespace fencelint

@@ -1,5 +1,5 @@
-#include "checks/LegacyCheck.h"
-#include "checks/legacy/Operations.h"
+#include "checks/Check.h"
+#include "checks/CheckNames.h"
 
 #include "clang-tidy/ClangTidyModule.h"
 
@@ -9,8 +9,10 @@ namespace {
 class Module : public clang::tidy::ClangTidyModule {
 public:
   void addCheckFactories(clang::tidy::ClangTidyCheckFactories &factories) override {
-    factories.registerCheck<LegacyCheck>(legacyAtomicCheck);
-    factories.registerCheck<LegacyCheck>(legacyFenceCheck);
+    for (llvm::StringRef name : legacyChecks)
+      factories.registerCheck<Check>(name);
+    for (llvm::StringRef name : orderingChecks)
+      factories.registerCheck<Check>(name);
   }
 };
 

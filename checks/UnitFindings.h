@@ -21,13 +21,20 @@ public:
   /// so only the first that no NOLINT covers carries a file's `#include`.
   std::vector<Finding> report(llvm::StringRef check, clang::ASTContext &ast);
 
+  /// The edits of a finding's repair, with the include if no earlier fix has it.
+  std::vector<Edit> repairEdits(const Finding &finding);
+
   clang::SourceLocation location(const Position &position) const;
 
 private:
+  std::vector<Finding> reportLegacy(llvm::StringRef check);
+  void addIncludes(Finding &fix);
+
   clang::Preprocessor &preprocessor;
   UserFiles files;
   TokenFacts facts;
   std::optional<Sites> sites;
+  std::optional<std::vector<Finding>> faults;
   std::set<std::string> filesWithInclude;
 };
 

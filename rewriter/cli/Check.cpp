@@ -10,19 +10,26 @@ llvm::Expected<int> check(const Options &options) {
     return workbench.takeError();
   Project project = workbench->project();
   Survey survey = surveyProject(project, options.despiteErrors);
-  Findings findings = collectFindings(survey.sites, project.files, options.checks);
+  Findings findings = collectFindings(survey, project.files, options.checks, options.strict);
 
-  for (const Finding &finding : findings.list)
-    printFinding(finding, project.files.text(finding.at.file), finding.at.offset, llvm::outs());
+  std::vector<Finding> all = findings.list;
+  llvm::append_range(all, findings.faults);
+  printFindings(all, project.files, nullptr, llvm::outs());
   printFailures(survey.failures, llvm::errs());
   if (!findings.list.empty())
     llvm::errs() << counted(findings.list.size(), "finding") << "; 'fencelint migrate' rewrites "
                  << findings.byVerdict[Refusal::None] << '\n';
+  if (!findings.faults.empty())
+    llvm::errs() << counted(findings.faults.size(), "ordering fault")
+                 << "; 'fencelint migrate --repair' mends "
+                 << llvm::count_if(findings.faults,
+                                   [](const Finding &fault) { return fault.repair.has_value(); })
+                 << '\n';
   printAccount(survey, findings, llvm::errs());
 
   if (!survey.failures.empty())
     return couldNotFinish;
-  return findings.list.empty() ? nothingToReport : findingsRemain;
+  return all.empty() ? nothingToReport : findingsRemain;
 }
 
 } // namespace fencelint

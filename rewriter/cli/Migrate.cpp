@@ -1,3 +1,4 @@
+#include "checks/ordering/RepairSet.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
@@ -12,20 +13,52 @@
 namespace fencelint {
 namespace {
 
-/// Warns of each call that stays, at its place in the files as they are now.
-void printLeftovers(const Findings &findings, const EditPlan *applied, SourceFiles &files) {
-  std::map<std::string, SourceText> rewritten;
-  if (applied)
-    for (const FileChange &change : applied->changes())
-      rewritten.try_emplace(change.path, change.path, *change.after);
-  for (const Finding &finding : findings.list) {
-    if (!finding.edits.empty())
-      continue;
-    if (auto text = rewritten.find(finding.at.file); text != rewritten.end())
-      printFinding(finding, text->second, applied->offsetAfter(finding.at), llvm::outs());
+struct Mending {
+  std::vector<Finding> fixes;
+  std::vector<Finding> left;
+  size_t mended = 0;
+};
+
+Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair) {
+  RepairSet repairs(
+      sites, [&](const std::string &path) -> auto & { return files.text(path); }, findings.list);
+  Mending mending;
+  llvm::copy_if(findings.list, std::back_inserter(mending.left),
+                [](const Finding &finding) { return finding.edits.empty(); });
+  for (const Finding &fault : findings.faults) {
+    if (repair && fault.repair && repairs.add(*fault.repair))
+      ++mending.mended;
     else
-      printFinding(finding, files.text(finding.at.file), finding.at.offset, llvm::outs());
+      mending.left.push_back(fault);
   }
+  mending.fixes = repairs.fixes();
+  return mending;
+}
+
+/// A repair is meant to change the machine code, so only the exact rewrites are compared.
+llvm::Expected<int> verifyRewrites(const Options &options, const Project &project,
+                                   const Survey &survey, const Findings &findings,
+                                   std::string &report) {
+  llvm::Expected<EditPlan> exact = EditPlan::create(findings.list, project.files);
+  if (!exact)
+    return exact.takeError();
+  if (!options.verify || exact->changes().empty())
+    return nothingToReport;
+  llvm::raw_string_ostream out(report);
+  return runComparison(options, out, [&](const VerifyOptions &how) {
+    return verifyChanges(exact->changes(), jobsAffectedBy(exact->changes(), survey.units),
+                         project.commands.toolchain(), how);
+  });
+}
+
+void printRepairs(const Options &options, size_t mended, size_t faults, bool written,
+                  llvm::raw_ostream &out) {
+  if (mended != 0)
+    out << (written ? "repaired " : "would repair ") << counted(mended, "ordering fault")
+        << (options.verify ? "; machine code is compared without the repairs\n" : "\n");
+  if (faults > mended)
+    out << "left " << counted(faults - mended, "ordering fault")
+        << (options.repair ? " with no safe edit; see the notes\n" : "; see --repair\n");
 }
 
 void printIncludeAdvice(const Toolchain &toolchain, llvm::raw_ostream &out) {
@@ -43,26 +76,23 @@ llvm::Expected<int> migrate(const Options &options) {
   Project project = workbench->project();
   const Toolchain &toolchain = project.commands.toolchain();
   Survey survey = surveyProject(project, options.despiteErrors);
-  Findings findings = collectFindings(survey.sites, project.files, options.checks);
-  llvm::Expected<EditPlan> plan = EditPlan::create(findings.list, project.files);
+  Findings findings = collectFindings(survey, project.files, options.checks, options.strict);
+  Mending mending = mend(findings, survey.sites, project.files, options.repair);
+  llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
   if (!plan)
     return plan.takeError();
   llvm::ArrayRef<FileChange> changes = plan->changes();
   printFailures(survey.failures, llvm::errs());
 
   std::string proof;
-  llvm::Expected<int> verdict = nothingToReport;
-  if (llvm::raw_string_ostream out(proof); options.verify && !changes.empty())
-    verdict = runComparison(options, out, [&](const VerifyOptions &how) {
-      return verifyChanges(changes, jobsAffectedBy(changes, survey.units), toolchain, how);
-    });
+  llvm::Expected<int> verdict = verifyRewrites(options, project, survey, findings, proof);
   if (!verdict)
     return verdict.takeError();
 
   bool write = !options.diff && *verdict == nothingToReport;
   if (llvm::Error error = write ? commitChanges(changes) : llvm::Error::success())
     return error;
-  printLeftovers(findings, write ? &*plan : nullptr, project.files);
+  printFindings(mending.left, project.files, write ? &*plan : nullptr, llvm::outs());
   if (options.diff)
     for (const FileChange &change : changes)
       llvm::outs() << unifiedDiff(displayPath(change.path), *change.before, *change.after);
@@ -71,6 +101,7 @@ llvm::Expected<int> migrate(const Options &options) {
   unsigned rewritable = findings.byVerdict[Refusal::None];
   summary << (write ? "rewrote " : "would rewrite ") << counted(rewritable, "call") << " in "
           << counted(changes.size(), "file") << '\n';
+  printRepairs(options, mending.mended, findings.faults.size(), write, summary);
   printAccount(survey, findings, summary);
   summary << proof;
   if (*verdict != nothingToReport)
@@ -80,7 +111,7 @@ llvm::Expected<int> migrate(const Options &options) {
 
   if (!survey.failures.empty())
     return couldNotFinish;
-  return std::max(*verdict, findings.list.size() > rewritable ? findingsRemain : nothingToReport);
+  return std::max(*verdict, mending.left.empty() ? nothingToReport : findingsRemain);
 }
 
 } // namespace fencelint

@@ -34,6 +34,8 @@ constexpr Option table[] = {
     {"--format", "text", &Options::format, "check", "how findings are printed"},
     {"--diff", "", &Options::diff, "migrate", "print a patch and write nothing"},
     {"--verify", "", &Options::verify, "migrate", "write only if the machine code is identical"},
+    {"--repair", "", &Options::repair, "migrate", "also mend ordering faults, which changes code"},
+    {"--strict", "", &Options::strict, "check migrate", "also report races that are only formal"},
     {"--despite-errors", "", &Options::despiteErrors, "check migrate",
      "rewrite what Clang understood of files that do not parse"},
     {"--since", "REV", &Options::since, "verify", "compare the work tree with a git revision"},
@@ -51,8 +53,8 @@ constexpr Option table[] = {
 
 constexpr llvm::StringRef usage = R"(usage: fencelint COMMAND [OPTIONS] [-- FLAGS]
 
-  check [PATH...]         report CUDA's legacy atomics and fences
-  migrate [PATH...]       rewrite them with their order and scope spelled out
+  check [PATH...]         report CUDA's legacy atomics and fences, and ordering faults
+  migrate [PATH...]       rewrite those calls with their order and scope spelled out
   verify BEFORE AFTER     compare the machine code of two files or trees
   verify --since REV      ... or of the work tree and a git revision
   export-commands         translate compile_commands.json for clang-tidy and clangd

@@ -29,6 +29,8 @@ struct Options {
   bool force = false;
   bool help = false;
   bool noCache = false;
+  bool repair = false;
+  bool strict = false;
   bool verify = false;
   bool version = false;
 };

@@ -26,11 +26,27 @@ std::string counted(size_t count, llvm::StringRef noun) {
   return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
-void printFinding(const Finding &finding, const SourceText &text, unsigned offset,
-                  llvm::raw_ostream &out) {
-  auto [line, column] = text.lineAndColumn(offset);
-  out << displayPath(finding.at.file) << ':' << line << ':' << column
-      << ": warning: " << finding.message << " [" << finding.check << "]\n";
+void printFindings(std::vector<Finding> findings, SourceFiles &files, const EditPlan *applied,
+                   llvm::raw_ostream &out) {
+  std::map<std::string, SourceText> rewritten;
+  if (applied)
+    for (const FileChange &change : applied->changes())
+      rewritten.try_emplace(change.path, change.path, *change.after);
+  auto place = [&](const Position &at) -> std::string {
+    auto text = rewritten.find(at.file);
+    auto [line, column] = text == rewritten.end() || !applied
+                              ? files.text(at.file).lineAndColumn(at.offset)
+                              : text->second.lineAndColumn(applied->offsetAfter(at));
+    return llvm::formatv("{0}:{1}:{2}", displayPath(at.file), line, column);
+  };
+  llvm::sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(a.at, a.check) < std::tie(b.at, b.check);
+  });
+  for (const Finding &finding : findings) {
+    out << place(finding.at) << ": warning: " << finding.message << " [" << finding.check << "]\n";
+    for (const Note &note : finding.notes)
+      out << place(note.at) << ": note: " << note.message << '\n';
+  }
 }
 
 void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
@@ -56,7 +72,8 @@ void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostr
   size_t skipped =
       llvm::count_if(survey.units, [](const Unit &unit) { return !unit.parsed && !unit.error; });
   if (skipped != 0)
-    out << "skipped " << counted(skipped, "translation unit") << " with no active legacy call\n";
+    out << "skipped " << counted(skipped, "translation unit")
+        << " with no atomic, fence or volatile access\n";
   if (survey.units.empty() && survey.sites.empty())
     out << "found no CUDA source to analyse\n";
   if (!survey.failures.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rewriter/plan/EditPlan.h"
 #include "rewriter/plan/Findings.h"
 
 namespace fencelint {
@@ -7,9 +8,10 @@ namespace fencelint {
 /// "1 file", "2 files".
 std::string counted(size_t count, llvm::StringRef noun);
 
-/// `offset` is the finding's place in `text`, which may be the file after a rewrite.
-void printFinding(const Finding &finding, const SourceText &text, unsigned offset,
-                  llvm::raw_ostream &out);
+/// Prints findings in order, at their places in the files as they are now: after `applied`, if that
+/// is not null.
+void printFindings(std::vector<Finding> findings, SourceFiles &files, const EditPlan *applied,
+                   llvm::raw_ostream &out);
 
 /// Each file's first error, with a hint.
 void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out);

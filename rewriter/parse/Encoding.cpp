@@ -21,8 +21,30 @@ auto members(PassError &value) {
   return std::tie(file, line, column, message);
 }
 auto members(PassResult &value) {
-  auto &[error, files, activeNames, fingerprint, bracketsBalance, sites, inputs] = value;
-  return std::tie(error, files, activeNames, fingerprint, bracketsBalance, sites, inputs);
+  auto &[error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites, faults,
+         inputs] = value;
+  return std::tie(error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites,
+                  faults, inputs);
+}
+auto members(Edit &value) {
+  auto &[at, length, text] = value;
+  return std::tie(at, length, text);
+}
+auto members(Note &value) {
+  auto &[at, message] = value;
+  return std::tie(at, message);
+}
+auto members(Strengthening &value) {
+  auto &[at, acquires, releases, scope] = value;
+  return std::tie(at, acquires, releases, scope);
+}
+auto members(Repair &value) {
+  auto &[edits, calls, needsInclude] = value;
+  return std::tie(edits, calls, needsInclude);
+}
+auto members(Finding &value) {
+  auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly] = value;
+  return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly);
 }
 auto members(Input &value) {
   auto &[question, path, answer] = value;

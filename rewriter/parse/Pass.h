@@ -35,7 +35,9 @@ struct PassResult {
   /// A scan's hash of the project's active code. Configurations that agree on it mean the same.
   uint64_t fingerprint = 0;
   bool bracketsBalance = true;
+  bool synchronises = false; ///< The project's code has an atomic, a fence, `volatile` or `asm`.
   Sites sites;
+  std::vector<Finding> faults;
   std::vector<uint64_t> inputs; ///< The `InputList`s that the result depends on.
 };
 

@@ -7,6 +7,18 @@ namespace fencelint {
 
 using namespace clang;
 
+namespace {
+
+bool maySynchronise(const Token &token) {
+  if (token.isNot(tok::identifier))
+    return token.isOneOf(tok::kw_volatile, tok::kw_asm);
+  StringRef name = token.getIdentifierInfo()->getName();
+  return name.starts_with("atomic") || name.starts_with("__threadfence") ||
+         name.starts_with("__nv_atomic") || name == "make_atomic_ref";
+}
+
+} // namespace
+
 class PassObserver::Callbacks : public PPCallbacks {
 public:
   explicit Callbacks(PassObserver &observer) : observer(observer) {}
@@ -30,6 +42,7 @@ PassObserver::PassObserver(Preprocessor &preprocessor, Pass::Kind kind,
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
   preprocessor.setTokenWatcher([this, kind](const Token &token) {
     tokenFacts.observe(token);
+    synchronises |= inProjectFile && maySynchronise(token);
     if (kind == Pass::Kind::Scan && inProjectFile)
       addToFingerprint(token);
   });
@@ -56,6 +69,7 @@ PassResult PassObserver::result() {
   PassResult result{.files = filesRead,
                     .fingerprint = fingerprint,
                     .bracketsBalance = tokenFacts.depth() == 0,
+                    .synchronises = synchronises,
                     .sites = tokenFacts.macroViews()};
   for (const TokenFacts::Name &name : tokenFacts.parsedNames())
     result.activeNames.push_back(*tokenFacts.position(name.location));

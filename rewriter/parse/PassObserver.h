@@ -24,6 +24,7 @@ private:
   TokenFacts tokenFacts;
   std::map<std::string, uint64_t> filesRead;
   bool inProjectFile = false;
+  bool synchronises = false;
   uint64_t fingerprint = 0;
 };
 

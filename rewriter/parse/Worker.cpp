@@ -1,4 +1,5 @@
 #include "checks/legacy/SiteSurvey.h"
+#include "checks/ordering/OrderingFindings.h"
 #include "rewriter/parse/ForkTree.h"
 #include "rewriter/parse/PassObserver.h"
 #include "rewriter/support/Files.h"
@@ -146,6 +147,11 @@ private:
     if (kind == Pass::Kind::Parse && !result.activeNames.empty())
       result.sites =
           surveySites(compiler.getASTContext(), preprocessor, observer.facts(), observer.files());
+    // The host pass sees device code without the branches that matter.
+    if (kind == Pass::Kind::Parse && result.synchronises && !result.error &&
+        compiler.getLangOpts().CUDAIsDevice)
+      result.faults = findOrderingFaults(compiler.getASTContext(), preprocessor, observer.facts(),
+                                         observer.files(), result.sites);
     tree.finish(std::move(result));
   }
 

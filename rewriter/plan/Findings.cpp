@@ -14,16 +14,23 @@ std::string withDefaults(llvm::StringRef checkGlobs) { return ("fencelint-*," + 
 
 bool enablesAnyCheck(llvm::StringRef checkGlobs) {
   clang::tidy::GlobList enabled(withDefaults(checkGlobs));
-  return llvm::any_of(legacyOperations(), [&](const Operation &operation) {
-    return enabled.contains(operation.check());
-  });
+  auto isOn = [&](llvm::StringRef check) { return enabled.contains(check); };
+  return llvm::any_of(legacyChecks, isOn) || llvm::any_of(orderingChecks, isOn);
 }
 
-Findings collectFindings(const Sites &sites, SourceFiles &files, llvm::StringRef checkGlobs) {
+Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringRef checkGlobs,
+                         bool strict) {
   clang::tidy::CachedGlobList enabled(withDefaults(checkGlobs));
   std::map<std::string, Suppressions> suppressions;
+  auto isWanted = [&](llvm::StringRef check, const Position &at) {
+    return enabled.contains(check) && !suppressions.try_emplace(at.file, files.text(at.file))
+                                           .first->second.covers(check, at.offset);
+  };
   Findings findings;
-  for (const auto &[at, site] : sites) {
+  for (const Finding &fault : survey.faults)
+    if ((strict || !fault.formalOnly) && isWanted(fault.check, fault.at))
+      findings.faults.push_back(fault);
+  for (const auto &[at, site] : survey.sites) {
     if (site.isForeign()) {
       ++findings.foreign;
       continue;
@@ -32,9 +39,7 @@ Findings collectFindings(const Sites &sites, SourceFiles &files, llvm::StringRef
     llvm::StringRef check = findOperation(site.name)->check();
     // A comment cannot stand inside a string, so it counts from where the string starts.
     unsigned anchor = std::min(at.offset, text.tokens()[text.tokenAt(at.offset)].begin);
-    Suppressions &comments = suppressions.try_emplace(at.file, text).first->second;
-    if (!enabled.contains(check) || comments.covers(check, at.offset) ||
-        comments.covers(check, anchor)) {
+    if (!isWanted(check, at) || !isWanted(check, {at.file, anchor})) {
       ++findings.suppressed;
       continue;
     }

@@ -6,7 +6,8 @@ namespace fencelint {
 
 /// The warnings of a survey, and a count of what became of every name.
 struct Findings {
-  std::vector<Finding> list; ///< Sorted by position.
+  std::vector<Finding> list;   ///< Of legacy names, sorted by position.
+  std::vector<Finding> faults; ///< Of ordering, likewise.
   std::map<Refusal, unsigned> byVerdict;
   unsigned foreign = 0;
   unsigned suppressed = 0; ///< By NOLINT, or by turning their check off.
@@ -16,6 +17,7 @@ struct Findings {
 bool enablesAnyCheck(llvm::StringRef checkGlobs);
 
 /// `checkGlobs` follows the default of all checks, as clang-tidy's `--checks` would.
-Findings collectFindings(const Sites &sites, SourceFiles &files, llvm::StringRef checkGlobs);
+Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringRef checkGlobs,
+                         bool strict);
 
 } // namespace fencelint

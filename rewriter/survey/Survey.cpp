@@ -1,5 +1,6 @@
 #include "rewriter/survey/Survey.h"
 
+#include "checks/ordering/MergeFindings.h"
 #include "rewriter/survey/Includers.h"
 #include "rewriter/survey/Probes.h"
 #include "rewriter/survey/UnitSelection.h"
@@ -79,6 +80,28 @@ void refuseUnparsed(Survey &survey, bool despiteErrors) {
       site.refuse(Refusal::Unparsed);
 }
 
+/// The faults in scope. One loses its repair if that would edit a file that must stay as it is.
+std::vector<Finding> listFaults(const Scope &scope, llvm::ArrayRef<Unit> units) {
+  std::vector<Finding> faults;
+  std::set<std::string> doubtful;
+  for (const Unit &unit : units) {
+    llvm::copy_if(unit.faults, std::back_inserter(faults),
+                  [&](const Finding &fault) { return scope.contains(fault.at.file); });
+    if (unit.error)
+      doubtful.insert(unit.reached.begin(), unit.reached.end());
+  }
+  auto mayEdit = [&](const std::string &file) {
+    return scope.contains(file) && !doubtful.contains(file);
+  };
+  auto mayMake = [&](const auto &change) { return mayEdit(change.at.file); };
+  for (Finding &fault : faults)
+    if (fault.repair && !(llvm::all_of(fault.repair->edits, mayMake) &&
+                          llvm::all_of(fault.repair->calls, mayMake) &&
+                          llvm::all_of(fault.repair->needsInclude, mayEdit)))
+      fault.repair.reset();
+  return mergeFindings(std::move(faults));
+}
+
 std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> units) {
   std::map<std::string, PassError> byFile;
   for (const std::string &file : project.scope.files())
@@ -110,6 +133,7 @@ Survey surveyProject(const Project &project, bool despiteErrors) {
     if (!llvm::all_of(site.includeIn,
                       [&](llvm::StringRef host) { return project.scope.contains(host); }))
       site.refuse(Refusal::IncludeOutOfReach);
+  survey.faults = listFaults(project.scope, survey.units);
   survey.failures = listFailures(project, survey.units);
   return survey;
 }

@@ -13,6 +13,7 @@ struct Failure {
 struct Survey {
   std::vector<Unit> units;
   Sites sites;
+  std::vector<Finding> faults;   ///< Of ordering.
   std::vector<Failure> failures; ///< One for each file, sorted.
 };
 

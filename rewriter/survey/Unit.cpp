@@ -13,7 +13,8 @@ std::vector<Configuration> configurationsToParse(const Scope &scope, const Unit 
     bool hasCalls =
         llvm::any_of(scan.activeNames, [&](const Position &at) { return scope.contains(at.file); });
     // A file that is visibly broken must not pass as clean; parsing it gives the error.
-    if ((hasCalls || !scan.bracketsBalance) &&
+    if ((hasCalls || (scan.synchronises && !configuration.architecture.empty()) ||
+         !scan.bracketsBalance) &&
         seen.emplace(scan.fingerprint, scan.activeNames).second)
       chosen.push_back(configuration);
   }
@@ -35,6 +36,7 @@ std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> re
         continue;
       result.error = PassError{path, 0, 0, "the file changed during the run"};
       result.sites.clear();
+      result.faults.clear();
       result.activeNames.clear();
     }
   }
@@ -79,6 +81,7 @@ void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const
       unit.error = result.error;
     for (const auto &[at, view] : result.sites)
       unit.sites[at].merge(view);
+    llvm::append_range(unit.faults, result.faults);
   }
 }
 

@@ -20,6 +20,7 @@ struct Unit {
   std::set<std::string> reached; ///< The project's files that any pass read.
   std::optional<PassError> error;
   Sites sites; ///< What its parses resolved.
+  std::vector<Finding> faults;
   bool parsed = false;
   bool isLoneHeader = false; ///< No other unit reaches the file, so it is read by itself.
 };

@@ -6,13 +6,16 @@
 
 namespace fencelint {
 
+struct Edit;
 class UnitFindings;
 
-/// `fencelint-legacy-atomic` or `fencelint-legacy-fence`, by the name that it is registered under.
-class LegacyCheck : public clang::tidy::ClangTidyCheck {
+/// Presents the findings of whichever check it is registered as.
+class Check : public clang::tidy::ClangTidyCheck {
 public:
-  LegacyCheck(llvm::StringRef name, clang::tidy::ClangTidyContext *context)
-      : ClangTidyCheck(name, context), name(name) {}
+  Check(llvm::StringRef name, clang::tidy::ClangTidyContext *context)
+      : ClangTidyCheck(name, context), name(name), strict(Options.get("Strict", false)) {}
+
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &options) override;
 
   bool isLanguageVersionSupported(const clang::LangOptions &language) const override {
     return language.CUDA;
@@ -23,7 +26,10 @@ public:
   void check(const clang::ast_matchers::MatchFinder::MatchResult &result) override;
 
 private:
+  void attach(const clang::DiagnosticBuilder &diagnostic, llvm::ArrayRef<Edit> edits) const;
+
   std::string name;
+  bool strict;
   std::shared_ptr<UnitFindings> unit;
 };
 

@@ -1,0 +1,44 @@
+#include "checks/Check.h"
+
+#include "checks/CheckNames.h"
+#include "checks/UnitFindings.h"
+
+namespace fencelint {
+
+using namespace clang;
+
+void Check::registerPPCallbacks(const SourceManager &, Preprocessor *preprocessor, Preprocessor *) {
+  unit = UnitFindings::of(*preprocessor);
+}
+
+void Check::registerMatchers(ast_matchers::MatchFinder *finder) {
+  finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void Check::storeOptions(tidy::ClangTidyOptions::OptionMap &options) {
+  if (llvm::is_contained(orderingChecks, name))
+    Options.store(options, "Strict", strict);
+}
+
+void Check::attach(const DiagnosticBuilder &diagnostic, ArrayRef<Edit> edits) const {
+  for (const Edit &edit : edits) {
+    SourceLocation begin = unit->location(edit.at);
+    SourceLocation end = begin.getLocWithOffset(static_cast<int>(edit.length));
+    diagnostic << FixItHint::CreateReplacement(CharSourceRange::getCharRange(begin, end),
+                                               edit.text);
+  }
+}
+
+void Check::check(const ast_matchers::MatchFinder::MatchResult &result) {
+  for (const Finding &finding : unit->report(name, *result.Context)) {
+    if (finding.formalOnly && !strict)
+      continue;
+    attach(diag(unit->location(finding.at), "%0") << finding.message, finding.edits);
+    // A repair hangs on the last note, so that `--fix` alone stays exact.
+    for (const Note &note : finding.notes)
+      attach(diag(unit->location(note.at), "%0", DiagnosticIDs::Note) << note.message,
+             &note == &finding.notes.back() ? unit->repairEdits(finding) : std::vector<Edit>());
+  }
+}
+
+} // namespace fencelint

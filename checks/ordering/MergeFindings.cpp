@@ -1,0 +1,43 @@
+#include "checks/ordering/MergeFindings.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace fencelint {
+namespace {
+
+template <class T> void unite(std::vector<T> &all, const std::vector<T> &more) {
+  llvm::append_range(all, more);
+  llvm::sort(all);
+  all.erase(llvm::unique(all), all.end());
+}
+
+} // namespace
+
+std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
+  auto key = [](const Finding &finding) {
+    return std::tie(finding.at, finding.check, finding.formalOnly, finding.message, finding.notes);
+  };
+  llvm::sort(findings, [&](const Finding &a, const Finding &b) { return key(a) < key(b); });
+
+  std::vector<Finding> merged;
+  for (Finding &finding : findings) {
+    if (merged.empty() || merged.back().at != finding.at || merged.back().check != finding.check) {
+      merged.push_back(std::move(finding));
+      continue;
+    }
+    // Half a repair would leave the fault in place and claim to have mended it.
+    std::optional<Repair> &repair = merged.back().repair;
+    if (finding.formalOnly && !merged.back().formalOnly)
+      continue;
+    if (!repair || !finding.repair) {
+      repair.reset();
+      continue;
+    }
+    unite(repair->edits, finding.repair->edits);
+    unite(repair->calls, finding.repair->calls);
+    unite(repair->needsInclude, finding.repair->needsInclude);
+  }
+  return merged;
+}
+
+} // namespace fencelint

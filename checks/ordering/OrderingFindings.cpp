@@ -1,0 +1,66 @@
+#include "checks/ordering/OrderingFindings.h"
+
+#include "checks/CheckNames.h"
+#include "checks/events/GraphBuilder.h"
+#include "checks/ordering/MergeFindings.h"
+#include "checks/ordering/Repairs.h"
+#include "checks/ordering/Wording.h"
+
+#include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
+
+namespace fencelint {
+namespace {
+
+Finding present(const Fault &fault, const Position &at, const EventGraph &graph, Sources &sources) {
+  Wording wording = word(fault, graph);
+  Finding finding{.check = wording.check.str(),
+                  .at = at,
+                  .message = wording.message,
+                  .formalOnly = fault.formalOnly};
+  for (const auto &[event, message] : wording.evidence)
+    if (std::optional<Position> place = sources.position(event))
+      finding.notes.push_back({*place, message});
+  if (fault.comparison)
+    if (std::optional<Position> place = sources.position(fault.comparison->syntax->getExprLoc()))
+      finding.notes.push_back({*place, "the comparison is here"});
+  finding.notes.push_back({at, wording.advice});
+  return finding;
+}
+
+} // namespace
+
+std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preprocessor &preprocessor,
+                                        const TokenFacts &facts, UserFiles &files,
+                                        const Sites &sites) {
+  EventGraph graph = buildEventGraph(ast, files);
+  Diagnosis diagnosis = diagnose(graph);
+  Sources sources(graph, ast, files);
+  Repairs repairs({graph, diagnosis, ast, preprocessor, facts, files, sites, sources});
+
+  std::map<Fault::Kind, std::set<EventId>> guilty;
+  for (const Fault &fault : diagnosis.faults)
+    guilty[fault.kind].insert(fault.event);
+
+  std::vector<Finding> findings;
+  for (const Fault &fault : diagnosis.faults) {
+    // A wrong retry test is wrong for every caller.
+    unsigned level = fault.comparison ? 0 : sources.levelOf(fault.event, guilty[fault.kind]);
+    std::optional<Position> at = sources.position(fault.event, level);
+    if (!at || !sources.isUsers(fault.event))
+      continue;
+    findings.push_back(present(fault, *at, graph, sources));
+    findings.back().repair = repairs.mend(fault, level);
+  }
+  for (const clang::FunctionDecl *function : diagnosis.abandoned)
+    if (std::optional<Position> at = sources.position(function->getLocation()))
+      findings.push_back(
+          {.check = missingAcquireCheck.str(),
+           .at = *at,
+           .message = "the ordering in '" + function->getNameAsString() +
+                      "' was not analysed: with its calls inlined, it is too large or too deep",
+           .notes = {{*at, "review it by hand, and mark it NOLINT"}}});
+  return mergeFindings(std::move(findings));
+}
+
+} // namespace fencelint

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "checks/legacy/Site.h"
+
+#include <functional>
+#include <set>
+
+namespace fencelint {
+
+/// Gathers repairs that can be applied together, and on top of some exact rewrites.
+class RepairSet {
+public:
+  using TextLookup = std::function<const SourceText &(const std::string &path)>;
+
+  /// `exact` are the legacy findings whose fixes will be applied.
+  RepairSet(const Sites &sites, TextLookup textOf, llvm::ArrayRef<Finding> exact);
+
+  /// False, with nothing added, if the repair cannot be made or would collide with another edit.
+  bool add(const Repair &repair);
+
+  /// All edits, as findings. A call that is both rewritten and strengthened has one of them.
+  std::vector<Finding> fixes() const;
+
+private:
+  std::optional<Finding> strengthen(const Strengthening &request) const;
+
+  const Sites &sites;
+  TextLookup textOf;
+  std::map<Position, Finding> calls;
+  std::map<Position, Strengthening> requests;
+  std::set<Edit> callEdits;
+  std::set<Edit> edits;
+  std::set<std::string> needsInclude;
+};
+
+} // namespace fencelint

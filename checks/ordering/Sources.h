@@ -1,0 +1,58 @@
+#pragma once
+
+#include "checks/events/EventGraph.h"
+#include "checks/legacy/TokenFacts.h"
+
+#include <set>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace fencelint {
+
+/// The tokens `[first, last]` of a user's file.
+struct TokenSpan {
+  clang::FileID file;
+  const SourceText *text;
+  size_t first;
+  size_t last;
+
+  unsigned begin() const { return text->tokens()[first].begin; }
+  unsigned end() const { return text->tokens()[last].end; }
+  std::string spelling() const { return text->bytes().slice(begin(), end()).str(); }
+  Edit replacedBy(std::string replacement) const {
+    return {{text->path(), begin()}, end() - begin(), std::move(replacement)};
+  }
+};
+
+/// Finds a graph's events in the user's text.
+class Sources {
+public:
+  Sources(const EventGraph &graph, clang::ASTContext &ast, UserFiles &files);
+
+  /// Whether an event is written in the user's own code, not in a library's.
+  bool isUsers(EventId event);
+
+  /// Where an event shows, `level` calls out from its own line, or further if that is a library's.
+  std::optional<Position> position(EventId event, unsigned level = 0);
+  std::optional<Position> position(clang::SourceLocation location);
+
+  /// How many calls out from an event a change must go, so as to spare the callers of a helper
+  /// whose own copies of the event are not among `guilty`.
+  unsigned levelOf(EventId event, const std::set<EventId> &guilty);
+
+  /// Nothing if the syntax is only part of a macro's expansion.
+  std::optional<TokenSpan> span(const clang::Stmt &syntax);
+
+private:
+  std::vector<clang::SourceLocation> chain(EventId event) const;
+  bool isInGeneralWrapper(EventId event);
+
+  const EventGraph &graph;
+  clang::ASTContext &ast;
+  UserFiles &files;
+  std::map<clang::SourceLocation, std::vector<EventId>> copies;
+};
+
+} // namespace fencelint
