@@ -48,6 +48,27 @@ bool isPlainPointer(const Expr *argument) {
   return !isa<InitListExpr>(argument);
 }
 
+/// The class template whose own parameter `T` makes a dependent argument a `T *`, and that type.
+std::pair<const DeclContext *, const Type *> classParameter(const Expr *pointer,
+                                                            const DeclContext *context) {
+  pointer = pointer->IgnoreParenImpCasts();
+  if (const auto *sum = dyn_cast<BinaryOperator>(pointer); sum && sum->getOpcode() == BO_Add)
+    pointer = sum->getLHS();
+  else if (const auto *call = dyn_cast<CXXOperatorCallExpr>(pointer);
+           call && call->getOperator() == OO_Plus)
+    pointer = call->getArg(0);
+  QualType pointee = pointer->getType()->getPointeeType();
+  const auto *parameter = pointee.isNull() || pointee.isVolatileQualified()
+                              ? nullptr
+                              : dyn_cast<TemplateTypeParmType>(pointee.getCanonicalType());
+  const DeclContext *outermost = nullptr;
+  for (; context->isDependentContext(); context = context->getParent())
+    outermost = context;
+  if (!parameter || parameter->getDepth() != 0 || !outermost || !outermost->isRecord())
+    return {};
+  return {outermost, parameter};
+}
+
 class Surveyor : public ConstDynamicRecursiveASTVisitor {
   using Base = ConstDynamicRecursiveASTVisitor;
 
@@ -61,6 +82,7 @@ public:
 
   Sites run() {
     TraverseDecl(ast.getTranslationUnitDecl());
+    settleBySiblings();
     Sites sites = facts.macroViews();
     for (View &view : views) {
       view.site.hidden = clashes.isHiddenIn(*view.context);
@@ -144,7 +166,7 @@ public:
     else if (call && isSettledByPointer(*operation, *call, *lookup))
       addCudaView(*operation, lookup->getNameLoc(), call);
     else
-      addView(*operation, lookup->getNameLoc(), {.dependent = true});
+      addDependentView(*operation, *lookup, call);
     return true;
   }
 
@@ -170,6 +192,43 @@ private:
     Site site;
     const DeclContext *context;
   };
+
+  struct MemberCall {
+    const UnresolvedLookupExpr *lookup;
+    const CallExpr *call;
+    const DeclContext *context;
+  };
+
+  void addDependentView(const Operation &operation, const UnresolvedLookupExpr &lookup,
+                        const CallExpr *call) {
+    addView(operation, lookup.getNameLoc(), {.dependent = true});
+    if (!call || call->getNumArgs() == 0 || !facts.position(lookup.getNameLoc()) ||
+        !llvm::all_of(lookup.decls(), isCudaFunction))
+      return;
+    if (auto [owner, parameter] = classParameter(call->getArg(0), context); owner)
+      memberCalls[{&operation, owner, parameter}].push_back({&lookup, call, context});
+  }
+
+  /// A member that nothing instantiates calls what the class's other members call, where they
+  /// give the same function a pointer to the same parameter of the class.
+  void settleBySiblings() {
+    Sites resolved;
+    for (const View &view : views)
+      resolved[view.at].merge(view.site);
+    for (const auto &[key, siblings] : memberCalls) {
+      auto siteOf = [&](const MemberCall &member) -> const Site & {
+        return resolved[*facts.position(member.lookup->getNameLoc())];
+      };
+      Site all;
+      for (const MemberCall &member : siblings)
+        all.merge({.cuda = siteOf(member).cuda, .foreign = siteOf(member).foreign});
+      for (const MemberCall &member : siblings) {
+        llvm::SaveAndRestore entered(context, member.context);
+        if (all.cuda && !all.foreign && !siteOf(member).cuda)
+          addCudaView(*std::get<0>(key), member.lookup->getNameLoc(), member.call);
+      }
+    }
+  }
 
   /// A dependent call is CUDA's if its pointer is to a built-in type and no other function of the
   /// name is in sight.
@@ -256,6 +315,9 @@ private:
   llvm::DenseMap<const Expr *, const CallExpr *> calls;
   llvm::DenseSet<SourceLocation> seen;
   std::vector<View> views;
+  std::map<std::tuple<const Operation *, const DeclContext *, const Type *>,
+           std::vector<MemberCall>>
+      memberCalls;
 };
 
 } // namespace

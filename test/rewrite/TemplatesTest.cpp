@@ -69,5 +69,22 @@ __global__ void k(Pair *p) { add(p, p[1]); }
   expectMigration();
 }
 
+TEST_F(Templates, AnUnusedMemberFollowsTheMembersThatAreUsed) {
+  given("queue.cu", R"(
++#include <scoped/atomic.h>
+template <class T> struct Queue {
+  T *counters;
+-  __device__ T drain() { return atomicAdd(counters + 1, 1); }
++  __device__ T drain() { return scoped::atomic_ref(counters[1], scoped::device).fetch_add(1, scoped::relaxed); }
+-  __device__ T fill() { return atomicAdd(counters + 2, 1); }
++  __device__ T fill() { return scoped::atomic_ref(counters[2], scoped::device).fetch_add(1, scoped::relaxed); }
+  __device__ T top() { return atomicMax(counters, 1); } // left: never instantiated
+  template <class U> __device__ U other(U *p) { return atomicAdd(p, 1); } // left: never instantiated
+};
+__global__ void take(Queue<int> queue) { queue.drain(); }
+)");
+  expectMigration();
+}
+
 } // namespace
 } // namespace fencelint::test
