@@ -166,13 +166,18 @@ std::optional<TermId> Interpreter::callAtomicLibrary(const Invocation &call) {
     emit(std::move(event), call.syntax);
     return 0;
   }
+  return callAtomicMember(call, std::move(event));
+}
+
+TermId Interpreter::callAtomicMember(const Invocation &call, Event event) {
   if (isa<CXXConstructorDecl>(call.callee)) {
     bool copies = cast<CXXConstructorDecl>(call.callee)->isCopyOrMoveConstructor();
     store(call.object, copies ? load(call.argument(0), {}, call.syntax) : call.argument(0));
     return 0;
   }
 
-  event.address = ownerName == "atomic" ? call.object : load(call.object, {}, call.syntax);
+  event.address =
+      call.objectClass->getName() == "atomic" ? call.object : load(call.object, {}, call.syntax);
   StringRef name = call.name();
   if (name.empty() && !isa<CXXDestructorDecl>(call.callee)) {
     name = operationOfOperator(*call.callee);

@@ -111,7 +111,10 @@ TermId Interpreter::invoke(const Invocation &call) {
     return 0;
   const FunctionDecl *definition = nullptr;
   const Stmt *body = call.callee->getBody(definition);
-  bool isUsers = files.holds((body ? definition : call.callee->getFirstDecl())->getLocation());
+  // Clang declares a builtin where it is first used.
+  bool isUsers = body ? files.holds(definition->getLocation())
+                      : !call.callee->getFirstDecl()->isImplicit() &&
+                            files.holds(call.callee->getFirstDecl()->getLocation());
   if (std::optional<TermId> result = callAtomicLibrary(call))
     return *result;
   if (!isUsers)

@@ -123,6 +123,7 @@ struct Symbol {
   Kind kind;
   std::string name;
   bool isRestricted = false;
+  bool isReference = false; ///< Or `this`.
 };
 
 struct Entry {

@@ -133,7 +133,8 @@ TermId Interpreter::symbolFor(const ValueDecl &declaration, Op op, Symbol::Kind 
   if (!term) {
     term = terms.make(op, static_cast<int64_t>(graph.symbols.size()));
     graph.symbols.push_back(
-        {kind, declaration.getNameAsString(), declaration.getType().isRestrictQualified()});
+        {kind, declaration.getNameAsString(), declaration.getType().isRestrictQualified(),
+         declaration.getType()->isReferenceType() || isa<FunctionDecl>(declaration)});
   }
   return term;
 }

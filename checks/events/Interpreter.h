@@ -130,6 +130,7 @@ private:
   std::optional<TermId> callLegacy(const Invocation &call);
   std::optional<TermId> callAtomicLibrary(const Invocation &call);
   std::optional<TermId> callAtomicBuiltin(const Invocation &call);
+  TermId callAtomicMember(const Invocation &call, Event event);
   TermId atomicOperation(llvm::StringRef name, Event event, const Invocation &call, size_t operand);
   void runAssembly(const clang::GCCAsmStmt &assembly);
 

@@ -25,54 +25,56 @@ std::set<TermId> exitTests(Model &model, const Loop &loop) {
   return tests;
 }
 
+/// Whether a test applies some function to a value, as `isnan` does. That may be what ends the
+/// loop.
+bool testsThroughFunction(const Terms &terms, TermId test, TermId value) {
+  return terms[test].op == Op::Equal &&
+         llvm::any_of(std::array{terms[test].a, terms[test].b}, [&](TermId side) {
+           return terms[side].op == Op::Other && terms[side].a == value;
+         });
+}
+
 } // namespace
 
 void Search::checkRetry(EventId swap) {
   llvm::SmallVector<int, 4> loops = model.flow.loopsAround(swap);
   const Event &event = model[swap];
-  if (loops.empty() || model.values.variesIn(event.address, loops.front()))
+  if (loops.empty() || model.values.variesIn(event.address, loops.front()) ||
+      model.graph.terms.constantOf(event.expected))
     return;
   Terms &terms = model.graph.terms;
   const Loop &loop = model.graph.loops[loops.front()];
   std::set<TermId> tests = exitTests(model, loop);
   TermId result = terms.make(Op::Read, swap);
-  // A test at the top of the loop sees what the last iteration left.
-  auto is = [&](TermId operand, TermId wanted) {
-    return operand == wanted || (terms[operand].op == Op::LoopValue && terms[operand].b == wanted);
-  };
+  // Bits are compared, by the user or within a compare-exchange.
+  if (tests.contains(terms.apply(Op::Equal, result, event.expected)))
+    return;
 
-  const Comparison *ofFloats = nullptr;
-  const Comparison *ofOther = nullptr;
+  std::optional<Fault> fault;
   for (const Comparison &comparison : model.graph.comparisons) {
     if (!tests.contains(comparison.atom) ||
-        !loop.events.contains(model.graph.loops[comparison.loop].events.first) ||
-        !(is(comparison.left, result) || is(comparison.right, result)))
+        !loop.events.contains(model.graph.loops[comparison.loop].events.first))
       continue;
-    TermId other = is(comparison.left, result) ? comparison.right : comparison.left;
+    // A test before the swap sees what the last iteration left.
+    bool isAhead = comparison.left != result && comparison.right != result;
+    auto latest = [&](TermId operand) {
+      return isAhead && terms[operand].op == Op::LoopValue ? terms[operand].b : operand;
+    };
+    if (latest(comparison.left) != result && latest(comparison.right) != result)
+      continue;
+    TermId other = latest(latest(comparison.left) == result ? comparison.right : comparison.left);
     bool floats = terms[comparison.atom].op == Op::FloatEqual;
     // `old == old` is the usual guard against NaN.
-    if (floats && comparison.left == comparison.right)
+    if (floats ? other == result : other == event.expected)
       return;
-    if (is(other, event.expected) && comparison.left != comparison.right)
-      ofFloats = floats ? &comparison : nullptr;
-    else if (signals.isUpdate(swap) && !terms.constantOf(other))
-      ofOther = &comparison;
-    if (is(other, event.expected) && comparison.left != comparison.right && !floats)
-      return;
+    if (other == event.expected)
+      fault = {.kind = Fault::Kind::FloatRetry, .event = swap, .comparison = &comparison};
+    else if (!fault && signals.isUpdate(swap) && !terms.constantOf(other))
+      fault = {.kind = Fault::Kind::WrongRetry, .event = swap, .comparison = &comparison};
   }
-  // The library's own success flag, or any other test of the result, may be what ends the loop.
-  auto testsResult = [&](TermId test) {
-    return terms[test].op != Op::Not && terms[test].op != Op::And && terms[test].op != Op::Or &&
-           model.values.flowsFrom(test, swap);
-  };
-  if (ofFloats) {
-    bool guardsNan = llvm::any_of(
-        tests, [&](TermId test) { return testsResult(test) && terms[test].op != Op::FloatEqual; });
-    if (!guardsNan && !terms.constantOf(event.expected))
-      faults.push_back({.kind = Fault::Kind::FloatRetry, .event = swap, .comparison = ofFloats});
-  } else if (ofOther && !tests.contains(terms.apply(Op::Equal, result, event.expected))) {
-    faults.push_back({.kind = Fault::Kind::WrongRetry, .event = swap, .comparison = ofOther});
-  }
+  if (fault &&
+      llvm::none_of(tests, [&](TermId test) { return testsThroughFunction(terms, test, result); }))
+    faults.push_back(*fault);
 }
 
 } // namespace fencelint

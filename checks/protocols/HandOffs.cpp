@@ -38,7 +38,7 @@ std::vector<const Signal *> HandOffs::readersOf(EventId write) {
 }
 
 Span HandOffs::spanOf(EventId write, EventId read) {
-  constexpr Span block{ThreadScope::Block, ThreadScope::Block};
+  constexpr Span block{ThreadScope::Block, ThreadScope::Block, true};
   if (model.isHosts(write) || model.isHosts(read) ||
       model.sharing.isSharedAcrossDevices(write, read))
     return {ThreadScope::System, ThreadScope::System};
@@ -57,7 +57,7 @@ Span HandOffs::spanOf(EventId write, EventId read) {
 
   std::optional<bool> manyBlocks = model.sharing.hasManyBlocks(model[read].entry);
   if (manyBlocks == false)
-    return {ThreadScope::Block, safe};
+    return {ThreadScope::Block, safe, true};
   if (model.sharing.isPrivateToBlock(model[read]) && written.places == seen.places &&
       model.locations.blockPart(written.index) == model.locations.blockPart(seen.index)) {
     // `flags[blockIdx.x - 1]` is a neighbour's; `flags[base + warp - 1]` is likely this block's.
@@ -65,7 +65,7 @@ Span HandOffs::spanOf(EventId write, EventId read) {
       return model.values.has(atom, ByThreadIndex) && model.graph.terms[atom].op != Op::ThreadIndex;
     });
     if (written.index == seen.index || byWarp)
-      return {ThreadScope::Block, safe};
+      return {ThreadScope::Block, safe, true};
   }
   return {manyBlocks && seen.space == Space::Global ? ThreadScope::Device : ThreadScope::Block,
           safe};
@@ -126,20 +126,44 @@ bool HandOffs::conflict(const HandOff &handOff) {
          !isSynchronisationWord(model.isHosts(handOff.after) ? handOff.before : handOff.after);
 }
 
+/// What a function with no caller in sight gets by reference is likely a thread's own variable,
+/// unless the signal is in it too.
+bool HandOffs::isCallersOwn(const Location &payload, EventId word) {
+  const std::vector<Place> &signal = model.locations.of(model[word]).places;
+  return llvm::all_of(payload.places, [&](const Place &place) {
+    Term root = model.graph.terms[place.root];
+    return root.op == Op::Parameter && model.graph.symbols[root.value].isReference &&
+           llvm::none_of(signal, [&](const Place &other) { return other.root == place.root; });
+  });
+}
+
+/// Whether a ticket that lets the reader get to this signal already hands the payload over.
+bool HandOffs::belongsToOuterTicket(const HandOff &handOff) {
+  EventId read = handOff.signal->read;
+  return llvm::any_of(model.values.sources(model[read].guard), [&](EventId source) {
+    const Signal *ticket = signals.find(source);
+    return ticket && source < read && !ticket->waits() && model[source].writes &&
+           !model.sharing.mayAlias(source, read) && !signals.gate(*ticket, handOff.before) &&
+           signals.gate(*ticket, handOff.after) &&
+           link(handOff.before, source, *ticket, handOff.after);
+  });
+}
+
 /// Whether the payload is one thread's, or one block's when the signal is between blocks.
 bool HandOffs::staysWithOwner(const HandOff &handOff) {
   const Event &before = model[handOff.before];
   const Event &after = model[handOff.after];
   const Location &first = model.locations.of(before);
   const Location &second = model.locations.of(after);
-  bool inBlock = spanOf(handOff.write, handOff.signal->read).demanded == ThreadScope::Block;
-  if (first.space == Space::Shared && !inBlock)
+  Span span = spanOf(handOff.write, handOff.signal->read);
+  bool inBlock = span.demanded == ThreadScope::Block;
+  if ((first.space == Space::Shared && !span.surelyInBlock) || isCallersOwn(first, handOff.write))
     return true;
   if (before.entry != after.entry || first.places != second.places)
     return false;
   bool same = first.index == second.index;
   bool byThread = (model.locations.owners(first.index) & ByThreadIndex) != 0;
-  if (same && byThread && spanOf(handOff.write, handOff.signal->read).safe == ThreadScope::Block)
+  if (same && byThread && (span.surelyInBlock || first.space == Space::Shared))
     return true;
   if (!model.sharing.isPrivateToBlock(before))
     return false;
@@ -219,7 +243,7 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
 
   handOff.gate = signals.gate(signal, after);
   if (handOff.gate && signals.opens(write, signal, handOff.gate) && suitsGate(handOff) &&
-      !staysWithOwner(handOff))
+      !staysWithOwner(handOff) && !belongsToOuterTicket(handOff))
     return handOff;
   for (auto [relay, wait] : relaysOf(signal)) {
     handOff.gate = {Gate::Kind::Wait, signals.gate(signal, relay).condition};

@@ -19,6 +19,7 @@ struct HandOff {
 struct Span {
   ThreadScope demanded; ///< Less than this is a fault.
   ThreadScope safe;     ///< What a repair uses: the same, or wider where that is in doubt.
+  bool surelyInBlock = false;
 };
 
 /// Finds the hand-offs that a given pair of events is half of.
@@ -44,6 +45,8 @@ private:
   bool isGridBarrier(const Signal &wait, EventId except);
   bool conflict(const HandOff &handOff);
   bool staysWithOwner(const HandOff &handOff);
+  bool isCallersOwn(const Location &payload, EventId word);
+  bool belongsToOuterTicket(const HandOff &handOff);
   bool suitsGate(const HandOff &handOff);
   bool suitsTicket(const HandOff &handOff);
   bool isSynchronisationWord(EventId access);

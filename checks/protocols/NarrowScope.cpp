@@ -3,10 +3,19 @@
 namespace fencelint {
 namespace {
 
+/// Whether only one block gets to an access: a numbered one, or the one that drew a ticket.
 bool isByOneBlock(Model &model, const Event &access) {
   return llvm::any_of(model.conditions.facts(access.guard), [&](auto fact) {
-    return fact.second && model.graph.terms[fact.first].op == Op::Equal &&
-           model.values.has(fact.first, ByBlock | ByMemory);
+    if (!fact.second || model.graph.terms[fact.first].op != Op::Equal)
+      return false;
+    if (model.values.has(fact.first, ByMemory))
+      return llvm::any_of(model.values.sources(fact.first), [&](EventId read) {
+        return model[read].writes && model[read].scope > ThreadScope::Block &&
+               model.locations.of(model[read]).hasConstantIndex();
+      });
+    Term test = model.graph.terms[fact.first];
+    return (model.locations.owners(model.locations.indexOf(test.a)) & ByBlock) != 0 ||
+           (model.locations.owners(model.locations.indexOf(test.b)) & ByBlock) != 0;
   });
 }
 
