@@ -10,6 +10,7 @@ target_compile_definitions(fencelint-test-support PUBLIC
 add_subdirectory(cli)
 add_subdirectory(commands)
 add_subdirectory(library)
+add_subdirectory(ordering)
 add_subdirectory(rewrite)
 add_subdirectory(parse)
 add_subdirectory(survey)

@@ -1,0 +1,5 @@
+find_package(CUDAToolkit REQUIRED)
+
+fencelint_test(ordering-test CasesTest.cpp Mutants.cpp MutationTest.cpp Warnings.cpp)
+target_compile_definitions(ordering-test PRIVATE FENCELINT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
+add_dependencies(ordering-test fencelint fencelint-tidy)
