@@ -9,6 +9,8 @@ using namespace clang;
 
 /// Expressions and statements of one entry point, with calls inlined.
 constexpr size_t stepLimit = 2'000'000;
+/// A branch copies every live variable, which counts too.
+constexpr size_t cellsPerStep = 8;
 
 Symbol::Kind kindOf(const VarDecl &variable) {
   if (variable.hasAttr<CUDASharedAttr>())
@@ -111,6 +113,7 @@ void Interpreter::assume(TermId condition) {
 }
 
 ThreadState Interpreter::branch(TermId condition) {
+  spend(state.size() / cellsPerStep);
   ThreadState other = state;
   assume(terms.apply(Op::Not, condition));
   std::swap(state, other);

@@ -14,9 +14,12 @@ void Interpreter::run(const Stmt *statement, bool inBraces) {
     return runLabelled(*statement);
   if (const auto *block = dyn_cast<CompoundStmt>(statement)) {
     size_t outerCleanups = frame().cleanups.size();
+    size_t outerObjects = frame().objects.size();
     runBlock({block->body_begin(), block->size()});
     runCleanups(outerCleanups);
     frame().cleanups.resize(outerCleanups);
+    for (int64_t object : llvm::drop_begin(frame().objects, outerObjects))
+      state.forget(object);
     return;
   }
   if (!state.isLive())

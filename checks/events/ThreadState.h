@@ -17,6 +17,7 @@ public:
   TermId guard = 0;
 
   bool isLive() const { return !tails.empty(); }
+  size_t size() const { return cells.size(); }
   bool holds(int64_t object) const;
 
   /// 0 if nothing is known of the cell.

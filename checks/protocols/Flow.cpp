@@ -1,10 +1,16 @@
 #include "checks/protocols/Flow.h"
 
+#include "llvm/ADT/STLExtras.h"
+
+#include <functional>
+
 namespace fencelint {
 namespace {
 
 /// For one entry point; a few seconds' work.
 constexpr size_t stepLimit = 100'000'000;
+constexpr size_t visitsPerEntry = 500'000;
+constexpr size_t nearestHorizon = 200;
 
 } // namespace
 
@@ -12,21 +18,22 @@ Flow::Flow(const EventGraph &graph) : graph(graph), successors(graph.events.size
   for (EventId event = 0; event < graph.events.size(); ++event)
     for (EventId predecessor : graph.events[event].predecessors)
       successors[predecessor].push_back(event);
+  for (const Entry &entry : graph.entries) {
+    size_t strong =
+        std::count_if(graph.events.begin() + entry.events.first,
+                      graph.events.begin() + entry.events.last, std::mem_fn(&Event::isStrong));
+    horizons.push_back(std::max(nearestHorizon, visitsPerEntry / (strong + 1)));
+  }
   renewBudget();
 }
 
-llvm::BitVector Flow::reach(EventId start, Direction direction,
-                            llvm::function_ref<bool(EventId)> stops) {
-  llvm::BitVector reached(graph.events.size());
+llvm::DenseSet<EventId> Flow::reach(EventId start, Direction direction,
+                                    llvm::function_ref<bool(EventId)> stops) {
+  llvm::DenseSet<EventId> reached;
   llvm::SmallVector<EventId> work(next(start, direction));
-  while (!work.empty() && spend()) {
-    EventId event = work.pop_back_val();
-    if (reached[event])
-      continue;
-    reached.set(event);
-    if (!stops(event))
+  for (size_t index = 0; index < work.size() && reached.size() < horizon(start) && spend(); ++index)
+    if (EventId event = work[index]; reached.insert(event).second && !stops(event))
       llvm::append_range(work, next(event, direction));
-  }
   return reached;
 }
 

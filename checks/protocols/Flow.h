@@ -2,7 +2,7 @@
 
 #include "checks/events/EventGraph.h"
 
-#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace fencelint {
@@ -19,8 +19,12 @@ public:
   }
 
   /// The events that lie beyond `start`. One that `stops` accepts is reached but not passed.
-  llvm::BitVector reach(EventId start, Direction direction,
-                        llvm::function_ref<bool(EventId)> stops);
+  llvm::DenseSet<EventId> reach(EventId start, Direction direction,
+                                llvm::function_ref<bool(EventId)> stops);
+
+  /// How many events a search from one event may visit. It shrinks as an entry point's signals
+  /// grow in number, which keeps the whole near linear.
+  size_t horizon(EventId start) const { return horizons[graph.events[start].entry]; }
 
   /// The loops around an event that can repeat, innermost first.
   llvm::SmallVector<int, 4> loopsAround(EventId event) const;
@@ -32,6 +36,7 @@ public:
 private:
   const EventGraph &graph;
   std::vector<llvm::SmallVector<EventId, 2>> successors;
+  std::vector<size_t> horizons;
   size_t stepsLeft = 0;
 };
 

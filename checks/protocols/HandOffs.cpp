@@ -14,8 +14,8 @@ const std::vector<EventId> &HandOffs::writersOf(const Signal &signal) {
   std::vector<EventId> elsewhere;
   for (EventId write : model.sharing.aliasesOf(signal.read)) {
     if (!model.flow.spend() || !model[write].writes ||
-        (signal.waits() ? !signals.opens(write, signal, signals.gateAfter(signal))
-                        : !model[write].isStrong()))
+        !model.sharing.mayBeWordOf(write, signal.read) ||
+        !(signal.waits() || model[write].isStrong()) || !signals.opensAny(write, signal))
       continue;
     (model[write].entry == model[signal.read].entry ? own : elsewhere).push_back(write);
   }
@@ -25,8 +25,11 @@ const std::vector<EventId> &HandOffs::writersOf(const Signal &signal) {
   return own;
 }
 
-std::vector<const Signal *> HandOffs::readersOf(EventId write) {
-  std::vector<const Signal *> readers;
+const std::vector<const Signal *> &HandOffs::readersOf(EventId write) {
+  auto [entry, isNew] = knownReaders.try_emplace(write);
+  std::vector<const Signal *> &readers = entry->second;
+  if (!isNew)
+    return readers;
   for (EventId read : model.sharing.aliasesOf(write))
     if (const Signal *signal = signals.find(read);
         signal && model.flow.spend() &&
@@ -81,7 +84,7 @@ bool HandOffs::isOrderedWith(EventId signal, EventId event, Direction direction)
         return model.locations.of(model[id]).hasConstantIndex() && isGridBarrier(*wait, signal);
       return model[id].kind == Event::Kind::Opaque;
     });
-  return entry->second[event];
+  return entry->second.contains(event);
 }
 
 bool HandOffs::isGridBarrier(const Signal &wait, EventId except) {
@@ -95,7 +98,8 @@ bool HandOffs::isGridBarrier(const Signal &wait, EventId except) {
 bool HandOffs::isSynchronisationWord(EventId access) {
   return llvm::any_of(model.sharing.aliasesOf(access), [&](EventId other) {
     const Signal *signal = signals.find(other);
-    return signal && (signal->waits() || model[other].writes);
+    return signal && (signal->waits() || model[other].writes) &&
+           model.sharing.mayBeWordOf(access, other);
   });
 }
 
@@ -113,7 +117,7 @@ bool HandOffs::conflict(const HandOff &handOff) {
   auto isWord = [&](EventId access, EventId word) {
     return model.isHosts(access)
                ? model.locations.of(model[access]).places == model.locations.of(model[word]).places
-               : model.sharing.mayAlias(access, word);
+               : model.sharing.mayBeWordOf(access, word);
   };
   if ((!before.writes && !after.writes) || isWord(handOff.before, handOff.write) ||
       isWord(handOff.after, handOff.signal->read))
@@ -212,7 +216,8 @@ bool HandOffs::suitsGate(const HandOff &handOff) {
     return readsResult && !signals.isUpdate(handOff.write) &&
            (isFlag || publishes(handOff.write, handOff.before));
   }
-  bool triesLock = read.change == Change::CompareAndSwap || read.change == Change::Exchange;
+  bool triesLock = read.change == Change::CompareAndSwap || read.change == Change::Exchange ||
+                   (read.change == Change::Bits && write.value != read.value);
   if (triesLock && !signals.find(handOff.write))
     return true;
   return (!triesLock || readsResult) && suitsTicket(handOff);
@@ -257,9 +262,25 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
 
 std::optional<HandOff> HandOffs::completeFromWriter(EventId before, EventId write) {
   for (const Signal *signal : readersOf(write))
-    for (EventId after : model.sharing.aliasesOf(before))
+    for (EventId after : model.sharing.aliasesNear(before, signal->read))
       if (std::optional<HandOff> handOff = link(before, write, *signal, after))
         return handOff;
+  return std::nullopt;
+}
+
+std::optional<HandOff> HandOffs::deliveredTo(EventId after) {
+  constexpr unsigned nearest = 16;
+  EventRange events = model.graph.entries[model[after].entry].events;
+  auto candidate = signals.all().lower_bound(after);
+  for (unsigned back = 0; back < nearest && candidate != signals.all().begin() &&
+                          events.contains(std::prev(candidate)->first);
+       ++back)
+    --candidate;
+  for (unsigned tried = 0;
+       tried < 2 * nearest && candidate != signals.all().end() && events.contains(candidate->first);
+       ++tried, ++candidate)
+    if (std::optional<HandOff> handOff = completeFromReader(candidate->second, after))
+      return handOff;
   return std::nullopt;
 }
 
@@ -267,7 +288,7 @@ std::optional<HandOff> HandOffs::completeFromReader(const Signal &signal, EventI
   bool isRelay = llvm::is_contained(llvm::make_first_range(relaysOf(signal)), after);
   for (EventId write : writersOf(signal)) {
     if (!isRelay) {
-      for (EventId before : model.sharing.aliasesOf(after))
+      for (EventId before : model.sharing.aliasesNear(after, write))
         if (std::optional<HandOff> handOff = link(before, write, signal, after);
             handOff && !handOff->relay)
           return handOff;

@@ -28,13 +28,16 @@ public:
   HandOffs(Model &model, Signals &signals) : model(model), signals(signals) {}
 
   /// The signals that can read a write.
-  std::vector<const Signal *> readersOf(EventId write);
+  const std::vector<const Signal *> &readersOf(EventId write);
   /// The writes that a signal can read.
   const std::vector<EventId> &writersOf(const Signal &signal);
 
   std::optional<HandOff> completeFromWriter(EventId before, EventId write);
   /// `after` may also be a write with which the reader passes the news on.
   std::optional<HandOff> completeFromReader(const Signal &signal, EventId after);
+
+  /// A hand-off whose payload an access receives.
+  std::optional<HandOff> deliveredTo(EventId after);
 
   Span spanOf(EventId write, EventId read);
 
@@ -55,8 +58,9 @@ private:
   Model &model;
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
+  std::map<EventId, std::vector<const Signal *>> knownReaders;
   std::map<EventId, std::vector<std::pair<EventId, const Signal *>>> relays;
-  std::map<std::pair<EventId, Direction>, llvm::BitVector> reaches;
+  std::map<std::pair<EventId, Direction>, llvm::DenseSet<EventId>> reaches;
 };
 
 } // namespace fencelint

@@ -15,10 +15,12 @@ public:
 
   void judge(ThreadScope widest, llvm::function_ref<std::optional<HandOff>(EventId)> complete) {
     unsigned witnesses = 0;
-    for (EventId payload : exposedAccesses(model, signal, side, widest))
-      if (std::optional<HandOff> handOff = complete(payload))
-        if (examine(payload, *handOff) && ++witnesses == enoughWitnesses)
-          break;
+    visitExposedAccesses(model, signal, side, widest, [&](EventId payload) {
+      std::optional<HandOff> handOff =
+          model.sharing.mayBeWordOf(payload, signal) ? std::nullopt : complete(payload);
+      witnesses += handOff && examine(payload, *handOff) ? 1 : 0;
+      return witnesses < enoughWitnesses;
+    });
     for (std::optional<Fault> *fault : {&missing, &narrow})
       if (*fault)
         search.faults.push_back(**fault);
@@ -93,9 +95,13 @@ private:
     bool release = side == Side::Acquire;
     EventId from = release ? handOff.before : handOff.signal->read;
     EventId to = release ? handOff.write : handOff.after;
-    return !model.flow.reach(from, Direction::Forward, [&](EventId id) {
-      return model[id].kind == Event::Kind::Barrier && model[id].scope == ThreadScope::Block;
-    })[to];
+    return !model.flow
+                .reach(from, Direction::Forward,
+                       [&](EventId id) {
+                         return model[id].kind == Event::Kind::Barrier &&
+                                model[id].scope == ThreadScope::Block;
+                       })
+                .contains(to);
   }
 
   static void keep(std::optional<Fault> &kept, const Fault &fault) {
@@ -125,8 +131,7 @@ private:
 } // namespace
 
 void Search::checkRelease(EventId write) {
-  if (llvm::none_of(model.sharing.aliasesOf(write),
-                    [&](EventId read) { return signals.find(read); }))
+  if (handOffs.readersOf(write).empty())
     return;
   SideJudge(*this, write, Side::Release).judge(widestSpan(write), [&](EventId before) {
     return handOffs.completeFromWriter(before, write);
@@ -134,6 +139,8 @@ void Search::checkRelease(EventId write) {
 }
 
 void Search::checkAcquire(const Signal &signal) {
+  if (handOffs.writersOf(signal).empty())
+    return;
   SideJudge(*this, signal.read, Side::Acquire).judge(widestSpan(signal.read), [&](EventId after) {
     return handOffs.completeFromReader(signal, after);
   });
@@ -165,18 +172,12 @@ void Search::checkReadOnly(EventId read) {
       llvm::none_of(model.sharing.aliasesOf(read),
                     [&](EventId other) { return model[other].writes; }))
     return;
-  for (const Signal &signal : llvm::make_second_range(signals.all())) {
-    if (model[signal.read].entry != model[read].entry)
-      continue;
-    if (std::optional<HandOff> handOff = handOffs.completeFromReader(signal, read)) {
-      faults.push_back({.kind = Fault::Kind::ReadOnlyPayload,
-                        .event = signal.read,
-                        .before = handOff->before,
-                        .after = read,
-                        .partner = handOff->write});
-      return;
-    }
-  }
+  if (std::optional<HandOff> handOff = handOffs.deliveredTo(read))
+    faults.push_back({.kind = Fault::Kind::ReadOnlyPayload,
+                      .event = handOff->signal->read,
+                      .before = handOff->before,
+                      .after = read,
+                      .partner = handOff->write});
 }
 
 } // namespace fencelint

@@ -18,7 +18,9 @@ struct Step {
 /// Breadth first. `advance` may change a step, and says whether to go on from it.
 void search(Flow &flow, Step start, Direction direction, llvm::function_ref<bool(Step &)> advance) {
   llvm::DenseSet<uint64_t> seen;
-  for (std::deque<Step> work{start}; !work.empty() && flow.spend(4); work.pop_front()) {
+  for (std::deque<Step> work{start};
+       !work.empty() && seen.size() < flow.horizon(start.event) && flow.spend(4);
+       work.pop_front()) {
     for (EventId next : flow.next(work.front().event, direction)) {
       Step step{next, work.front().fenced, work.front().crossed};
       if (seen.insert(uint64_t(next) * 4 + (step.fenced ? 2 : 0) + (step.crossed ? 1 : 0)).second &&
@@ -54,9 +56,12 @@ public:
            [&](Step &step) { return advance(step); });
     // Keep the fences that stand between the two, not those on paths that lead elsewhere.
     std::erase_if(gap.narrowFences, [&](EventId fence) {
-      return !model.flow.reach(
-          fence, requirement.side == Side::Release ? Direction::Forward : Direction::Backward,
-          [&](EventId event) { return event == signal || event == payload; })[signal];
+      return !model.flow
+                  .reach(fence,
+                         requirement.side == Side::Release ? Direction::Forward
+                                                           : Direction::Backward,
+                         [&](EventId event) { return event == signal || event == payload; })
+                  .contains(signal);
     });
     return gap;
   }
@@ -117,7 +122,7 @@ private:
                       requirement.barrier == ThreadScope::Warp;
       break;
     case Kind::Access:
-      if (event.isStrong() && model.sharing.mayAlias(step.event, signal)) {
+      if (event.isStrong() && model.sharing.mayBeWordOf(step.event, signal)) {
         const Signal *later = signals.find(step.event);
         if (requirement.side == Side::Acquire && later && later->waits())
           return false;
@@ -142,25 +147,25 @@ private:
 
 } // namespace
 
-std::vector<EventId> exposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope) {
-  std::vector<EventId> exposed;
+void visitExposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope,
+                          llvm::function_ref<bool(EventId)> visit) {
+  bool wanted = true;
   llvm::DenseSet<EventId> listed;
   Step start{signal, orders(model[signal], side), !model.conditions.isByLeaders(model[signal])};
   auto advance = [&](Step &step) {
     const Event &event = model[step.event];
-    if (event.kind == Kind::Access && listed.insert(step.event).second)
-      exposed.push_back(step.event);
+    if (wanted && event.kind == Kind::Access && listed.insert(step.event).second)
+      wanted = visit(step.event);
     // A fence beyond the barrier may be the leader's alone, which `findGap` has to judge.
     bool isEveryones = !step.crossed || start.crossed || !model.conditions.isByLeaders(event);
     step.fenced |= event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
                    isEveryones;
     step.crossed |= event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
-    return event.kind != Kind::Opaque && !(step.fenced && step.crossed);
+    return wanted && event.kind != Kind::Opaque && !(step.fenced && step.crossed);
   };
   if (!(start.fenced && start.crossed))
     search(model.flow, start, side == Side::Release ? Direction::Backward : Direction::Forward,
            advance);
-  return exposed;
 }
 
 Gap findGap(Model &model, const Signals &signals, EventId payload, EventId signal,

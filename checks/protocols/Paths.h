@@ -25,8 +25,10 @@ struct Gap {
   explicit operator bool() const { return fence || barrier; }
 };
 
-/// The accesses, nearest first, that are not plainly ordered with a signal at a scope.
-std::vector<EventId> exposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope);
+/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope, for
+/// as long as `visit` returns true.
+void visitExposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope,
+                          llvm::function_ref<bool(EventId)> visit);
 
 /// Follows the paths that the two events' conditions allow.
 Gap findGap(Model &model, const Signals &signals, EventId payload, EventId signal,

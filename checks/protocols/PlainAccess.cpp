@@ -5,10 +5,13 @@ namespace {
 
 /// Whether a path leads from one event to the other with no barrier that joins their threads.
 bool areUnseparated(Model &model, EventId from, EventId to, bool blockBarrierCounts) {
-  return model.flow.reach(from, Direction::Forward, [&](EventId id) {
-    return model[id].kind == Event::Kind::Opaque ||
-           (blockBarrierCounts && model[id].kind == Event::Kind::Barrier);
-  })[to];
+  return model.flow
+      .reach(from, Direction::Forward,
+             [&](EventId id) {
+               return model[id].kind == Event::Kind::Opaque ||
+                      (blockBarrierCounts && model[id].kind == Event::Kind::Barrier);
+             })
+      .contains(to);
 }
 
 } // namespace
@@ -68,10 +71,7 @@ void Search::checkPlainRead(EventId read) {
       return;
     updates.push_back(other);
   }
-  if (updates.empty() ||
-      llvm::any_of(llvm::make_second_range(signals.all()), [&](const Signal &signal) {
-        return model[signal.read].entry == event.entry && handOffs.completeFromReader(signal, read);
-      }))
+  if (updates.empty() || handOffs.deliveredTo(read))
     return;
   for (EventId update : updates) {
     if (areUnseparated(model, update, read, inBlock) ||

@@ -10,6 +10,8 @@ using Kind = Event::Kind;
 
 /// Launches are compared in pairs, so only this many that follow one count.
 constexpr size_t launchWindow = 32;
+/// Likewise accesses, so that a word with thousands costs no more for each than one with these.
+constexpr size_t aliasWindow = 128;
 
 bool overlap(llvm::ArrayRef<int64_t> a, llvm::ArrayRef<int64_t> b) {
   return a.take_front(b.size()) == b.take_front(a.size());
@@ -26,7 +28,8 @@ bool sharePlace(const Location &a, const Location &b) {
 } // namespace
 
 Sharing::Sharing(EventGraph &graph, Flow &flow, Values &values, Locations &locations)
-    : graph(graph), flow(flow), values(values), locations(locations), usages(graph.entries.size()) {
+    : graph(graph), flow(flow), values(values), locations(locations), usages(graph.entries.size()),
+      constantIndices(graph.events.size()) {
   for (auto [index, entry] : llvm::enumerate(graph.entries)) {
     entryOf[entry.function] = index;
     readUsage(entry, usages[index]);
@@ -53,9 +56,11 @@ void Sharing::readUsage(const Entry &entry, Usage &usage) {
     const Event &event = graph.events[id];
     llvm::append_values(work, event.address, event.value);
     usage.hasBlockBarrier |= event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
-    if (event.kind == Kind::Access)
-      for (const Place &place : locations.of(event).places)
-        usage.roots.insert(place.root);
+    const Location &location = locations.of(event);
+    for (const Place &place : location.places)
+      usage.roots.insert(place.root);
+    if (location.hasConstantIndex())
+      constantIndices[id] = location.index.empty() ? 0 : location.index.at(0);
   }
   while (!work.empty()) {
     TermId id = work.pop_back_val();
@@ -136,8 +141,7 @@ void Sharing::followHost(const Launch &launch) {
       device = graph.events[event].value;
 
   std::vector<Binding> buffers = bindings(launch);
-  llvm::BitVector during = flow.reach(launch.event, Direction::Forward, endsKernel);
-  for (EventId id : during.set_bits()) {
+  for (EventId id : flow.reach(launch.event, Direction::Forward, endsKernel)) {
     const Event &event = graph.events[id];
     for (const Binding &buffer : buffers)
       if (event.kind == Kind::Access &&
@@ -146,11 +150,11 @@ void Sharing::followHost(const Launch &launch) {
     if (event.kind != Kind::SetDevice ||
         (event.value == device && !(event.loop >= 0 && values.variesIn(device, event.loop))))
       continue;
-    llvm::BitVector there = flow.reach(id, Direction::Forward, [&](EventId next) {
+    llvm::DenseSet<EventId> there = flow.reach(id, Direction::Forward, [&](EventId next) {
       return endsKernel(next) || graph.events[next].kind == Kind::SetDevice;
     });
     for (const Launch &other : graph.launches)
-      if (there[other.event] && entryOf.contains(other.kernel))
+      if (there.contains(other.event) && entryOf.contains(other.kernel))
         matchBuffers(launch, other, /*onOtherDevice=*/true);
   }
 }
@@ -193,6 +197,11 @@ bool Sharing::placesAlias(const Event &first, const Event &second) {
 }
 
 bool Sharing::mayAlias(EventId a, EventId b) {
+  return (!constantIndices[a] || !constantIndices[b] || constantIndices[a] == constantIndices[b]) &&
+         mayAliasAtSomeIndex(a, b);
+}
+
+bool Sharing::mayAliasAtSomeIndex(EventId a, EventId b) {
   auto isHosts = [&](EventId id) {
     return graph.entries[graph.events[id].entry].kind == Entry::Kind::Host;
   };
@@ -205,27 +214,52 @@ bool Sharing::mayAlias(EventId a, EventId b) {
   if (isHosts(b))
     return llvm::any_of(one.places, [&](const Place &place) {
       return touchedByHost.contains({place.root, b}) &&
-             overlap(place.fields, other.places.front().fields) &&
-             !(one.hasConstantIndex() && other.hasConstantIndex() && one.index != other.index &&
-               !one.index.empty());
+             overlap(place.fields, other.places.front().fields);
     });
-  if (one.hasConstantIndex() && other.hasConstantIndex() && one.index != other.index)
-    return false;
   if (one.space == Location::Space::Shared && graph.events[a].entry != graph.events[b].entry)
     return false;
   return placesAlias(graph.events[a], graph.events[b]);
 }
 
-llvm::ArrayRef<EventId> Sharing::aliasesOf(EventId access) {
-  const Location &location = locations.of(graph.events[access]);
-  auto [entry, isNew] = aliases.try_emplace(
-      {graph.events[access].entry, location.places,
-       location.hasConstantIndex() ? std::optional(location.index) : std::nullopt});
-  if (isNew)
+bool Sharing::mayBeWordOf(EventId access, EventId signal) {
+  if (!mayAlias(access, signal))
+    return false;
+  const Location &own = locations.of(graph.events[access]);
+  const Location &word = locations.of(graph.events[signal]);
+  if (graph.events[access].strength == Strength::Atomic || own.places != word.places ||
+      graph.events[access].entry != graph.events[signal].entry)
+    return true;
+  // A workspace is carved by offsets that all threads agree on.
+  auto fixedPart = [&](Index index) {
+    std::erase_if(index, [&](const auto &summand) { return values.traits(summand.first) != 0; });
+    return index;
+  };
+  Index start = fixedPart(own.index);
+  Index wordStart = fixedPart(word.index);
+  if (wordStart == word.index)
+    return start == wordStart;
+  // A small constant is a neighbour's index.
+  constexpr int64_t neighbourhood = 16;
+  int64_t apart = std::exchange(start[0], 0) - std::exchange(wordStart[0], 0);
+  return graph.events[access].isStrong() || (start == wordStart && std::abs(apart) < neighbourhood);
+}
+
+llvm::ArrayRef<EventId> Sharing::aliasesNear(EventId access, EventId pivot) {
+  auto &byIndex = aliases[{graph.events[access].entry, locations.of(graph.events[access]).places}];
+  auto [any, isNewPlace] = byIndex.try_emplace(std::nullopt);
+  if (isNewPlace)
     for (auto [id, event] : llvm::enumerate(graph.events))
-      if (event.kind == Kind::Access && mayAlias(access, id))
-        entry->second.push_back(id);
-  return entry->second;
+      if (event.kind == Kind::Access && mayAliasAtSomeIndex(access, id))
+        any->second.push_back(id);
+  auto [own, isNewIndex] = byIndex.try_emplace(constantIndices[access]);
+  if (isNewIndex)
+    llvm::copy_if(any->second, std::back_inserter(own->second), [&](EventId id) {
+      return !constantIndices[id] || constantIndices[id] == constantIndices[access];
+    });
+
+  llvm::ArrayRef<EventId> all = own->second;
+  size_t middle = llvm::lower_bound(all, pivot) - all.begin();
+  return all.take_front(std::max(middle + aliasWindow / 2, aliasWindow)).take_back(aliasWindow);
 }
 
 bool Sharing::isSharedWithHost(EventId access) {

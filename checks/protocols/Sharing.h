@@ -13,8 +13,11 @@ public:
   Sharing(EventGraph &graph, Flow &flow, Values &values, Locations &locations);
 
   bool mayAlias(EventId a, EventId b);
-  /// The accesses that may alias one, itself included.
-  llvm::ArrayRef<EventId> aliasesOf(EventId access);
+  /// Whether an access may be to a signal's word, and not to data in the same workspace.
+  bool mayBeWordOf(EventId access, EventId signal);
+  /// The accesses that may alias one; if they are very many, those nearest to `pivot`.
+  llvm::ArrayRef<EventId> aliasesNear(EventId access, EventId pivot);
+  llvm::ArrayRef<EventId> aliasesOf(EventId access) { return aliasesNear(access, access); }
 
   /// Whether the host works on an access's word while its kernel runs.
   bool isSharedWithHost(EventId access);
@@ -51,6 +54,7 @@ private:
   void matchBuffers(const Launch &first, const Launch &second, bool onOtherDevice);
   void followHost(const Launch &launch);
   bool rootsMatch(TermId a, TermId b, const Event &first, const Event &second) const;
+  bool mayAliasAtSomeIndex(EventId a, EventId b);
   bool placesAlias(const Event &first, const Event &second);
 
   EventGraph &graph;
@@ -62,8 +66,11 @@ private:
   std::set<std::pair<TermId, TermId>> sameBuffer;
   std::set<std::pair<TermId, EventId>> touchedByHost;
   std::set<TermId> acrossDevices;
-  std::set<TermId> differsByDevice; ///< Parameters.
-  std::map<std::tuple<unsigned, std::vector<Place>, std::optional<Index>>, std::vector<EventId>>
+  std::set<TermId> differsByDevice;                    ///< Parameters.
+  std::vector<std::optional<int64_t>> constantIndices; ///< By event.
+  /// By entry point and places; then by constant index, or for any.
+  std::map<std::pair<unsigned, std::vector<Place>>,
+           std::map<std::optional<int64_t>, std::vector<EventId>>>
       aliases;
 };
 

@@ -79,6 +79,14 @@ bool Signals::isPlainPoll(EventId read, int index, TermId comparison) {
   return hasWriter ? idle || onlyWayOut : onlyWayOut && alone;
 }
 
+/// A semaphore's loop takes one and gives it back; a loop that draws tickets also does work.
+bool Signals::onlyTouchesWord(const Loop &loop, EventId read) {
+  for (EventId id = loop.events.first; id < loop.events.last; ++id)
+    if (model[id].kind == Event::Kind::Access && !model.sharing.mayBeWordOf(id, read))
+      return false;
+  return true;
+}
+
 void Signals::findWaits(int index) {
   const Loop &loop = model.graph.loops[index];
   for (TermId exit : loop.exits) {
@@ -88,7 +96,7 @@ void Signals::findWaits(int index) {
       for (EventId read : model.values.sources(comparison)) {
         const Event &event = model[read];
         const Signal *known = find(read);
-        if (!loop.events.contains(read) || counts(event.change) ||
+        if (!loop.events.contains(read) || (counts(event.change) && !onlyTouchesWord(loop, read)) ||
             event.change == Change::Extremum || model.values.variesIn(event.address, index) ||
             !isDecidedBy(comparison, read) ||
             !(event.isStrong() || isPlainPoll(read, index, comparison)))
@@ -171,11 +179,29 @@ Signals::Answer Signals::allows(TermId implication, EventId write, const Signal 
   return std::max(first, second);
 }
 
+bool Signals::opensAny(EventId write, const Signal &signal) {
+  if (signal.waits())
+    return opens(write, signal, gateAfter(signal));
+  auto [entry, isNew] = gateConditions.try_emplace(signal.read);
+  if (isNew)
+    for (EventId id :
+         model.flow.reach(signal.read, Direction::Forward, [](EventId) { return false; }))
+      if (model[id].kind == Event::Kind::Access)
+        if (Gate found = gate(signal, id))
+          entry->second.insert(found.condition);
+  return llvm::any_of(entry->second, [&](TermId condition) {
+    return opens(write, signal, {Gate::Kind::Branch, condition});
+  });
+}
+
 bool Signals::opens(EventId write, const Signal &signal, const Gate &gate) {
   constexpr unsigned depth = 12;
   // Trying a lock again and again frees nothing.
   const Signal *attempt = find(write);
   if (!model[write].writes || (attempt && attempt->waits()))
+    return false;
+  if (signal.waits() && counts(model[signal.read].change) &&
+      model.graph.loops[signal.waitLoop].events.contains(write))
     return false;
   return allows(model.conditions.implication(gate.condition), write, signal, depth) != Answer::No;
 }

@@ -53,6 +53,8 @@ public:
   Gate gate(const Signal &signal, EventId event);
   /// Whether the value that a write leaves can be the one that opens a gate.
   bool opens(EventId write, const Signal &signal, const Gate &gate);
+  /// Whether it can open any gate that the signal keeps on an access.
+  bool opensAny(EventId write, const Signal &signal);
   /// The gate on all that follows a wait.
   Gate gateAfter(const Signal &wait);
 
@@ -64,12 +66,14 @@ private:
 
   bool isDecidedBy(TermId condition, EventId read);
   bool isPlainPoll(EventId read, int loop, TermId comparison);
+  bool onlyTouchesWord(const Loop &loop, EventId read);
   void findWaits(int loop);
   Answer allows(TermId implication, EventId write, const Signal &signal, unsigned depth);
   bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
 
   Model &model;
   std::map<EventId, Signal> signals;
+  std::map<EventId, std::set<TermId>> gateConditions;
 };
 
 } // namespace fencelint

@@ -92,7 +92,7 @@ public:
     if constexpr (Flat<T>) {
       if (bytes.size() < sizeof value)
         return false;
-      std::memcpy(&value, bytes.data(), sizeof value);
+      std::memcpy(&value, bytes.begin(), sizeof value);
       bytes = bytes.drop_front(sizeof value);
       return true;
     } else {
