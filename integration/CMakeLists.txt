@@ -6,7 +6,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   project(fencelint-integration LANGUAGES CXX)
   set(CMAKE_CXX_STANDARD 20)
   enable_testing()
-  set(FENCELINT_REWRITTEN_DIR "" CACHE PATH "A copy of programs/ that fencelint has migrated")
+  set(FENCELINT_REWRITTEN_DIR "" CACHE PATH
+    "programs/ and faults/, as fencelint has rewritten them")
   if(NOT IS_DIRECTORY "${FENCELINT_REWRITTEN_DIR}")
     message(FATAL_ERROR "Set FENCELINT_REWRITTEN_DIR to the main build's integration/rewritten")
   endif()
@@ -26,15 +27,17 @@ include(GoogleTest)
 
 set(programs counting overloads synchronization)
 set(program_dir ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+set(faults missing-acquire nan-loop plain-spin unacquired-lock)
+set(fault_dir ${CMAKE_CURRENT_SOURCE_DIR}/faults)
 set(kernel_dir ${CMAKE_CURRENT_BINARY_DIR}/kernels)
 set(wrong_source ${CMAKE_CURRENT_BINARY_DIR}/wrong/counting.cu)
 cmake_path(SET library_dir NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib/include)
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_dir}/*.h)
 
 add_custom_command(OUTPUT ${wrong_source}
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${rewritten_dir}/counting.cu -DOUTPUT=${wrong_source}
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${rewritten_dir}/programs/counting.cu -DOUTPUT=${wrong_source}
     -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/WrongRewrite.cmake
-  DEPENDS ${rewritten_dir}/counting.cu cmake/WrongRewrite.cmake
+  DEPENDS ${rewritten_dir}/programs/counting.cu cmake/WrongRewrite.cmake
   VERBATIM)
 
 # compile_kernels(VERSION SOURCE) builds kernels/VERSION/STEM.fatbin, and adds it to `fatbins`.
@@ -52,7 +55,11 @@ endfunction()
 
 foreach(program IN LISTS programs)
   compile_kernels(before ${program_dir}/${program}.cu)
-  compile_kernels(after ${rewritten_dir}/${program}.cu)
+  compile_kernels(after ${rewritten_dir}/programs/${program}.cu)
+endforeach()
+foreach(fault IN LISTS faults)
+  compile_kernels(faulty ${fault_dir}/${fault}.cu)
+  compile_kernels(repaired ${rewritten_dir}/faults/${fault}.cu)
 endforeach()
 compile_kernels(wrong ${wrong_source})
 compile_kernels(library ${CMAKE_CURRENT_SOURCE_DIR}/library/operations.cu)
@@ -69,11 +76,12 @@ add_executable(integration-sources-test host/SourcesTest.cpp)
 target_link_libraries(integration-sources-test PRIVATE GTest::gtest_main)
 target_compile_definitions(integration-sources-test PRIVATE
   FENCELINT_PROGRAM_DIR="${program_dir}"
-  FENCELINT_REWRITTEN_DIR="${rewritten_dir}")
+  FENCELINT_REWRITTEN_DIR="${rewritten_dir}/programs")
 gtest_discover_tests(integration-sources-test DISCOVERY_MODE PRE_TEST)
 
 add_executable(integration-gpu-test
-  host/Applications.cpp host/Gpu.cpp host/LibraryTest.cpp host/MigrationTest.cpp host/Overloads.cpp)
+  host/Applications.cpp host/Gpu.cpp host/LibraryTest.cpp host/MigrationTest.cpp host/Overloads.cpp
+  host/RepairTest.cpp)
 target_link_libraries(integration-gpu-test PRIVATE CUDA::cudart_static GTest::gtest_main)
 target_compile_definitions(integration-gpu-test PRIVATE
   FENCELINT_GPU_ARCHITECTURE=${FENCELINT_GPU_ARCHITECTURE}
@@ -84,9 +92,11 @@ gtest_discover_tests(integration-gpu-test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALU
 
 if(FENCELINT_REQUIRE_GPU)
   find_program(FENCELINT_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
+  # The faulty programs race on purpose, and a sanitizer changes how their races end.
   foreach(tool memcheck racecheck synccheck initcheck)
     add_test(NAME Sanitizer.${tool} COMMAND ${FENCELINT_COMPUTE_SANITIZER}
-      --tool ${tool} --error-exitcode 1 $<TARGET_FILE:integration-gpu-test>)
+      --tool ${tool} --error-exitcode 1 $<TARGET_FILE:integration-gpu-test>
+      --gtest_filter=-*GoesWrongAsWritten*)
     set_tests_properties(Sanitizer.${tool} PROPERTIES LABELS sanitizer)
   endforeach()
 endif()
