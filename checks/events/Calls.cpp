@@ -154,7 +154,8 @@ TermId Interpreter::callUnseen(const Invocation &call) {
     inputs.push_back(call.object);
   for (auto [argument, syntax] : llvm::zip(call.arguments, call.argumentSyntax)) {
     bool isOwn = cellAt(argument).has_value();
-    inputs.push_back(isOwn ? load(argument, {}, syntax) : argument);
+    bool isRead = isOwn || (syntax->isGLValue() && syntax->getType().isConstQualified());
+    inputs.push_back(isRead ? load(argument, {}, syntax) : argument);
     QualType target = syntax->isGLValue() ? syntax->getType() : syntax->getType()->getPointeeType();
     if (isOwn && !target.isNull() && !target.isConstQualified())
       store(argument, terms.unknown());

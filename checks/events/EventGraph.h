@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
+#include <array>
 #include <string>
 
 namespace clang {
@@ -139,8 +140,8 @@ struct Launch {
   EventId event;
   const clang::FunctionDecl *kernel;
   std::vector<TermId> arguments;
-  std::optional<int64_t> blocks;
-  std::optional<int64_t> threads;
+  std::array<std::optional<int64_t>, 3> grid; ///< The sizes that are constants.
+  std::array<std::optional<int64_t>, 3> block;
 };
 
 /// The flow of memory events through a translation unit's kernels, the device functions that they

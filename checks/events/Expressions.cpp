@@ -8,9 +8,6 @@ namespace {
 
 using namespace clang;
 
-/// Of expressions and inlined calls together. It keeps the interpreter within the stack.
-constexpr unsigned nestingLimit = 1000;
-
 /// The one operand of an expression that only wraps it.
 const Expr *wrapped(const Expr &expression) {
   if (const auto *parentheses = dyn_cast<ParenExpr>(&expression))
@@ -44,8 +41,6 @@ std::optional<int64_t> constantValue(const Expr &expression, const ASTContext &a
 
 TermId Interpreter::evaluate(const Expr *expression) {
   llvm::SaveAndRestore deeper(nesting, nesting + 1);
-  if (nesting > nestingLimit)
-    stepsLeft = 0;
   if (!expression || !state.isLive() || !spend(1) || expression->containsErrors())
     return terms.unknown();
   TermId result = evaluateLive(*expression);
@@ -117,6 +112,13 @@ TermId Interpreter::evaluateRest(const Expr &expression) {
     const auto *last = body.empty() ? nullptr : dyn_cast<Expr>(body.back());
     runBlock(body.drop_back(last ? 1 : 0));
     return evaluate(last);
+  }
+  if (const auto *made = dyn_cast<CXXNewExpr>(&expression);
+      made && made->getNumPlacementArgs() == 1) {
+    TermId address = evaluate(made->getPlacementArg(0));
+    if (made->getInitializer())
+      store(address, evaluate(made->getInitializer()), {}, made);
+    return address;
   }
   if (isa<CXXThrowExpr>(expression))
     state.tails.clear();

@@ -9,6 +9,8 @@ using namespace clang;
 
 /// Expressions and statements of one entry point, with calls inlined.
 constexpr size_t stepLimit = 2'000'000;
+/// Of expressions, statements and calls together. It keeps the interpreter within the stack.
+constexpr unsigned nestingLimit = 1000;
 /// A branch copies every live variable, which counts too.
 constexpr size_t cellsPerStep = 8;
 
@@ -73,7 +75,7 @@ void Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind) {
 }
 
 bool Interpreter::spend(size_t steps) {
-  stepsLeft -= std::min(steps, stepsLeft);
+  stepsLeft -= nesting > nestingLimit ? stepsLeft : std::min(steps, stepsLeft);
   return stepsLeft > 0;
 }
 

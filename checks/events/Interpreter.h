@@ -158,6 +158,7 @@ private:
   int currentStatement = -1;
   int currentCall = -1;
   std::optional<EventId> lastSwap;
+  const clang::CXXRecordDecl *dim3 = nullptr;
 
   llvm::DenseMap<const void *, int64_t> numbers;
   llvm::DenseMap<int64_t, const clang::FunctionDecl *> functions;

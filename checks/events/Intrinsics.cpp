@@ -12,19 +12,6 @@ bool startsWithAny(StringRef name, std::initializer_list<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
-/// The product of a `dim3`'s fields, if they are constants.
-std::optional<int64_t> volume(const Terms &terms, TermId dimensions) {
-  if (terms[dimensions].op != Op::Update)
-    return std::nullopt;
-  int64_t product = 1;
-  for (; terms[dimensions].op == Op::Update; dimensions = terms[dimensions].a) {
-    std::optional<int64_t> size = terms.constantOf(terms[dimensions].b);
-    if (!size || llvm::MulOverflow(product, *size, product))
-      return std::nullopt;
-  }
-  return product;
-}
-
 } // namespace
 
 std::optional<TermId> Interpreter::callIntrinsic(const Invocation &call) {
@@ -68,6 +55,7 @@ std::optional<TermId> Interpreter::callIntrinsic(const Invocation &call) {
   }
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(call.callee);
       constructor && constructor->getParent()->getName() == "dim3" && call.arguments.size() == 3) {
+    dim3 = constructor->getParent();
     for (auto [field, size] : llvm::zip(constructor->getParent()->fields(), call.arguments))
       store(memberOf(call.object, *field), size);
     return 0;
@@ -137,6 +125,7 @@ std::optional<TermId> Interpreter::callRuntime(const Invocation &call) {
   } else if (name.ends_with("Synchronize") || name.ends_with("Query") || name == "Free" ||
              name == "StreamWaitEvent" || (name.starts_with("Memcpy") && !name.contains("Async"))) {
     emit({.kind = Kind::HostWait}, call.syntax);
+    return callUnseen(call);
   } else if (name == "HostGetDevicePointer") {
     store(call.argument(0), call.argument(1), {}, call.syntax);
   } else if (name == "LaunchKernel" || name == "LaunchCooperativeKernel") {
@@ -158,9 +147,16 @@ std::optional<TermId> Interpreter::callRuntime(const Invocation &call) {
 
 void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
                          TermId block, const Expr &syntax) {
-  if (kernel && kernel->getDefinition() && state.isLive())
-    graph.launches.push_back({emit({.kind = Kind::Launch}, &syntax), kernel->getDefinition(),
-                              std::move(arguments), volume(terms, grid), volume(terms, block)});
+  if (!kernel || !kernel->getDefinition() || !state.isLive())
+    return;
+  Launch &made = graph.launches.emplace_back(
+      Launch{emit({.kind = Kind::Launch}, &syntax), kernel->getDefinition(), std::move(arguments)});
+  if (!dim3)
+    return;
+  for (auto [field, blocks, threads] : llvm::zip(dim3->fields(), made.grid, made.block)) {
+    blocks = terms.constantOf(terms.field(grid, number(field)));
+    threads = terms.constantOf(terms.field(block, number(field)));
+  }
 }
 
 } // namespace fencelint

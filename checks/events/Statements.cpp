@@ -8,6 +8,7 @@ namespace fencelint {
 using namespace clang;
 
 void Interpreter::run(const Stmt *statement, bool inBraces) {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
   if (!statement || !spend(1))
     return;
   if (isa<SwitchCase, LabelStmt>(statement))

@@ -7,6 +7,7 @@ namespace {
 std::set<TermId> exitTests(Model &model, const Loop &loop) {
   Terms &terms = model.graph.terms;
   std::set<TermId> tests;
+  std::set<TermId> visited;
   llvm::SmallVector<TermId> work;
   for (TermId exit : loop.exits) {
     work.push_back(terms[exit].b);
@@ -16,11 +17,13 @@ std::set<TermId> exitTests(Model &model, const Loop &loop) {
   while (!work.empty()) {
     TermId test = work.pop_back_val();
     Term term = terms[test];
+    if (!test || !visited.insert(test).second)
+      continue;
     tests.insert(test);
-    if (term.op == Op::Not || term.op == Op::And || term.op == Op::Or)
-      for (TermId part : {term.a, term.b})
-        if (part)
-          work.push_back(part);
+    // A flag carries the outcome of a comparison to the loop's head.
+    if (term.op == Op::Not || term.op == Op::And || term.op == Op::Or || term.op == Op::LoopValue ||
+        term.op == Op::Select || (term.op == Op::Equal && terms.constantOf(term.b) == 0))
+      llvm::append_values(work, term.a, term.b, term.c);
   }
   return tests;
 }

@@ -136,8 +136,10 @@ bool Conditions::refutes(const Facts &facts, TermId condition, bool truth, unsig
 
 bool Conditions::contradicts(const Facts &facts, TermId condition) {
   constexpr unsigned depth = 6;
-  return !facts.empty() && (refutes(facts, condition, true, depth) ||
-                            refutes(facts, implication(condition), true, depth));
+  auto opposite = facts.find(expand(condition, false, false, 0));
+  return !facts.empty() &&
+         ((opposite != facts.end() && opposite->second) || refutes(facts, condition, true, depth) ||
+          refutes(facts, implication(condition), true, depth));
 }
 
 std::optional<int64_t> Conditions::valueIf(TermId id, EventId read, int64_t result,

@@ -65,6 +65,8 @@ private:
                 handOff.before,
                 handOff.after,
                 side == Side::Release ? handOff.signal->read : handOff.write};
+    if (side == Side::Acquire)
+      fault.event = search.signals.confirmationOf(*handOff.signal);
     fault.waitLoop = side == Side::Acquire ? handOff.signal->waitLoop : -1;
     if (gap.fence && !gap.narrowFences.empty()) {
       Requirement anyFence = requirement;

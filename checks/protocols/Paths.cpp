@@ -93,6 +93,17 @@ private:
     return !leftOnTheWay(payload, signal) && !leftOnTheWay(signal, payload);
   }
 
+  /// Whether an access to the signal's word, nearer the payload, answers for it instead: a later
+  /// wait, or an earlier store whose value cannot be told from the signal's.
+  bool takesOver(EventId id) const {
+    const Event &event = model[id];
+    if (requirement.side == Side::Release)
+      return !event.reads && event.address == model[signal].address &&
+             !model.graph.terms.constantOf(event.value);
+    const Signal *later = signals.find(id);
+    return later && later->waits();
+  }
+
   bool advance(Step &step) {
     const Event &event = model[step.event];
     if (step.event == signal) {
@@ -122,12 +133,11 @@ private:
                       requirement.barrier == ThreadScope::Warp;
       break;
     case Kind::Access:
-      if (event.isStrong() && model.sharing.mayBeWordOf(step.event, signal)) {
-        const Signal *later = signals.find(step.event);
-        if (requirement.side == Side::Acquire && later && later->waits())
-          return false;
-        step.fenced |= orders(event, requirement.side);
-      }
+      if (!event.isStrong() || !model.sharing.mayBeWordOf(step.event, signal))
+        break;
+      if (takesOver(step.event))
+        return false;
+      step.fenced |= orders(event, requirement.side);
       break;
     default:
       break;

@@ -17,6 +17,15 @@ bool overlap(llvm::ArrayRef<int64_t> a, llvm::ArrayRef<int64_t> b) {
   return a.take_front(b.size()) == b.take_front(a.size());
 }
 
+/// The `ByBlock` traits of the dimensions in which some launch may have several blocks.
+unsigned launchedDimensions(llvm::ArrayRef<const Launch *> launches) {
+  unsigned dimensions = 0;
+  for (const Launch *launch : launches)
+    for (auto [dimension, size] : llvm::enumerate(launch->grid))
+      dimensions |= size == 1 ? 0U : ByBlockX << dimension;
+  return dimensions;
+}
+
 bool sharePlace(const Location &a, const Location &b) {
   return llvm::any_of(a.places, [&](const Place &one) {
     return llvm::any_of(b.places, [&](const Place &other) {
@@ -231,13 +240,15 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
     return true;
   // A workspace is carved by offsets that all threads agree on.
   auto fixedPart = [&](Index index) {
-    std::erase_if(index, [&](const auto &summand) { return values.traits(summand.first) != 0; });
+    std::erase_if(index, [&](const auto &summand) {
+      return values.traits(summand.first) != 0 || graph.terms[summand.first].op == Op::Element;
+    });
     return index;
   };
   Index start = fixedPart(own.index);
   Index wordStart = fixedPart(word.index);
   if (wordStart == word.index)
-    return start == wordStart;
+    return start == wordStart || (graph.events[access].isStrong() && start == own.index);
   // A small constant is a neighbour's index.
   constexpr int64_t neighbourhood = 16;
   int64_t apart = std::exchange(start[0], 0) - std::exchange(wordStart[0], 0);
@@ -292,21 +303,25 @@ bool Sharing::isSharedAcrossDevices(EventId a, EventId b) {
 std::optional<bool> Sharing::hasManyBlocks(unsigned entry) const {
   const Usage &usage = usages[entry];
   if (!usage.launches.empty())
-    return llvm::any_of(usage.launches, [](const Launch *launch) { return launch->blocks != 1; });
+    return launchedDimensions(usage.launches) != 0;
   return usage.blockTraits != 0 || usage.readsGridSize ? std::optional(true) : std::nullopt;
 }
 
 bool Sharing::mayBeOneWarp(unsigned entry) const {
   const Usage &usage = usages[entry];
   auto fits = [&](const Launch *launch) {
-    return launch->threads ? *launch->threads <= 32 : !usage.hasBlockBarrier;
+    auto [x, y, z] = launch->block;
+    return x && y && z ? *x <= 32 && *y <= 32 && *z <= 32 && *x * *y * *z <= 32
+                       : !usage.hasBlockBarrier;
   };
   return usage.launches.empty() ? !usage.hasBlockBarrier : llvm::all_of(usage.launches, fits);
 }
 
 bool Sharing::isPrivateToBlock(const Event &access) {
   unsigned owners = locations.owners(locations.of(access).index) & ByBlock;
-  return owners != 0 && (usages[access.entry].blockTraits & ~owners) == 0;
+  const Usage &usage = usages[access.entry];
+  unsigned dimensions = usage.launches.empty() ? ByBlock : launchedDimensions(usage.launches);
+  return owners != 0 && (usage.blockTraits & dimensions & ~owners) == 0;
 }
 
 } // namespace fencelint

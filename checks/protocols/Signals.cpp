@@ -97,8 +97,8 @@ void Signals::findWaits(int index) {
         const Event &event = model[read];
         const Signal *known = find(read);
         if (!loop.events.contains(read) || (counts(event.change) && !onlyTouchesWord(loop, read)) ||
-            event.change == Change::Extremum || model.values.variesIn(event.address, index) ||
-            !isDecidedBy(comparison, read) ||
+            (event.change == Change::Extremum && !model.graph.terms.constantOf(event.value)) ||
+            model.values.variesIn(event.address, index) || !isDecidedBy(comparison, read) ||
             !(event.isStrong() || isPlainPoll(read, index, comparison)))
           continue;
         // Loops come outermost first, and the innermost that waits is the one that matters.
@@ -118,9 +118,41 @@ Gate Signals::gateAfter(const Signal &wait) {
   return {Gate::Kind::Wait, any};
 }
 
+/// A wait may also end on an abort flag, which then says nothing about what success leads to.
+bool Signals::followsExit(const Signal &wait, EventId event) {
+  if (event < wait.read || wait.exits.size() == model.graph.loops[wait.waitLoop].exits.size())
+    return true;
+  Facts facts = model.conditions.facts(model[event].guard);
+  return llvm::any_of(wait.exits,
+                      [&](TermId exit) { return !model.conditions.contradicts(facts, exit); });
+}
+
+/// Whether an event lies between two reads of one word that must agree, as in a sequence lock.
+bool Signals::isRechecked(const Signal &wait, EventId event) {
+  return wait.read < event && llvm::any_of(
+                                  model.conditions.leaves(gateAfter(wait).condition),
+                                  [&](auto leaf) {
+                                    llvm::ArrayRef<EventId> reads =
+                                        model.values.sources(leaf.first);
+                                    return reads.size() == 2 && reads[0] == wait.read &&
+                                           reads[1] > event && !model[reads[1]].writes &&
+                                           model[reads[1]].address == model[wait.read].address;
+                                  });
+}
+
+EventId Signals::confirmationOf(const Signal &signal) {
+  for (EventId source : model.values.sources(gateAfter(signal).condition))
+    if (source > signal.read && isUpdate(source) &&
+        model.values.flowsFrom(model[source].expected, signal.read))
+      return source;
+  return signal.read;
+}
+
 Gate Signals::gate(const Signal &signal, EventId event) {
   Terms &terms = model.graph.terms;
   if (signal.waits() && !model.graph.loops[signal.waitLoop].events.contains(event))
+    return followsExit(signal, event) ? gateAfter(signal) : Gate();
+  if (signal.waits() && isRechecked(signal, event))
     return gateAfter(signal);
   TermId all = terms.constant(1);
   TermId common = terms.commonGuard(model[event].guard, model[signal.read].guard);
@@ -166,6 +198,8 @@ Signals::Answer Signals::allows(TermId implication, EventId write, const Signal 
                                 unsigned depth) {
   Term term = model.graph.terms[implication];
   if (!model.values.flowsFrom(implication, signal.read) || depth == 0 || !model.flow.spend())
+    return Answer::Irrelevant;
+  if (term.op != Op::And && term.op != Op::Or && !isDecidedBy(implication, signal.read))
     return Answer::Irrelevant;
   if (term.op != Op::And && term.op != Op::Or)
     return allowsComparison(term.op == Op::Not ? term.a : implication, term.op != Op::Not, write,

@@ -58,6 +58,9 @@ public:
   /// The gate on all that follows a wait.
   Gate gateAfter(const Signal &wait);
 
+  /// The compare-and-swap that must confirm what a wait saw; if none, the signal's own read.
+  EventId confirmationOf(const Signal &signal);
+
   /// Whether an event is a compare-and-swap that updates a value read from the same word.
   bool isUpdate(EventId event);
 
@@ -67,6 +70,8 @@ private:
   bool isDecidedBy(TermId condition, EventId read);
   bool isPlainPoll(EventId read, int loop, TermId comparison);
   bool onlyTouchesWord(const Loop &loop, EventId read);
+  bool followsExit(const Signal &wait, EventId event);
+  bool isRechecked(const Signal &wait, EventId event);
   void findWaits(int loop);
   Answer allows(TermId implication, EventId write, const Signal &signal, unsigned depth);
   bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
