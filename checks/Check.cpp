@@ -9,6 +9,7 @@ using namespace clang;
 
 void Check::registerPPCallbacks(const SourceManager &, Preprocessor *preprocessor, Preprocessor *) {
   unit = UnitFindings::of(*preprocessor);
+  unit->enable(name, strict);
 }
 
 void Check::registerMatchers(ast_matchers::MatchFinder *finder) {
@@ -31,13 +32,12 @@ void Check::attach(const DiagnosticBuilder &diagnostic, ArrayRef<Edit> edits) co
 
 void Check::check(const ast_matchers::MatchFinder::MatchResult &result) {
   for (const Finding &finding : unit->report(name, *result.Context)) {
-    if (finding.formalOnly && !strict)
-      continue;
     attach(diag(unit->location(finding.at), "%0") << finding.message, finding.edits);
     // A repair hangs on the last note, so that `--fix` alone stays exact.
     for (const Note &note : finding.notes)
       attach(diag(unit->location(note.at), "%0", DiagnosticIDs::Note) << note.message,
-             &note == &finding.notes.back() ? unit->repairEdits(finding) : std::vector<Edit>());
+             finding.repair && &note == &finding.notes.back() ? ArrayRef(finding.repair->edits)
+                                                              : ArrayRef<Edit>());
   }
 }
 

@@ -5,12 +5,34 @@
 #include "checks/legacy/SiteSurvey.h"
 #include "checks/ordering/OrderingFindings.h"
 #include "checks/ordering/RepairSet.h"
-#include "checks/text/Suppressions.h"
 
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace fencelint {
+namespace {
+
+bool meet(const Repair &a, const Repair &b) {
+  auto share = [](const auto &ours, const auto &theirs) {
+    return llvm::any_of(ours, [&](const auto &one) {
+      return llvm::any_of(theirs, [&](const auto &other) { return one.at == other.at; });
+    });
+  };
+  return share(a.edits, b.edits) || share(a.calls, b.calls);
+}
+
+/// Of two fixes at the same places clang-tidy keeps the one that replaces more text. Joining a
+/// call's first two edits makes its repair prevail over its exact rewrite.
+void outweighExactFix(std::vector<Edit> &edits, const SourceText &text) {
+  if (edits.size() < 2)
+    return;
+  Edit &first = edits[0];
+  first.text += text.bytes().slice(first.at.offset + first.length, edits[1].at.offset);
+  first.text += edits[1].text;
+  first.length = edits[1].at.offset + edits[1].length - first.at.offset;
+  edits.erase(edits.begin() + 1);
+}
+
+} // namespace
 
 std::shared_ptr<UnitFindings> UnitFindings::of(clang::Preprocessor &preprocessor) {
   thread_local std::weak_ptr<UnitFindings> current;
@@ -31,51 +53,84 @@ UnitFindings::UnitFindings(clang::Preprocessor &preprocessor)
 }
 
 std::vector<Finding> UnitFindings::report(llvm::StringRef check, clang::ASTContext &ast) {
-  if (!sites)
+  if (!sites) {
     sites = surveySites(ast, preprocessor, facts, files);
-  if (llvm::is_contained(legacyChecks, check))
-    return reportLegacy(check);
-  if (!faults)
-    faults = findOrderingFaults(ast, preprocessor, facts, files, *sites);
-  std::vector<Finding> findings;
-  llvm::copy_if(*faults, std::back_inserter(findings),
-                [&](const Finding &finding) { return finding.check == check; });
-  return findings;
-}
-
-std::vector<Finding> UnitFindings::reportLegacy(llvm::StringRef check) {
-  std::vector<Finding> findings;
-  std::map<std::string, Suppressions> suppressions;
-  for (const auto &[at, site] : *sites) {
-    if (site.isForeign() || findOperation(site.name)->check() != check)
-      continue;
-    const SourceText &text = files.text(files.file(at.file));
-    Finding &finding = findings.emplace_back(describe(text, at.offset, site));
-    if (!suppressions.try_emplace(at.file, text).first->second.covers(check, at.offset))
-      addIncludes(finding);
+    addLegacyFindings();
+    if (llvm::any_of(orderingChecks, [&](llvm::StringRef name) { return isStrict.contains(name); }))
+      addFaults(ast);
   }
-  return findings;
+  std::vector<Finding> own;
+  llvm::copy_if(findings, std::back_inserter(own),
+                [&](const Finding &finding) { return finding.check == check; });
+  return own;
 }
 
-void UnitFindings::addIncludes(Finding &fix) {
-  for (const std::string &host : fix.needsInclude)
-    if (filesWithInclude.insert(host).second)
-      if (std::optional<Edit> include =
-              includeLibrary(files.text(files.file(host)), fix.includeFirst))
-        fix.edits.push_back(std::move(*include));
+bool UnitFindings::isSuppressed(const Finding &finding) {
+  return suppressions.try_emplace(finding.at.file, text(finding.at.file))
+      .first->second.covers(finding.check, finding.at.offset);
 }
 
-std::vector<Edit> UnitFindings::repairEdits(const Finding &finding) {
-  RepairSet repairs(
-      *sites, [&](const std::string &path) -> auto & { return files.text(files.file(path)); }, {});
-  if (!finding.repair || !repairs.add(*finding.repair))
-    return {};
-  // A repair may go unapplied, so it must not take an include away from an exact fix.
-  llvm::SaveAndRestore served(filesWithInclude);
+void UnitFindings::addLegacyFindings() {
+  for (const auto &[at, site] : *sites) {
+    if (site.isForeign() || !isStrict.contains(findOperation(site.name)->check()))
+      continue;
+    Finding &finding = findings.emplace_back(describe(text(at.file), at.offset, site));
+    if (isSuppressed(finding))
+      continue;
+    for (const std::string &host : finding.needsInclude)
+      if (includeCarriers.try_emplace(host, finding.edits.begin(), finding.edits.end()).second)
+        if (std::optional<Edit> include = includeLibrary(text(host), finding.includeFirst))
+          finding.edits.push_back(std::move(*include));
+  }
+}
+
+void UnitFindings::addFaults(clang::ASTContext &ast) {
+  RepairSet accepted(*sites, std::bind_front(&UnitFindings::text, this), findings);
+  // Repairs that meet at a call or a statement all go to the first of their warnings.
+  std::map<size_t, std::vector<Repair>> groups;
+  for (Finding &fault : findOrderingFaults(ast, preprocessor, facts, files, *sites)) {
+    auto strict = isStrict.find(fault.check);
+    if (strict == isStrict.end() || (fault.formalOnly && !strict->second))
+      continue;
+    std::optional<Repair> repair = std::exchange(fault.repair, std::nullopt);
+    findings.push_back(std::move(fault));
+    if (!repair || isSuppressed(findings.back()) || !accepted.add(*repair))
+      continue;
+    std::vector<Repair> joined{*repair};
+    size_t owner = findings.size() - 1;
+    for (auto &[index, group] : groups) {
+      if (llvm::none_of(group, std::bind_front(meet, *repair)))
+        continue;
+      owner = std::min(owner, index);
+      llvm::append_range(joined, std::exchange(group, {}));
+    }
+    groups[owner] = std::move(joined);
+  }
+  for (const auto &[owner, group] : groups)
+    findings[owner].repair = {.edits = repairEdits(group)};
+}
+
+std::vector<Edit> UnitFindings::repairEdits(llvm::ArrayRef<Repair> group) {
+  RepairSet repairs(*sites, std::bind_front(&UnitFindings::text, this), {});
+  for (const Repair &repair : group)
+    repairs.add(repair);
+  std::vector<Finding> fixes = repairs.fixes();
+  for (Finding &call : llvm::drop_begin(fixes))
+    outweighExactFix(call.edits, text(call.edits.front().at.file));
+
   std::vector<Edit> edits;
-  for (Finding &fix : repairs.fixes()) {
-    addIncludes(fix);
+  for (const Finding &fix : fixes)
     llvm::append_range(edits, fix.edits);
+  for (const Finding &fix : fixes) {
+    for (const std::string &host : fix.needsInclude) {
+      // The include falls to a repair if no other fix has it, or the repair displaces that fix.
+      auto [carrier, isFirst] = includeCarriers.try_emplace(host);
+      if (!isFirst && llvm::none_of(edits, std::bind_front(overlaps, carrier->second)))
+        continue;
+      carrier->second.clear();
+      if (std::optional<Edit> include = includeLibrary(text(host), fix.includeFirst))
+        edits.push_back(std::move(*include));
+    }
   }
   return edits;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/legacy/TokenFacts.h"
+#include "checks/text/Suppressions.h"
 
 #include <set>
 
@@ -11,31 +12,39 @@ class ASTContext;
 namespace fencelint {
 
 /// The analysis of one translation unit under clang-tidy, which all our checks share.
+///
+/// clang-tidy applies an insertion once for each warning that has it, and drops fixes that overlap.
+/// So the fixes of all checks are planned together, and each edit goes to one warning.
 class UnitFindings {
 public:
   /// The first check to ask starts the analysis.
   static std::shared_ptr<UnitFindings> of(clang::Preprocessor &preprocessor);
   explicit UnitFindings(clang::Preprocessor &preprocessor);
 
-  /// One check's findings. clang-tidy would apply an insertion once for each warning that has it,
-  /// so only the first that no NOLINT covers carries a file's `#include`.
-  std::vector<Finding> report(llvm::StringRef check, clang::ASTContext &ast);
+  /// Call for every check that runs, before the first `report`.
+  void enable(const std::string &check, bool strict) { isStrict[check] = strict; }
 
-  /// The edits of a finding's repair, with the include if no earlier fix has it.
-  std::vector<Edit> repairEdits(const Finding &finding);
+  /// One check's findings. A repair, if there is one, consists of edits alone.
+  std::vector<Finding> report(llvm::StringRef check, clang::ASTContext &ast);
 
   clang::SourceLocation location(const Position &position) const;
 
 private:
-  std::vector<Finding> reportLegacy(llvm::StringRef check);
-  void addIncludes(Finding &fix);
+  void addLegacyFindings();
+  void addFaults(clang::ASTContext &ast);
+  std::vector<Edit> repairEdits(llvm::ArrayRef<Repair> group);
+  bool isSuppressed(const Finding &finding);
+  const SourceText &text(const std::string &path) { return files.text(files.file(path)); }
 
   clang::Preprocessor &preprocessor;
   UserFiles files;
   TokenFacts facts;
+  std::map<std::string, bool, std::less<>> isStrict;
   std::optional<Sites> sites;
-  std::optional<std::vector<Finding>> faults;
-  std::set<std::string> filesWithInclude;
+  std::vector<Finding> findings;
+  std::map<std::string, Suppressions> suppressions;
+  /// For each file that gets the include, the edits of the exact fix that brings it.
+  std::map<std::string, std::set<Edit>> includeCarriers;
 };
 
 } // namespace fencelint

@@ -1,8 +1,14 @@
 fencelint_library(fencelint-ordering
+  AccessRepairs.cpp
+  CallRepairs.cpp
+  HandOffRepairs.cpp
   MergeFindings.cpp
   OrderingFindings.cpp
   Repairs.cpp
   RepairSet.cpp
+  RetryRepairs.cpp
   Sources.cpp
+  StatementInsertion.cpp
+  Surroundings.cpp
   Wording.cpp
   LINK fencelint-protocols)

@@ -36,7 +36,10 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
   EventGraph graph = buildEventGraph(ast, files);
   Diagnosis diagnosis = diagnose(graph);
   Sources sources(graph, ast, files);
-  Repairs repairs({graph, diagnosis, ast, preprocessor, facts, files, sites, sources});
+  std::optional<Repairs> repairs;
+  if (!diagnosis.faults.empty())
+    repairs.emplace(
+        Repairs::Context{graph, diagnosis, ast, preprocessor, facts, files, sites, sources});
 
   std::map<Fault::Kind, std::set<EventId>> guilty;
   for (const Fault &fault : diagnosis.faults)
@@ -50,7 +53,7 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
     if (!at || !sources.isUsers(fault.event))
       continue;
     findings.push_back(present(fault, *at, graph, sources));
-    findings.back().repair = repairs.mend(fault, level);
+    findings.back().repair = repairs->mend(fault, level);
   }
   for (const clang::FunctionDecl *function : diagnosis.abandoned)
     if (std::optional<Position> at = sources.position(function->getLocation()))

@@ -25,18 +25,26 @@ void combine(Strengthening &all, const Strengthening &more) {
   all.scope = std::max(all.scope, more.scope);
 }
 
-/// Insertions at one place do not overlap.
-bool overlaps(const std::set<Edit> &others, const Edit &edit) {
-  auto intersects = [&](const Edit &other) {
-    return other != edit && other.at.file == edit.at.file &&
-           other.at.offset < edit.at.offset + edit.length &&
-           edit.at.offset < other.at.offset + other.length;
-  };
-  auto end = others.lower_bound({{edit.at.file, edit.at.offset + edit.length}});
-  return end != others.begin() && std::any_of(std::prev(end), end, intersects);
+bool closesBrace(const Edit &edit) { return edit.text.ends_with("}"); }
+
+/// Insertions at one place apply in the order of their text, which is right only for a closing
+/// brace after a fence.
+bool collide(const Edit &a, const Edit &b) {
+  if (a == b || a.at.file != b.at.file)
+    return false;
+  if (a.at == b.at && a.length == 0 && b.length == 0)
+    return closesBrace(a) == closesBrace(b);
+  return a.at.offset < b.at.offset + b.length && b.at.offset < a.at.offset + a.length;
 }
 
 } // namespace
+
+bool overlaps(const std::set<Edit> &others, const Edit &edit) {
+  auto first = others.lower_bound({edit.at});
+  auto last = others.lower_bound({{edit.at.file, edit.at.offset + edit.length + 1}});
+  return std::any_of(first == others.begin() ? first : std::prev(first), last,
+                     [&](const Edit &other) { return collide(other, edit); });
+}
 
 RepairSet::RepairSet(const Sites &sites, TextLookup textOf, llvm::ArrayRef<Finding> exact)
     : sites(sites), textOf(std::move(textOf)) {
@@ -49,10 +57,12 @@ RepairSet::RepairSet(const Sites &sites, TextLookup textOf, llvm::ArrayRef<Findi
 }
 
 bool RepairSet::add(const Repair &repair) {
-  // Two repairs that put braces around one statement would share the closing one.
+  // Braces around two statements that end together would share the closing one.
   long openBraces = 0;
-  for (const Edit &edit : std::set(repair.edits.begin(), repair.edits.end())) {
-    if (overlaps(edits, edit) || overlaps(callEdits, edit))
+  // A merged repair collides with itself where its instantiations or units disagree.
+  std::set<Edit> own(repair.edits.begin(), repair.edits.end());
+  for (const Edit &edit : own) {
+    if (overlaps(own, edit) || overlaps(edits, edit) || overlaps(callEdits, edit))
       return false;
     if (!edits.contains(edit))
       openBraces += llvm::count(edit.text, '{') - llvm::count(edit.text, '}');
@@ -64,8 +74,9 @@ bool RepairSet::add(const Repair &repair) {
       combine(all, earlier->second);
     combine(all, request);
     std::optional<Finding> stronger = strengthen(all);
-    if (!stronger ||
-        llvm::any_of(stronger->edits, [&](const Edit &edit) { return overlaps(edits, edit); }))
+    if (!stronger || llvm::any_of(stronger->edits, [&](const Edit &edit) {
+          return overlaps(edits, edit) || overlaps(own, edit);
+        }))
       return false;
     finding = std::move(*stronger);
   }
@@ -82,8 +93,15 @@ bool RepairSet::add(const Repair &repair) {
 }
 
 std::vector<Finding> RepairSet::fixes() const {
-  std::vector<Finding> all{{.edits = {edits.begin(), edits.end()},
-                            .needsInclude = {needsInclude.begin(), needsInclude.end()}}};
+  std::vector<Finding> all{{.needsInclude = {needsInclude.begin(), needsInclude.end()}}};
+  // clang-tidy takes only one insertion at a place.
+  std::vector<Edit> &joined = all.front().edits;
+  for (const Edit &edit : edits) {
+    if (!joined.empty() && joined.back().at == edit.at && edit.length == 0)
+      joined.back().text += edit.text;
+    else
+      joined.push_back(edit);
+  }
   llvm::append_range(all, llvm::make_second_range(calls));
   return all;
 }
@@ -113,7 +131,8 @@ std::optional<Finding> RepairSet::strengthen(const Strengthening &request) const
     return other.replacement == operation.replacement && other.order == operation.order &&
            other.scope == operation.scope;
   });
-  if (sibling == legacyOperations().end() || site->foreign || site->refusal == Refusal::Unparsed)
+  if (sibling == legacyOperations().end() || site->foreign ||
+      llvm::is_contained({Refusal::Unparsed, Refusal::Pasted, Refusal::Overloaded}, site->refusal))
     return std::nullopt;
   return respelled(sibling->name);
 }

@@ -7,6 +7,9 @@
 
 namespace fencelint {
 
+/// Whether an edit cannot be applied together with others.
+bool overlaps(const std::set<Edit> &others, const Edit &edit);
+
 /// Gathers repairs that can be applied together, and on top of some exact rewrites.
 class RepairSet {
 public:
@@ -18,7 +21,7 @@ public:
   /// False, with nothing added, if the repair cannot be made or would collide with another edit.
   bool add(const Repair &repair);
 
-  /// All edits, as findings. A call that is both rewritten and strengthened has one of them.
+  /// All edits, as findings: the first has those that touch no call, and each call has its own.
   std::vector<Finding> fixes() const;
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/ordering/Sources.h"
+#include "checks/ordering/Surroundings.h"
 #include "checks/protocols/Faults.h"
 
 namespace fencelint {
@@ -21,34 +22,61 @@ public:
 
   explicit Repairs(const Context &context);
 
-  /// Nothing if no edit is safe. `level` is how many calls out from the event edits must stay.
+  /// Nothing if no edit is safe. Edits `level` calls out from the event spare innocent callers.
   std::optional<Repair> mend(const Fault &fault, unsigned level);
 
 private:
   enum class Where { Before, After };
 
-  bool addRelease(const Fault &fault);
-  bool addAcquire(const Fault &fault);
-  bool addBarrier(const Fault &fault, Where where);
-  bool widen(EventId event, ThreadScope scope);
-  bool widenFences(const Fault &fault);
-  bool makeAtomic(const Fault &fault);
-  bool mendComparison(const Fault &fault);
+  // Each step below adds to `repair` only if it succeeds.
 
-  bool addOrder(EventId event, bool acquires);
+  // Repairs.cpp: the choice of a repair, and the use of the library.
+  bool mendAtLevel(const Fault &fault);
+  const clang::FunctionDecl &functionOf(int call, EventId event) const;
+  bool isMacro(llvm::StringRef word, clang::SourceLocation location) const;
+  static bool runsOnHost(const clang::FunctionDecl &function);
+  /// How to qualify the library's `words` in the text of `syntax`; nothing if they cannot be used.
+  std::optional<std::string> libraryPrefix(const clang::FunctionDecl &function,
+                                           const clang::Stmt &syntax,
+                                           llvm::ArrayRef<llvm::StringRef> words);
+  void includeLibraryFor(const clang::Stmt &syntax);
+  clang::FileID includeHost(const clang::Stmt &syntax) const;
+
+  // HandOffRepairs.cpp: where a fence or a barrier belongs.
+  using Statements = llvm::ArrayRef<const Statement *>;
+  bool mendRelease(const Fault &fault);
+  bool mendAcquire(const Fault &fault);
+  bool addRelease(const Fault &fault, Statements around);
+  bool addAcquire(const Fault &fault, Statements &around);
   bool addFence(const Statement &statement, Where where, const Fault &fault, EventRange between);
-  bool insert(const Statement &statement, Where where, const std::string &code);
-  bool useLibrary(clang::FileID file);
-  std::vector<const Statement *> statementsAround(EventId event, unsigned fromLevel) const;
+  bool addBarrier(const Fault &fault, Where where, Statements &around);
+  bool widenFences(const Fault &fault);
   bool isConvergent(const Statement &statement) const;
+  std::vector<const Statement *> statementsAround(EventId event, unsigned fromLevel) const;
+
+  // StatementInsertion.cpp
+  bool insert(const Statement &statement, Where where, const std::string &code);
+  void insertText(const SourceText &text, unsigned offset, const std::string &more);
+
+  // CallRepairs.cpp: a stronger order or a wider scope for a call that is there.
+  bool addOrder(const Fault &fault, bool acquires);
+  bool widen(EventId event, ThreadScope scope);
   std::optional<Position> legacyName(const Event &event) const;
-  std::optional<Position> libraryWord(const Event &event, llvm::StringRef typeSuffix);
+
+  // AccessRepairs.cpp
+  bool makeAtomic(const Fault &fault);
+  bool bypassReadOnlyCache(const Fault &fault);
+
+  // RetryRepairs.cpp
+  bool mendRetry(const Fault &fault);
+  bool compareBits(const clang::Expr &left, const clang::Expr &right);
+  bool compareWithExpected(const Fault &fault, const clang::FunctionDecl &function);
 
   Context context;
   const EventGraph &graph;
-  bool libraryIsUsable;
-  std::string library;
+  Surroundings surroundings;
   std::set<EventId> narrowFences;
+  std::set<EventId> readOnlyLoads;
   Repair repair;
   unsigned level = 0;
 };

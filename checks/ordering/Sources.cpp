@@ -54,7 +54,6 @@ std::optional<Position> Sources::position(EventId event, unsigned level) {
   return position(places.front());
 }
 
-/// A header's function that does one operation on whatever it is given has callers out of sight.
 bool Sources::isInGeneralWrapper(EventId id) {
   const Event &event = graph.events[id];
   if (event.call < 0)

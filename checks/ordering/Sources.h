@@ -42,12 +42,14 @@ public:
   /// whose own copies of the event are not among `guilty`.
   unsigned levelOf(EventId event, const std::set<EventId> &guilty);
 
+  /// A header's function that does one operation on whatever it is given has callers out of sight.
+  bool isInGeneralWrapper(EventId event);
+
   /// Nothing if the syntax is only part of a macro's expansion.
   std::optional<TokenSpan> span(const clang::Stmt &syntax);
 
 private:
   std::vector<clang::SourceLocation> chain(EventId event) const;
-  bool isInGeneralWrapper(EventId event);
 
   const EventGraph &graph;
   clang::ASTContext &ast;

@@ -1,6 +1,7 @@
 #include "rewriter/cli/Commands.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
+#include "rewriter/plan/Mending.h"
 
 namespace fencelint {
 
@@ -22,9 +23,7 @@ llvm::Expected<int> check(const Options &options) {
   if (!findings.faults.empty())
     llvm::errs() << counted(findings.faults.size(), "ordering fault")
                  << "; 'fencelint migrate --repair' mends "
-                 << llvm::count_if(findings.faults,
-                                   [](const Finding &fault) { return fault.repair.has_value(); })
-                 << '\n';
+                 << mend(findings, survey.sites, project.files, /*repair=*/true).mended << '\n';
   printAccount(survey, findings, llvm::errs());
 
   if (!survey.failures.empty())

@@ -1,4 +1,3 @@
-#include "checks/ordering/RepairSet.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
@@ -6,34 +5,13 @@
 #include "rewriter/plan/BuildJobs.h"
 #include "rewriter/plan/Commit.h"
 #include "rewriter/plan/EditPlan.h"
+#include "rewriter/plan/Mending.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/Program.h"
 
 namespace fencelint {
 namespace {
-
-struct Mending {
-  std::vector<Finding> fixes;
-  std::vector<Finding> left;
-  size_t mended = 0;
-};
-
-Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair) {
-  RepairSet repairs(
-      sites, [&](const std::string &path) -> auto & { return files.text(path); }, findings.list);
-  Mending mending;
-  llvm::copy_if(findings.list, std::back_inserter(mending.left),
-                [](const Finding &finding) { return finding.edits.empty(); });
-  for (const Finding &fault : findings.faults) {
-    if (repair && fault.repair && repairs.add(*fault.repair))
-      ++mending.mended;
-    else
-      mending.left.push_back(fault);
-  }
-  mending.fixes = repairs.fixes();
-  return mending;
-}
 
 /// A repair is meant to change the machine code, so only the exact rewrites are compared.
 llvm::Expected<int> verifyRewrites(const Options &options, const Project &project,

@@ -92,8 +92,7 @@ TEST_F(Cases, RepairAddsNothingToTheRewriteOfGoodFiles) {
 
 TEST_F(Cases, VariationsHaveJustTheirMarkedFaults) {
   Texts texts = readFixtures("variations");
-  if (texts.empty())
-    GTEST_SKIP() << "test/fixtures/variations holds no file";
+  ASSERT_FALSE(texts.empty());
   expectMarkedFaults(texts);
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "test/support/Workspace.h"
+#include "test/rewrite/Migration.h"
 
 #include <map>
 
 namespace fencelint::test {
 
-using Words = std::vector<std::string>;
 using Texts = std::map<std::string, std::string>;
 
 inline const std::string orderingOnly = "--checks=-fencelint-legacy-*";
@@ -30,7 +29,7 @@ std::vector<Warning> parseWarnings(llvm::StringRef output);
 /// The files of a folder in test/fixtures whose names end so.
 Texts readFixtures(const std::string &folder, llvm::StringRef suffix = "");
 
-class Ordering : public Workspace {
+class Ordering : public Migration {
 protected:
   void writeAll(const Texts &texts, const std::string &folder = ".") const;
 

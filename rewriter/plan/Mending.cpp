@@ -1,0 +1,23 @@
+#include "rewriter/plan/Mending.h"
+
+#include "checks/ordering/RepairSet.h"
+
+namespace fencelint {
+
+Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair) {
+  RepairSet repairs(
+      sites, [&](const std::string &path) -> auto & { return files.text(path); }, findings.list);
+  Mending mending;
+  llvm::copy_if(findings.list, std::back_inserter(mending.left),
+                [](const Finding &finding) { return finding.edits.empty(); });
+  for (const Finding &fault : findings.faults) {
+    if (repair && fault.repair && repairs.add(*fault.repair))
+      ++mending.mended;
+    else
+      mending.left.push_back(fault);
+  }
+  mending.fixes = repairs.fixes();
+  return mending;
+}
+
+} // namespace fencelint
