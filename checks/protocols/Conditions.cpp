@@ -115,6 +115,18 @@ Facts Conditions::facts(TermId condition) {
   return found;
 }
 
+void Conditions::resolve(Facts &facts, const Facts &others) {
+  for (auto [condition, truth] : Facts(facts)) {
+    Term term = terms[condition];
+    if (!truth || term.op != Op::Or)
+      continue;
+    if (contradicts(others, term.a))
+      collect(term.b, true, facts);
+    else if (contradicts(others, term.b))
+      collect(term.a, true, facts);
+  }
+}
+
 bool Conditions::refutes(const Facts &facts, TermId condition, bool truth, unsigned depth) {
   Term term = terms[condition];
   if (auto fact = facts.find(condition); fact != facts.end())

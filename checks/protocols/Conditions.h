@@ -22,6 +22,8 @@ public:
 
   /// The facts that hold wherever a guard or a condition does.
   Facts facts(TermId condition);
+  /// Adds what follows from `facts` where `others` rule out one side of an "or".
+  void resolve(Facts &facts, const Facts &others);
   bool contradicts(const Facts &facts, TermId condition);
 
   /// The value of a term if a read returned `result`, where that decides it.

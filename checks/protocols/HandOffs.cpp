@@ -254,7 +254,8 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
     handOff.gate = {Gate::Kind::Wait, signals.gate(signal, relay).condition};
     handOff.relay = relay;
     if (isOrderedWith(wait->read, after, Direction::Forward) && signals.gate(*wait, after) &&
-        signals.opens(write, signal, handOff.gate) && !staysWithOwner(handOff))
+        signals.opens(write, signal, handOff.gate) && !staysWithOwner(handOff) &&
+        !belongsToOuterTicket(handOff))
       return handOff;
   }
   return std::nullopt;

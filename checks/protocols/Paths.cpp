@@ -46,8 +46,9 @@ public:
       : model(model), signals(signals), payload(payload), signal(signal), requirement(requirement) {
     Facts ofPayload = model.conditions.facts(model[payload].guard);
     ofPayload.merge(model.conditions.facts(requirement.assumed));
-    addFacts(ofPayload, nearPayload, nearSignal);
     addFacts(model.conditions.facts(model[signal].guard), nearSignal, nearPayload);
+    model.conditions.resolve(ofPayload, nearPayload);
+    addFacts(ofPayload, nearPayload, nearSignal);
   }
 
   Gap find() {

@@ -24,6 +24,9 @@ Signals::Signals(Model &model) : model(model) {
   }
   for (int loop = 0; loop < static_cast<int>(model.graph.loops.size()); ++loop)
     findWaits(loop);
+  for (const Signal &signal : llvm::make_second_range(signals))
+    if (signal.waits() && !model[signal.read].writes)
+      findFastPaths(signal);
 }
 
 const Signal *Signals::find(EventId read) const {
@@ -111,6 +114,22 @@ void Signals::findWaits(int index) {
   }
 }
 
+void Signals::findFastPaths(const Signal &wait) {
+  constexpr unsigned nearestConditions = 4;
+  Terms &terms = model.graph.terms;
+  TermId guard = model.graph.loops[wait.waitLoop].guard;
+  for (unsigned depth = 0; guard && depth < nearestConditions; ++depth, guard = terms[guard].a) {
+    for (EventId read : model.values.sources(terms[guard].b)) {
+      auto look = signals.find(read);
+      if (look == signals.end() || look->second.waits() || model[read].writes ||
+          model[read].address != model[wait.read].address)
+        continue;
+      look->second.skippedWait = wait.read;
+      look->second.skipsIf = terms.apply(Op::Not, terms[guard].b);
+    }
+  }
+}
+
 Gate Signals::gateAfter(const Signal &wait) {
   TermId any = model.graph.terms.constant(0);
   for (TermId exit : wait.exits)
@@ -154,6 +173,9 @@ Gate Signals::gate(const Signal &signal, EventId event) {
     return followsExit(signal, event) ? gateAfter(signal) : Gate();
   if (signal.waits() && isRechecked(signal, event))
     return gateAfter(signal);
+  if (signal.skipsIf && event > signal.skippedWait &&
+      !model.values.flowsFrom(model[event].guard, signal.read))
+    return {Gate::Kind::Wait, signal.skipsIf};
   TermId all = terms.constant(1);
   TermId common = terms.commonGuard(model[event].guard, model[signal.read].guard);
   if (model[signal.read].loop >= 0)

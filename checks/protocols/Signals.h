@@ -29,6 +29,9 @@ struct Signal {
   EventId read;
   int waitLoop = -1;                  ///< The loop that reads the same word until it changes.
   llvm::SmallVector<TermId, 2> exits; ///< The conditions under which the read ends that loop.
+  /// For a first look that can save a wait on the same word: that wait, and when it is skipped.
+  EventId skippedWait = 0;
+  TermId skipsIf = 0;
 
   bool waits() const { return waitLoop >= 0; }
 };
@@ -73,6 +76,7 @@ private:
   bool followsExit(const Signal &wait, EventId event);
   bool isRechecked(const Signal &wait, EventId event);
   void findWaits(int loop);
+  void findFastPaths(const Signal &wait);
   Answer allows(TermId implication, EventId write, const Signal &signal, unsigned depth);
   bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
 
