@@ -96,5 +96,17 @@ TEST_F(Cases, VariationsHaveJustTheirMarkedFaults) {
   expectMarkedFaults(texts);
 }
 
+TEST_F(Cases, EveryRepairOfAVariationMendsItsFault) {
+  Texts texts = readFixtures("variations", ".bad.cu");
+  writeAll(texts);
+  ProcessResult migration = fencelint({"migrate", "-j1", "--repair", orderingOnly});
+  EXPECT_THAT(migration.out, testing::HasSubstr("\nrepaired "));
+  std::vector<Warning> left = parseWarnings(migration.out);
+  for (const Warning &warning : warnings())
+    EXPECT_THAT(left, testing::Contains(testing::Field(&Warning::file, warning.file))) << warning;
+  auto files = llvm::make_first_range(texts);
+  expectToCompile({files.begin(), files.end()});
+}
+
 } // namespace
 } // namespace fencelint::test

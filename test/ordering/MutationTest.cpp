@@ -6,15 +6,14 @@
 
 #include <iostream>
 #include <random>
-#include <set>
 
 namespace fencelint::test {
 namespace {
 
 constexpr unsigned seed = 1;
-constexpr size_t mostMutants = 250;
 
-/// What mutants.tsv calls a mutant. One that it does not list breaks a hand-off or a scope.
+/// What mutants.tsv calls a mutant. It lists all mutants of the cases that break no hand-off or
+/// scope.
 Texts readLabels() {
   Texts labels;
   std::string table = llvm::cantFail(readFile(FENCELINT_SOURCE_DIR "/test/ordering/mutants.tsv"));
@@ -35,16 +34,15 @@ struct Score {
 
 class Mutation : public Ordering {
 protected:
-  /// Writes a seeded sample of the mutants of the correct programs. Returns their names by file.
-  Texts writeMutants() const {
+  /// Writes a seeded sample of the mutants of a folder's correct programs. Returns their names by
+  /// file.
+  Texts writeMutants(const std::string &folder, size_t most) const {
     std::vector<Mutant> mutants;
-    for (const char *folder : {"ordering", "variations"}) {
-      writeAll(readFixtures(folder, ".cuh"));
-      for (const auto &[file, text] : readFixtures(folder, ".good.cu"))
-        llvm::append_range(mutants, mutate(file, text));
-    }
+    writeAll(readFixtures(folder, ".cuh"));
+    for (const auto &[file, text] : readFixtures(folder, ".good.cu"))
+      llvm::append_range(mutants, mutate(file, text));
     llvm::shuffle(mutants.begin(), mutants.end(), std::mt19937(seed));
-    mutants.resize(std::min(mutants.size(), mostMutants));
+    mutants.resize(std::min(mutants.size(), most));
     Texts names;
     for (auto [index, mutant] : llvm::enumerate(mutants)) {
       std::string file = llvm::formatv("mutant{0}.cu", index);
@@ -53,29 +51,42 @@ protected:
     }
     return names;
   }
+
+  /// Checks all mutants in one run, and prints and returns how many of each label get a warning.
+  std::map<std::string, Score> score(const Texts &names, const std::string &usualLabel) const {
+    std::map<std::string, bool> isFlagged;
+    for (const std::string &name : llvm::make_second_range(names))
+      isFlagged[name] = false;
+    for (const Warning &warning : warnings())
+      isFlagged[names.at(warning.file)] = true;
+
+    Texts labels = readLabels();
+    std::map<std::string, Score> scores;
+    for (const auto &[name, flagged] : isFlagged) {
+      std::string label = labels.contains(name) ? labels[name] : usualLabel;
+      ++scores[label].all;
+      scores[label].caught += flagged;
+      if (flagged == (label == "harmless"))
+        std::cout << (flagged ? "false alarm: " : "survived: ") << name << " (" << label << ")\n";
+    }
+    for (const auto &[label, score] : scores)
+      std::cout << label << ": " << score.caught << " of " << score.all << " get a warning\n";
+    return scores;
+  }
 };
 
-TEST_F(Mutation, CatchesMostHarmfulMutants) {
-  Texts names = writeMutants();
-  std::set<std::string> flagged;
-  for (const Warning &warning : warnings())
-    flagged.insert(names[warning.file]);
+TEST_F(Mutation, CatchesNearlyAllHarmfulMutantsOfTheCases) {
+  std::map<std::string, Score> scores = score(writeMutants("ordering", 250), "harmful");
+  EXPECT_GE(scores["harmful"].all, 150U);
+  EXPECT_GE(scores["harmful"].caught * 100, scores["harmful"].all * 95);
+  EXPECT_EQ(scores["harmless"].caught, 0U);
+}
 
-  Texts labels = readLabels();
-  std::map<std::string, Score> scores;
-  auto sorted = llvm::make_second_range(names);
-  for (const std::string &name : std::set(sorted.begin(), sorted.end())) {
-    std::string label = labels.contains(name) ? labels[name] : "harmful";
-    ++scores[label].all;
-    scores[label].caught += flagged.contains(name);
-    if (flagged.contains(name) == (label == "harmless"))
-      std::cout << (label == "harmless" ? "false alarm: " : "survived: ") << name << " (" << label
-                << ")\n";
-  }
-  for (const auto &[label, score] : scores)
-    std::cout << label << ": " << score.caught << " of " << score.all << " get a warning\n";
-  EXPECT_GE(scores["harmful"].all, 100U);
-  EXPECT_GE(scores["harmful"].caught * 100, scores["harmful"].all * 90);
+// Harmless mutants count as missed here, so the share is lower than that of the harmful ones.
+TEST_F(Mutation, CatchesMostMutantsOfTheVariations) {
+  Score all = score(writeMutants("variations", 80), "unlabelled")["unlabelled"];
+  EXPECT_EQ(all.all, 80U);
+  EXPECT_GE(all.caught * 100, all.all * 60);
 }
 
 } // namespace

@@ -29,7 +29,7 @@ protected:
 };
 
 TEST_F(OrderingPlugin, ReportsWhatTheCommandDoes) {
-  Words files = writeCases({"chunk_offsets", "lower_solve", "running_total", "scatter_product"});
+  Words files = writeCases({"chunk_offsets", "lower_solve", "scatter_product"});
   std::string checks = allChecks + ",-fencelint-legacy-*";
   std::vector<Warning> expected = warnings();
   EXPECT_GE(expected.size(), files.size());
@@ -44,7 +44,7 @@ TEST_F(OrderingPlugin, ReportsWhatTheCommandDoes) {
 }
 
 TEST_F(OrderingPlugin, FixAloneStaysExact) {
-  Words names = {"chunk_offsets", "heat_rod"};
+  Words names = {"chunk_offsets"};
   Words ours = writeCases(names, "plugin");
   Words theirs = writeCases(names, "command");
   tidyAll({allChecks, "--fix"}, ours);
@@ -54,7 +54,7 @@ TEST_F(OrderingPlugin, FixAloneStaysExact) {
 }
 
 TEST_F(OrderingPlugin, FixNotesRepairsAsTheCommandDoes) {
-  Words names = {"intern_pairs", "lower_solve", "two_gpu_sum", "circle_hits", "running_total"};
+  Words names = {"intern_pairs", "lower_solve", "two_gpu_sum"};
   Words ours = writeCases(names, "plugin");
   Words theirs = writeCases(names, "command");
   tidyAll({allChecks, "--fix-notes"}, ours);

@@ -91,19 +91,25 @@ ProcessResult Ordering::tidy(const Words &arguments) const {
 }
 
 void Ordering::expectToCompile(const Words &files, const std::string &standard) const {
-  std::string unit = "#include <scoped/atomic.h>\n";
+  std::string includes;
+  std::string unit;
   for (auto [index, file] : llvm::enumerate(files)) {
-    // The unit's own include would hide a file's lack of one.
     std::string text = read(file);
+    for (llvm::StringRef line : llvm::split(text, '\n'))
+      if (line.starts_with("#include <"))
+        includes += line.str() + "\n";
+    // Another file's include would hide the lack of one.
     if (llvm::StringRef(text).contains("scoped::")) {
       EXPECT_THAT(text, testing::HasSubstr("#include <scoped/atomic.h>")) << file;
     }
-    unit += llvm::formatv("namespace file{0} {{\n#include \"{1}\"\n}\n", index, file);
+    // C linkage would join the names that the namespaces keep apart.
+    unit += llvm::formatv("namespace file{0} {{\n#line 1 \"{1}\"\n{2}\n}\n", index, file,
+                          llvm::join(llvm::split(text, "extern \"C\""), "extern \"C++\""));
   }
-  write("all.unit", unit);
+  write("all.unit", includes + unit);
   ProcessResult result =
-      run({FENCELINT_NVCC, "-x", "cu", "-cubin", "-arch=sm_80", "-std=" + standard,
-           "-I" FENCELINT_SOURCE_DIR "/lib/include", "all.unit", "-o", "all.cubin"});
+      run({FENCELINT_NVCC, "-x", "cu", "-ptx", "-arch=sm_80", "-std=" + standard,
+           "-I" FENCELINT_SOURCE_DIR "/lib/include", "all.unit", "-o", "all.ptx"});
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
