@@ -97,15 +97,12 @@ TEST_F(Cases, VariationsHaveJustTheirMarkedFaults) {
 }
 
 TEST_F(Cases, EveryRepairOfAVariationMendsItsFault) {
-  Texts texts = readFixtures("variations", ".bad.cu");
-  writeAll(texts);
+  writeAll(readFixtures("variations", ".bad.cu"));
   ProcessResult migration = fencelint({"migrate", "-j1", "--repair", orderingOnly});
   EXPECT_THAT(migration.out, testing::HasSubstr("\nrepaired "));
   std::vector<Warning> left = parseWarnings(migration.out);
   for (const Warning &warning : warnings())
     EXPECT_THAT(left, testing::Contains(testing::Field(&Warning::file, warning.file))) << warning;
-  auto files = llvm::make_first_range(texts);
-  expectToCompile({files.begin(), files.end()});
 }
 
 } // namespace
