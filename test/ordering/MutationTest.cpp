@@ -41,6 +41,7 @@ protected:
     writeAll(readFixtures(folder, ".cuh"));
     for (const auto &[file, text] : readFixtures(folder, ".good.cu"))
       llvm::append_range(mutants, mutate(file, text));
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): every run must draw the same sample.
     llvm::shuffle(mutants.begin(), mutants.end(), std::mt19937(seed));
     mutants.resize(std::min(mutants.size(), most));
     Texts names;

@@ -106,10 +106,10 @@ void Ordering::expectToCompile(const Words &files, const std::string &standard) 
     unit += llvm::formatv("namespace file{0} {{\n#line 1 \"{1}\"\n{2}\n}\n", index, file,
                           llvm::join(llvm::split(text, "extern \"C\""), "extern \"C++\""));
   }
+  std::string library = FENCELINT_SOURCE_DIR "/lib/include";
   write("all.unit", includes + unit);
-  ProcessResult result =
-      run({FENCELINT_NVCC, "-x", "cu", "-ptx", "-arch=sm_80", "-std=" + standard,
-           "-I" FENCELINT_SOURCE_DIR "/lib/include", "all.unit", "-o", "all.ptx"});
+  ProcessResult result = run({FENCELINT_NVCC, "-x", "cu", "-ptx", "-arch=sm_80", "-std=" + standard,
+                              "-I" + library, "all.unit", "-o", "all.ptx"});
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
