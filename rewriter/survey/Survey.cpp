@@ -68,12 +68,17 @@ void addUnmetNames(const Project &project, Survey &survey) {
                 [&](const auto &entry) { return !project.scope.contains(entry.first.file); });
 }
 
+std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
+  std::set<std::string> files;
+  for (const Unit &unit : units)
+    if (unit.error)
+      files.insert(unit.reached.begin(), unit.reached.end());
+  return files;
+}
+
 /// A unit that does not parse might disagree about any call in the files that it reaches.
 void refuseUnparsed(Survey &survey, bool despiteErrors) {
-  std::set<std::string> doubtful;
-  for (const Unit &unit : survey.units)
-    if (unit.error)
-      doubtful.insert(unit.reached.begin(), unit.reached.end());
+  std::set<std::string> doubtful = reachedByFailedUnits(survey.units);
   for (auto &[at, site] : survey.sites)
     if (doubtful.contains(at.file) && site.refusal != Refusal::InString &&
         !(despiteErrors && site.cuda))
@@ -83,13 +88,10 @@ void refuseUnparsed(Survey &survey, bool despiteErrors) {
 /// The faults in scope. One loses its repair if that would edit a file that must stay as it is.
 std::vector<Finding> listFaults(const Scope &scope, llvm::ArrayRef<Unit> units) {
   std::vector<Finding> faults;
-  std::set<std::string> doubtful;
-  for (const Unit &unit : units) {
+  for (const Unit &unit : units)
     llvm::copy_if(unit.faults, std::back_inserter(faults),
                   [&](const Finding &fault) { return scope.contains(fault.at.file); });
-    if (unit.error)
-      doubtful.insert(unit.reached.begin(), unit.reached.end());
-  }
+  std::set<std::string> doubtful = reachedByFailedUnits(units);
   auto mayEdit = [&](const std::string &file) {
     return scope.contains(file) && !doubtful.contains(file);
   };
