@@ -1,0 +1,94 @@
+// Whole accesses to a user's object, with their order. The arguments have been checked.
+
+#ifndef _SCOPED_DETAIL_ACCESS_H
+#define _SCOPED_DETAIL_ACCESS_H
+
+#include "debug.h"
+#include "operations.h"
+
+// A host or device function may be passed to code that is both.
+#ifdef __NVCC__
+#define _SCOPED_CALLS_USER _Pragma("nv_exec_check_disable")
+#else
+#define _SCOPED_CALLS_USER
+#endif
+
+namespace scoped {
+namespace __detail {
+
+template <class _Tp, class _Order, class _Scope> struct __access {
+  using _Word = __word<_Tp>;
+
+  static _SCOPED_INLINE _Word *__word_at(_Tp *__address) {
+    return __detail::__pointer_as<_Word>(__detail::__inspected(__address));
+  }
+
+  static _SCOPED_INLINE _Tp __read(_Tp *__address) {
+    return __detail::__cast_bits<_Tp>(__detail::__load(_Order(), _Scope(), __word_at(__address)));
+  }
+
+  static _SCOPED_INLINE void __write(_Tp *__address, const _Tp &__desired) {
+    __detail::__store(_Order(), _Scope(), __word_at(__address), __detail::__bits(__desired));
+  }
+
+  template <class _Operation, class _Operand>
+  static _SCOPED_INLINE _Tp __modify(_Operation, _Tp *__address, const _Operand &__operand) {
+    // An exchange computes nothing, so it moves a vector or a float as one word.
+    constexpr bool __moves_bits = __one_of<_Operation, __op_exchange>::__value &&
+                                  !__has_native<_Operation, _Scope, __number_of<_Tp>>::__value;
+    __detail::__before(_Order(), _Scope());
+    _Tp __old = __detail::__perform_as<__if<__moves_bits, _Word, __number_of<_Tp>>>(
+        _Operation(), _Order(), _Scope(), __detail::__inspected(__address), __operand);
+    __detail::__after(_Order(), _Scope(), __old);
+    return __old;
+  }
+
+  static _SCOPED_INLINE _Word __swap_word(_Tp *__address, _Word __expected, _Word __desired) {
+    __detail::__before(_Order(), _Scope());
+    const _Word __old =
+        __detail::__users_cas(_Order(), _Scope(), __word_at(__address), __expected, __desired);
+    __detail::__after(_Order(), _Scope(), __old);
+    return __old;
+  }
+
+  static _SCOPED_INLINE _Tp __swap(_Tp *__address, const _Tp &__expected, const _Tp &__desired) {
+    return __detail::__cast_bits<_Tp>(
+        __swap_word(__address, __detail::__bits(__expected), __detail::__bits(__desired)));
+  }
+
+  static _SCOPED_INLINE bool __try_swap(_Tp *__address, _Tp &__expected, const _Tp &__desired) {
+    const _Word __guess = __detail::__bits(__expected);
+    const _Word __old = __swap_word(__address, __guess, __detail::__bits(__desired));
+    if (__old == __guess)
+      return true;
+    __detail::__copy_bits(__expected, __old);
+    return false;
+  }
+
+  // Each attempt has its own fences: the function may read through the old value, or write what
+  // the new one publishes.
+  _SCOPED_CALLS_USER
+  template <class _Function>
+  static _SCOPED_INLINE _Tp __update(_Tp *__address, _Function &__function) {
+    using _First =
+        __if<__one_of<__read_order<_Order>, relaxed_order>::__value, relaxed_order, acquire_order>;
+    _Word *const __target = __word_at(__address);
+    _Word __seen = __detail::__load(_First(), _Scope(), __target), __guess;
+    do {
+      __guess = __seen;
+      const _Tp __desired = __function(__detail::__cast_bits<_Tp>(__guess));
+      __detail::__before(_Order(), _Scope());
+      __seen = __swapper<_Word>::__swap(_Order(), _Scope(), __target, __guess,
+                                        __detail::__bits(__desired));
+      __detail::__after(_Order(), _Scope(), __seen);
+    } while (!(__seen == __guess));
+    return __detail::__cast_bits<_Tp>(__seen);
+  }
+};
+
+} // namespace __detail
+} // namespace scoped
+
+#undef _SCOPED_CALLS_USER
+
+#endif
