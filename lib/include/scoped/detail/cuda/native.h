@@ -79,13 +79,15 @@ _SCOPED_IN_PTX(system_scope, __op_add, ::__half, "atom.sys.add.noftz.f16", "h")
 _SCOPED_IN_PTX(system_scope, __op_add, ::__nv_bfloat16, "atom.sys.add.noftz.bf16", "h")
 _SCOPED_IN_PTX(system_scope, __op_add, ::__nv_bfloat162, "atom.sys.add.noftz.bf16x2", "r")
 
-// The vector instruction traps outside global memory.
+// The vector instruction traps outside global memory. nvcc warns about a shared address even on the
+// branch that is not taken, so that branch is shown another.
 #define _SCOPED_VECTOR_ADD(_Scope, _Function, ...)                                                 \
   template <class _Order, class _Tp>                                                               \
   _SCOPED_DEVICE __only<_Tp, __VA_ARGS__> __native(__op_add, _Order, _Scope, _Tp *__address,       \
                                                    _Tp __operand) {                                \
     if (::__isGlobal(__address))                                                                   \
-      return _Function(__address, __operand);                                                      \
+      return _Function(::__isShared(__address) ? reinterpret_cast<_Tp *>(16) : __address,          \
+                       __operand);                                                                 \
     auto __parts = __detail::__cast_bits<__elements<_Tp>>(__operand);                              \
     float *__target = __detail::__pointer_as<float>(__address);                                    \
     for (unsigned &__part : __parts.__at)                                                          \
