@@ -1,127 +1,173 @@
-// The PTX of every order at every scope.
+// Which types get a native instruction on which architecture, and how wide a swap the others get.
 
-#include "test/library/Library.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
-
-#include <map>
+#include "test/library/Ptx.h"
 
 namespace fencelint::test {
 namespace {
 
-/// The instructions that one architecture has for one scope.
-struct Spelling {
-  std::string scope;
-  std::string sequential, acquire, release, acquireRelease;
-  std::string load, loadAcquire, store, storeRelease;
-  std::string add, compare;
+/// The rules for relaxed operations at one scope, in one address space.
+class TypeRules {
+public:
+  /// `arch` is the architecture whose instructions the library should choose.
+  TypeRules(std::vector<Rule> &rules, Scope scope, std::string space, int arch)
+      : rules(rules), scope(std::move(scope)), space(std::move(space)), arch(arch) {}
+
+  void addLoadsAndStores() const {
+    for (const auto &[type, bits] :
+         {std::pair{"bool", 8}, {"__half", 16}, {"Bytes<4>", 32}, {"double", 64}}) {
+      add(type, "load(p", access("ld", "relaxed", scope, space, bits, arch));
+      add(type, "store(p, a", access("st", "relaxed", scope, space, bits, arch));
+    }
+  }
+
+  void addIntegers() const {
+    for (const auto &[type, kind] :
+         {std::pair{"int", "s32"}, {"long", "s64"}, {"unsigned long", "u64"}, {"Flags", "u32"}})
+      for (const std::string operation : {"min", "max"})
+        add(type, operation + "(p, a", atom(operation + "." + kind));
+    add("long", "add(p, a", atom("add.[su]64"));
+    add("long long", "sub(p, a", atom("add.[su]64"));
+    add("long", "xor(p, a", atom("xor.b64"));
+    add("Flags", "or(p, a", atom("or.b32"));
+    add("int *", "sub(p, 3", atom("add.[su]64"));
+    add("int *", "max(p, a", atom("max.u64"));
+    add("unsigned long", "inc(p, a", loop(64));
+    add("signed char", "add(p, a", loop(narrowest()));
+    add("bool", "or(p, a", loop(narrowest()));
+    add("unsigned short", "dec(p, a", loop(narrowest()));
+    add("Level", "min(p, a", loop(narrowest()));
+  }
+
+  void addExchanges() const {
+    for (const auto &[type, bits] : {std::pair{"Bytes<4>", "32"}, {"double", "64"}}) {
+      add(type, "exchange(p, a", atom(std::string("exch.b") + bits));
+      add(type, "cas(p, a, b", atom(std::string("cas.b") + bits));
+    }
+    add("Bytes<1>", "cas(p, a, b", loop(narrowest()));
+    add("short", "cas(p, a, b", arch >= 70 ? atom("cas.b16") : loop(32));
+    add("short", "exchange(p, a", loop(narrowest()));
+  }
+
+  void addWholeSixteenBytes() const {
+    add("Bytes<16>", "exchange(p, a", atom("exch.b128"));
+    add("Bytes<16>", "cas(p, a, b", atom("cas.b128"));
+    add("Bytes<16>", "load(p", access("ld", "relaxed", scope, space, 128, arch));
+    add("Bytes<16>", "store(p, a", access("st", "relaxed", scope, space, 128, arch));
+  }
+
+  /// Subtraction is the same instruction as addition, so that both round and flush alike.
+  void addFloats() const {
+    for (const std::string call : {"add(p, a", "sub(p, a"}) {
+      add("float", call, atom("add.f32"));
+      add("double", call, doubleAdd());
+      add("__half", call, arch >= 70 ? halfAdd("f16") : loop(32));
+      add("__half2", call, arch >= 60 ? halfAdd("f16x2") : cudasLoop(32));
+      add("__nv_bfloat16", call,
+          arch >= 90   ? halfAdd("bf16")
+          : arch >= 70 ? cudasLoop(16)
+                       : loop(32));
+      add("__nv_bfloat162", call, arch >= 90 ? halfAdd("bf16x2") : cudasLoop(32));
+      add("float2", call, floatVectorAdd(2));
+      add("float4", call, floatVectorAdd(4));
+    }
+    add("double2", "add(p, a", times(2, doubleAdd()));
+    add("int4", "max(p, a", times(4, atom("max.s32")));
+    add("float", "min(p, a", floatExtreme(32));
+    add("double", "max(p, a", floatExtreme(64));
+    add("__half", "max(p, a", loop(narrowest()));
+  }
+
+private:
+  void add(const std::string &type, const std::string &call, const std::string &pattern) const {
+    rules.push_back(
+        {type, space, "atomic_" + call + ", relaxed, scoped::" + scope.name + ")", pattern});
+  }
+
+  static std::string times(int count, const std::string &pattern) {
+    return "(" + pattern + "){" + std::to_string(count) + "}";
+  }
+
+  int narrowest() const { return arch >= 70 ? 16 : 32; }
+
+  std::string atom(const std::string &operation) const {
+    return "atom.relaxed." + atomScope(scope, arch) + ".(" + space + "|generic)." + operation + " ";
+  }
+
+  /// Nothing but atomic loads and swaps of this width.
+  std::string loop(int bits) const {
+    const std::string load = access("ld", "relaxed", scope, "(" + space + "|generic)", bits, arch);
+    return "((" + load + ")*" + atom("cas.b" + std::to_string(bits)) + ")+";
+  }
+
+  /// Where CUDA's function is itself a loop, the library may call it. Its first load is weak.
+  std::string cudasLoop(int bits) const {
+    if (scope.name == "system")
+      return loop(bits);
+    const std::string width = std::to_string(bits) + " ";
+    return "(" + loop(bits) + "|ld.weak." + space + ".[bu]" + width + "atom.relaxed.gpu." + space +
+           ".cas.b" + width + ")";
+  }
+
+  std::string doubleAdd() const { return arch >= 60 ? atom("add.f64") : loop(64); }
+
+  /// An integer instruction for each sign, and a loop for NaN.
+  std::string floatExtreme(int bits) const {
+    return times(2, atom("(min|max).[su]" + std::to_string(bits))) + loop(bits);
+  }
+
+  /// CUDA's function has only device scope, which serves for a block too.
+  std::string halfAdd(const std::string &type) const {
+    return "atom.relaxed." + std::string(scope.name == "system" ? "sys" : "gpu") +
+           ".generic.add.noftz." + type + " ";
+  }
+
+  /// The vector instruction exists only for global memory.
+  std::string floatVectorAdd(int count) const {
+    return arch >= 90 && space == "global" ? atom("add.f32.v" + std::to_string(count))
+                                           : times(count, atom("add.f32"));
+  }
+
+  std::vector<Rule> &rules;
+  Scope scope;
+  std::string space;
+  int arch;
 };
 
-Spelling spelling(const std::string &scope, const std::string &qualifier,
-                  const std::string &sequential, const std::string &atom, bool hasOneWayFences) {
-  const std::string both = "fence.acq_rel" + qualifier;
-  return {scope,
-          sequential,
-          hasOneWayFences ? "fence.acquire" + qualifier : both,
-          hasOneWayFences ? "fence.release" + qualifier : both,
-          both,
-          "ld.relaxed" + qualifier + ".b32",
-          "ld.acquire" + qualifier + ".b32",
-          "st.relaxed" + qualifier + ".b32",
-          "st.release" + qualifier + ".b32",
-          atom + ".add.u32",
-          atom + ".cas.b32"};
+void addRules(std::vector<Rule> &rules, const Scope &scope, const std::string &space, int arch) {
+  const TypeRules at(rules, scope, space, arch);
+  at.addLoadsAndStores();
+  at.addIntegers();
+  at.addExchanges();
+  at.addFloats();
+  if (arch >= 90)
+    at.addWholeSixteenBytes();
 }
 
-std::vector<Spelling> commonScopes(bool hasOneWayFences) {
-  return {spelling("block", ".cta", "membar.cta", "atom.global.cta", hasOneWayFences),
-          spelling("device", ".gpu", "membar.gl", "atom.global", hasOneWayFences),
-          spelling("system", ".sys", "membar.sys", "atom.global.sys", hasOneWayFences)};
+using Instructions = Ptx;
+
+TEST_P(Instructions, AreNativeWhereTheTargetHasThem) {
+  const int arch = GetParam().arch;
+  std::vector<Rule> rules;
+  for (const Scope &scope : modifyingScopesOn(arch))
+    if (scope.name != "cluster")
+      addRules(rules, scope, scope.name == "block" ? "shared" : "global", arch);
+  expectRules(rules, {"-DWITH_HALVES"});
 }
 
-/// A kernel's fences and memory accesses, in order and separated by spaces.
-std::string memoryInstructions(llvm::StringRef ptx, const std::string &kernel) {
-  const llvm::StringRef body = ptx.split(".entry " + kernel + "(").second.split("ret;").first;
-  if (body.empty())
-    return "no such kernel";
-  const llvm::Regex instruction("^(ld|st|atom|red|fence|membar)\\.[a-z0-9_.]+");
-  std::vector<llvm::StringRef> found;
-  for (const llvm::StringRef line : llvm::split(body, '\n')) {
-    llvm::SmallVector<llvm::StringRef> match;
-    if (instruction.match(line.trim(), &match) && !match[0].starts_with("ld.param"))
-      found.push_back(match[0]);
-  }
-  return llvm::join(found, " ");
+INSTANTIATE_TEST_SUITE_P(Library, Instructions,
+                         testing::Values(nvccFor(50), nvccFor(60), nvccFor(70), nvccFor(80),
+                                         nvccFor(90), nvccFor(120),
+                                         Target{Compiler::ClangCuda, 90}));
+
+using ForcedFallbacks = Ptx;
+
+TEST_P(ForcedFallbacks, AreTheInstructionsOfTheOlderTarget) {
+  std::vector<Rule> rules;
+  addRules(rules, {"device", "gpu"}, "global", 50);
+  expectRules(rules, {"-DWITH_HALVES", "-DSCOPED_FALLBACK_ARCH=500"});
 }
 
-using Kernels = std::map<std::string, std::vector<std::string>>;
-
-Kernels accessesAndFences(const Spelling &s) {
-  return {{"load_relaxed", {s.load}},
-          {"load_acquire", {s.loadAcquire}},
-          {"load_seq_cst", {s.sequential, s.loadAcquire}},
-          {"store_relaxed", {s.store}},
-          {"store_release", {s.storeRelease}},
-          {"store_seq_cst", {s.sequential, s.store}},
-          {"fence_relaxed", {}},
-          {"fence_acquire", {s.acquire}},
-          {"fence_release", {s.release}},
-          {"fence_acq_rel", {s.acquireRelease}},
-          {"fence_seq_cst", {s.sequential}}};
-}
-
-Kernels readModifyWrites(const Spelling &s) {
-  return {{"add_relaxed", {s.add}},
-          {"add_acquire", {s.add, s.acquire}},
-          {"add_release", {s.release, s.add}},
-          {"add_acq_rel", {s.release, s.add, s.acquire}},
-          {"add_seq_cst", {s.sequential, s.add, s.acquire}},
-          {"compare_relaxed_relaxed", {s.compare}},
-          {"compare_relaxed_acquire", {s.compare, s.acquire}},
-          {"compare_release_relaxed", {s.release, s.compare}},
-          {"compare_release_acquire", {s.release, s.compare, s.acquire}},
-          {"compare_acquire_seq_cst", {s.sequential, s.compare, s.acquire}}};
-}
-
-void expectKernels(const std::string &ptx, const std::string &scope, const Kernels &kernels) {
-  for (const auto &[name, expected] : kernels)
-    EXPECT_EQ(memoryInstructions(ptx, name + "_" + scope), llvm::join(expected, " "))
-        << name << " at " << scope << " scope";
-}
-
-void expectScopes(const std::string &ptx, const std::vector<Spelling> &scopes) {
-  for (const Spelling &s : scopes) {
-    expectKernels(ptx, s.scope, accessesAndFences(s));
-    expectKernels(ptx, s.scope, readModifyWrites(s));
-  }
-}
-
-TEST_F(Library, UsesOneWayFencesFromHopperOn) {
-  std::vector<Spelling> scopes = commonScopes(true);
-  scopes.push_back(spelling("cluster", ".cluster", "fence.sc.cluster", "atom.global", true));
-  output(nvcc({"-arch=sm_90", "-ptx", source("matrix.cu")}));
-  expectScopes(read("matrix.ptx"), scopes);
-}
-
-TEST_F(Library, AvoidsOneWayFencesBeforeHopper) {
-  output(nvcc({"-arch=sm_89", "-ptx", source("matrix.cu")}));
-  expectScopes(read("matrix.ptx"), commonScopes(false));
-}
-
-// Through Clang, because nvcc 13 no longer targets these architectures.
-TEST_F(Library, UsesMembarAndVolatileBeforeVolta) {
-  const std::string ptx = output(clangCuda(
-      {"--cuda-gpu-arch=sm_60", "--cuda-device-only", "-O2", "-S", "-o-", source("matrix.cu")}));
-  const std::string load = "ld.volatile.global.b32";
-  const std::string store = "st.volatile.global.b32";
-  for (const Spelling &s : commonScopes(false)) {
-    const std::string &bar = s.sequential;
-    expectKernels(ptx, s.scope,
-                  accessesAndFences({s.scope, bar, bar, bar, bar, load, load + " " + bar, store,
-                                     bar + " " + store}));
-  }
-}
+INSTANTIATE_TEST_SUITE_P(Library, ForcedFallbacks, testing::Values(nvccFor(90)));
 
 } // namespace
 } // namespace fencelint::test
