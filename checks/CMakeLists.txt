@@ -16,9 +16,10 @@ fencelint_library(fencelint-analysis
 add_subdirectory(events)
 add_subdirectory(protocols)
 add_subdirectory(ordering)
+add_subdirectory(target)
 
 # clang-tidy's own symbols come from the program that loads the plugin.
 add_library(fencelint-tidy MODULE Check.cpp Module.cpp UnitFindings.cpp)
-target_link_libraries(fencelint-tidy PRIVATE fencelint-ordering)
+target_link_libraries(fencelint-tidy PRIVATE fencelint-ordering fencelint-target)
 set_target_properties(fencelint-tidy PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

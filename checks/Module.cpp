@@ -13,6 +13,7 @@ public:
       factories.registerCheck<Check>(name);
     for (llvm::StringRef name : orderingChecks)
       factories.registerCheck<Check>(name);
+    factories.registerCheck<Check>(unsupportedTargetCheck);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "checks/legacy/SiteSurvey.h"
 #include "checks/ordering/OrderingFindings.h"
 #include "checks/ordering/RepairSet.h"
+#include "checks/target/TargetFindings.h"
 
 #include "clang/Lex/Preprocessor.h"
 
@@ -55,6 +56,7 @@ UnitFindings::UnitFindings(clang::Preprocessor &preprocessor)
 std::vector<Finding> UnitFindings::report(llvm::StringRef check, clang::ASTContext &ast) {
   if (!sites) {
     sites = surveySites(ast, preprocessor, facts, files);
+    addUnsupported(ast);
     addLegacyFindings();
     if (llvm::any_of(orderingChecks, [&](llvm::StringRef name) { return isStrict.contains(name); }))
       addFaults(ast);
@@ -68,6 +70,11 @@ std::vector<Finding> UnitFindings::report(llvm::StringRef check, clang::ASTConte
 bool UnitFindings::isSuppressed(const Finding &finding) {
   return suppressions.try_emplace(finding.at.file, text(finding.at.file))
       .first->second.covers(finding.check, finding.at.offset);
+}
+
+/// Runs even if the check is off, because it also decides which calls may be rewritten.
+void UnitFindings::addUnsupported(clang::ASTContext &ast) {
+  findings = findUnsupported(ast, preprocessor, facts, files, *sites);
 }
 
 void UnitFindings::addLegacyFindings() {
@@ -92,6 +99,7 @@ void UnitFindings::addFaults(clang::ASTContext &ast) {
     auto strict = isStrict.find(fault.check);
     if (strict == isStrict.end() || (fault.formalOnly && !strict->second))
       continue;
+    withholdRepair(fault, commandArchitectures(preprocessor));
     std::optional<Repair> repair = std::exchange(fault.repair, std::nullopt);
     findings.push_back(std::move(fault));
     if (!repair || isSuppressed(findings.back()) || !accepted.add(*repair))

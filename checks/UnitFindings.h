@@ -32,6 +32,7 @@ public:
 private:
   void addLegacyFindings();
   void addFaults(clang::ASTContext &ast);
+  void addUnsupported(clang::ASTContext &ast);
   std::vector<Edit> repairEdits(llvm::ArrayRef<Repair> group);
   bool isSuppressed(const Finding &finding);
   const SourceText &text(const std::string &path) { return files.text(files.file(path)); }

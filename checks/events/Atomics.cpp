@@ -83,10 +83,33 @@ Change changeOf(StringRef operation) {
       .Case("fetch_sub", Change::Subtract)
       .Cases({"fetch_inc", "fetch_dec"}, Change::Wrap)
       .Cases({"fetch_min", "fetch_max"}, Change::Extremum)
-      .Cases({"fetch_and", "fetch_or", "fetch_xor"}, Change::Bits)
+      .Cases({"fetch_and", "fetch_or", "fetch_xor", "fetch_update"}, Change::Bits)
       .Case("exchange", Change::Exchange)
       .StartsWith("compare_", Change::CompareAndSwap)
       .Default(Change::None);
+}
+
+/// The member of `atomic_ref` that one of the library's functions stands for.
+std::string memberFor(StringRef function) {
+  function.consume_front("atomic_");
+  if (function == "cas")
+    return "compare_and_swap";
+  return llvm::is_contained({"load", "store", "exchange"}, function) ? function.str()
+                                                                     : "fetch_" + function.str();
+}
+
+/// What calling a lambda or a function object runs, if there is one candidate.
+const FunctionDecl *callOperatorOf(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record)
+    return nullptr;
+  DeclContextLookupResult found =
+      record->lookup(record->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call));
+  if (!found.isSingleResult())
+    return nullptr;
+  if (const auto *generic = dyn_cast<FunctionTemplateDecl>(found.front()))
+    return llvm::hasSingleElement(generic->specializations()) ? *generic->spec_begin() : nullptr;
+  return dyn_cast<FunctionDecl>(found.front());
 }
 
 } // namespace
@@ -149,7 +172,9 @@ std::optional<TermId> Interpreter::callAtomicLibrary(const Invocation &call) {
     emit({.kind = Event::Kind::Opaque}, call.syntax);
     return 0;
   }
-  if (ownerName != "atomic" && ownerName != "atomic_ref" && ownerName != "atomic_thread_fence")
+  bool isFunction = isScoped && !call.objectClass && ownerName.starts_with("atomic_");
+  if (!isFunction && ownerName != "atomic" && ownerName != "atomic_ref" &&
+      ownerName != "atomic_thread_fence")
     return std::nullopt;
 
   Event event{.scope = call.objectClass ? scopeOfClass(*call.objectClass) : ThreadScope::System};
@@ -161,12 +186,63 @@ std::optional<TermId> Interpreter::callAtomicLibrary(const Invocation &call) {
       event.scope = isScoped ? scopeNamed(type)
                              : scopeOfEnumerator(syntax->getType(), terms.constantOf(argument));
   }
-  if (!call.objectClass) {
+  // The CPU has no narrower scope.
+  if (isScoped && onHost)
+    event.scope = ThreadScope::System;
+  return call.objectClass ? callAtomicMember(call, std::move(event))
+                          : callAtomicFunction(call, std::move(event));
+}
+
+TermId Interpreter::callAtomicFunction(const Invocation &call, Event event) {
+  if (call.name() == "atomic_thread_fence") {
     event.kind = Event::Kind::Fence;
     emit(std::move(event), call.syntax);
     return 0;
   }
-  return callAtomicMember(call, std::move(event));
+  event.address = call.argument(0);
+  if (call.name() == "atomic_update")
+    return atomicUpdate(std::move(event), call, 1);
+  return atomicOperation(memberFor(call.name()), std::move(event), call, 1);
+}
+
+/// Runs the function on a stand-in for the old value, to see whether it is an add or an exchange.
+TermId Interpreter::atomicUpdate(Event event, const Invocation &call, size_t operand) {
+  if (operand >= call.arguments.size())
+    return terms.unknown();
+  const Expr *function = call.argumentSyntax[operand];
+  const FunctionDecl *callee = callOperatorOf(function->getType());
+  TermId old = terms.unknown();
+  TermId result = 0;
+  if (callee && callee->getNumParams() == 1) {
+    auto inMemory = [&](const void *identity, TermId value) {
+      TermId address = newObject(identity);
+      store(address, value);
+      return address;
+    };
+    TermId object = call.argument(operand);
+    bool byReference = callee->getParamDecl(0)->getType()->isReferenceType();
+    result = invoke({call.syntax,
+                     callee,
+                     function->isGLValue() ? object : inMemory(function, object),
+                     function->getType()->getAsCXXRecordDecl(),
+                     {byReference ? inMemory(call.syntax, old) : old}});
+  }
+
+  Term sum = terms[result];
+  StringRef name = "fetch_update";
+  Invocation operands = call;
+  operands.arguments[operand] = terms.unknown();
+  if (sum.op == Op::Add && (sum.a == old || sum.b == old)) {
+    name = "fetch_add";
+    operands.arguments[operand] = sum.a == old ? sum.b : sum.a;
+  } else if (result == old) {
+    name = "load";
+  } else if (result && (result < old || sum.op == Op::Constant)) {
+    // A term that is older than the stand-in cannot depend on it.
+    name = "exchange";
+    operands.arguments[operand] = result;
+  }
+  return atomicOperation(name, std::move(event), operands, operand);
 }
 
 TermId Interpreter::callAtomicMember(const Invocation &call, Event event) {
@@ -183,6 +259,8 @@ TermId Interpreter::callAtomicMember(const Invocation &call, Event event) {
     name = operationOfOperator(*call.callee);
     addOrder(event, __ATOMIC_SEQ_CST);
   }
+  if (name == "fetch_update")
+    return atomicUpdate(std::move(event), call, 0);
   if (name == "wait") {
     runLoop(call.syntax, [&] {
       leaveLoopUnless(

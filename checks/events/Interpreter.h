@@ -131,6 +131,8 @@ private:
   std::optional<TermId> callAtomicLibrary(const Invocation &call);
   std::optional<TermId> callAtomicBuiltin(const Invocation &call);
   TermId callAtomicMember(const Invocation &call, Event event);
+  TermId callAtomicFunction(const Invocation &call, Event event);
+  TermId atomicUpdate(Event event, const Invocation &call, size_t operand);
   TermId atomicOperation(llvm::StringRef name, Event event, const Invocation &call, size_t operand);
   void runAssembly(const clang::GCCAsmStmt &assembly);
 

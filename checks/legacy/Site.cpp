@@ -23,6 +23,8 @@ llvm::StringRef explain(Refusal refusal) {
   case Refusal::Overloaded:
     return "its instantiations, expansions or configurations disagree: some call a function that "
            "is not CUDA's";
+  case Refusal::Unsupported:
+    return "one of the architectures that it is compiled for lacks the operation";
   case Refusal::NotCalled:
     return "the function is named here but not called directly";
   case Refusal::TemplateArguments:

@@ -16,6 +16,7 @@ enum class Refusal : unsigned {
   Stringified,
   Unevaluated,
   Overloaded,
+  Unsupported,
   NotCalled,
   TemplateArguments,
   SplitCall,

@@ -23,20 +23,6 @@ const Operation *operationNamed(DeclarationName name) {
                                      : nullptr;
 }
 
-/// Whether CUDA declares a function, and the project has not supplied its body.
-bool isCudaFunction(const NamedDecl *declaration) {
-  const FunctionDecl *function = declaration->getUnderlyingDecl()->getAsFunction();
-  if (!function || !function->getDeclContext()->getRedeclContext()->isTranslationUnit())
-    return false;
-  if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(false))
-    function = pattern;
-  const SourceManager &sources = function->getASTContext().getSourceManager();
-  const FunctionDecl *owner =
-      function->getDefinition() ? function->getDefinition() : function->getFirstDecl();
-  return declaresLegacyOperations(
-      sources.getFilename(sources.getExpansionLoc(owner->getLocation())));
-}
-
 /// Whether the argument is a pointer of the parameter's type already, or an array that decays.
 bool isPlainPointer(const Expr *argument) {
   for (const ImplicitCastExpr *cast; (cast = dyn_cast<ImplicitCastExpr>(argument));
@@ -321,6 +307,19 @@ private:
 };
 
 } // namespace
+
+bool isCudaFunction(const NamedDecl *declaration) {
+  const FunctionDecl *function = declaration->getUnderlyingDecl()->getAsFunction();
+  if (!function || !function->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return false;
+  if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern(false))
+    function = pattern;
+  const SourceManager &sources = function->getASTContext().getSourceManager();
+  const FunctionDecl *owner =
+      function->getDefinition() ? function->getDefinition() : function->getFirstDecl();
+  return declaresLegacyOperations(
+      sources.getFilename(sources.getExpansionLoc(owner->getLocation())));
+}
 
 Sites surveySites(ASTContext &ast, Preprocessor &preprocessor, const TokenFacts &facts,
                   UserFiles &files) {

@@ -23,8 +23,22 @@ const DeclRefExpr *asConstant(const Expr *argument) {
              : nullptr;
 }
 
+/// An argument of one of the library's free functions, which end in an order and a scope.
+const DeclRefExpr *constantFromEnd(const CallExpr &call, unsigned place) {
+  const auto *name = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreImpCasts());
+  // A single template argument is the object's type; further ones may repeat the constant.
+  unsigned harmless = call.getNumArgs() > 2 ? 1 : 0;
+  return name && isInLibrary(name->getDecl()) && name->getNumTemplateArgs() <= harmless &&
+                 call.getNumArgs() >= 2
+             ? asConstant(call.getArg(call.getNumArgs() - place))
+             : nullptr;
+}
+
 /// The order of one of the library's operations. A compare-exchange may have two, and then none.
 const DeclRefExpr *findOrder(const Stmt *syntax) {
+  if (const auto *function = dyn_cast_if_present<CallExpr>(syntax);
+      function && !isa<CXXMemberCallExpr>(function))
+    return function->getNumArgs() > 2 ? constantFromEnd(*function, 2) : nullptr;
   const auto *call = dyn_cast_if_present<CXXMemberCallExpr>(syntax);
   if (!call || !isInLibrary(call->getMethodDecl()) || call->getNumArgs() == 0 ||
       call->getNumArgs() > 3)
@@ -36,13 +50,8 @@ const DeclRefExpr *findOrder(const Stmt *syntax) {
 const DeclRefExpr *findScope(const Stmt *syntax) {
   if (const auto *call = dyn_cast_if_present<CXXMemberCallExpr>(syntax))
     return findScope(call->getImplicitObjectArgument()->IgnoreImplicit());
-  if (const auto *call = dyn_cast_if_present<CallExpr>(syntax)) {
-    const auto *name = dyn_cast<DeclRefExpr>(call->getCallee()->IgnoreImpCasts());
-    return name && isInLibrary(name->getDecl()) && !name->hasExplicitTemplateArgs() &&
-                   call->getNumArgs() == 2
-               ? asConstant(call->getArg(1))
-               : nullptr;
-  }
+  if (const auto *call = dyn_cast_if_present<CallExpr>(syntax))
+    return constantFromEnd(*call, 1);
   const auto *made = dyn_cast_if_present<CXXTemporaryObjectExpr>(syntax);
   return made && made->getNumArgs() == 2 && isInLibrary(made->getConstructor()) &&
                  made->getTypeSourceInfo()->getType()->getContainedDeducedType()

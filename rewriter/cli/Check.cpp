@@ -15,6 +15,7 @@ llvm::Expected<int> check(const Options &options) {
 
   std::vector<Finding> all = findings.list;
   llvm::append_range(all, findings.faults);
+  llvm::append_range(all, findings.unsupported);
   printFindings(all, project.files, nullptr, llvm::outs());
   printFailures(survey.failures, llvm::errs());
   if (!findings.list.empty())

@@ -63,6 +63,9 @@ void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostr
   for (auto [refusal, count] : findings.byVerdict)
     if (refusal != Refusal::None)
       out << "left " << count << ": " << explain(refusal) << '\n';
+  if (!findings.unsupported.empty())
+    out << "found " << counted(findings.unsupported.size(), "call")
+        << " that a target does not support\n";
   if (findings.suppressed != 0)
     out << "left " << findings.suppressed << ": NOLINT or --checks says so\n";
   if (findings.foreign != 0)

@@ -48,17 +48,20 @@ void addPass(Arguments &arguments, const CompileCommand &command, const std::str
            {"-U__CUDA_ARCH__", "-D__CUDA_ARCH__=" + architectureMacroValue(architecture)});
 }
 
-void addNvccArchitectureMacros(Arguments &arguments, const CompileCommand &command,
-                               const std::string &architecture) {
+void addNvccArchitectureMacros(Arguments &arguments, const std::string &architecture) {
+  std::string value = architectureMacroValue(architecture);
+  if (architecture.ends_with('a'))
+    arguments.push_back("-D__CUDA_ARCH_SPECIFIC__=" + value);
+  if (architecture.ends_with('a') || architecture.ends_with('f'))
+    arguments.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + value);
+}
+
+/// Also tells the plugin which architectures there are besides the one that it sees.
+void addArchitectureList(Arguments &arguments, const CompileCommand &command,
+                         const std::string &architecture) {
   Arguments built = command.architectures;
-  if (!architecture.empty()) {
+  if (!architecture.empty())
     built.push_back(architecture);
-    std::string value = architectureMacroValue(architecture);
-    if (architecture.ends_with('a'))
-      arguments.push_back("-D__CUDA_ARCH_SPECIFIC__=" + value);
-    if (architecture.ends_with('a') || architecture.ends_with('f'))
-      arguments.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + value);
-  }
   llvm::transform(built, built.begin(), architectureMacroValue);
   sortArchitectures(built);
   if (!built.empty())
@@ -88,9 +91,11 @@ void addCudaFlags(Arguments &arguments, const CompileCommand &command,
                   const Configuration &configuration, const Toolchain &toolchain) {
   addCudaLanguage(arguments, toolchain);
   addPass(arguments, command, configuration.architecture);
+  addArchitectureList(arguments, command, configuration.architecture);
+  arguments.emplace_back("-D__FENCELINT__");
   if (command.driver == Driver::Nvcc) {
     addNvccVersionMacros(arguments, toolchain);
-    addNvccArchitectureMacros(arguments, command, configuration.architecture);
+    addNvccArchitectureMacros(arguments, configuration.architecture);
     // nvcc lets a host function call device functions under `#ifdef __CUDA_ARCH__`.
     arguments.emplace_back("-fgpu-defer-diag");
     append(arguments, {"-std=gnu++17", "-include", toolchain.preludeDir + "/fencelint_prelude.h"});

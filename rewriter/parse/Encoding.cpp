@@ -22,9 +22,13 @@ auto members(PassError &value) {
 }
 auto members(PassResult &value) {
   auto &[error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites, faults,
-         inputs] = value;
+         demands, inputs] = value;
   return std::tie(error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites,
-                  faults, inputs);
+                  faults, demands, inputs);
+}
+auto members(Demand &value) {
+  auto &[need, at, name, site, evidence] = value;
+  return std::tie(need, at, name, site, evidence);
 }
 auto members(Edit &value) {
   auto &[at, length, text] = value;

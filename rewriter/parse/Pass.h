@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/legacy/Site.h"
+#include "checks/target/Demand.h"
 
 #include <cstdint>
 
@@ -38,6 +39,7 @@ struct PassResult {
   bool synchronises = false; ///< The project's code has an atomic, a fence, `volatile` or `asm`.
   Sites sites;
   std::vector<Finding> faults;
+  std::vector<Demand> demands;
   std::vector<uint64_t> inputs; ///< The `InputList`s that the result depends on.
 };
 

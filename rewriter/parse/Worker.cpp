@@ -1,5 +1,6 @@
 #include "checks/legacy/SiteSurvey.h"
 #include "checks/ordering/OrderingFindings.h"
+#include "checks/target/DemandSurvey.h"
 #include "rewriter/parse/ForkTree.h"
 #include "rewriter/parse/PassObserver.h"
 #include "rewriter/support/Files.h"
@@ -148,8 +149,13 @@ private:
       result.sites =
           surveySites(compiler.getASTContext(), preprocessor, observer.facts(), observer.files());
     // The host pass sees device code without the branches that matter.
-    if (kind == Pass::Kind::Parse && result.synchronises && !result.error &&
-        compiler.getLangOpts().CUDAIsDevice)
+    bool seesAtomics =
+        kind == Pass::Kind::Parse && result.synchronises && compiler.getLangOpts().CUDAIsDevice;
+    if (seesAtomics)
+      for (SeenDemand &seen : surveyDemands(compiler.getASTContext(), preprocessor,
+                                            observer.facts(), observer.files()))
+        result.demands.push_back(std::move(seen.demand));
+    if (seesAtomics && !result.error)
       result.faults = findOrderingFaults(compiler.getASTContext(), preprocessor, observer.facts(),
                                          observer.files(), result.sites);
     tree.finish(std::move(result));

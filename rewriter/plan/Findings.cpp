@@ -15,7 +15,8 @@ std::string withDefaults(llvm::StringRef checkGlobs) { return ("fencelint-*," + 
 bool enablesAnyCheck(llvm::StringRef checkGlobs) {
   clang::tidy::GlobList enabled(withDefaults(checkGlobs));
   auto isOn = [&](llvm::StringRef check) { return enabled.contains(check); };
-  return llvm::any_of(legacyChecks, isOn) || llvm::any_of(orderingChecks, isOn);
+  return llvm::any_of(legacyChecks, isOn) || llvm::any_of(orderingChecks, isOn) ||
+         isOn(unsupportedTargetCheck);
 }
 
 Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringRef checkGlobs,
@@ -29,7 +30,8 @@ Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringR
   Findings findings;
   for (const Finding &fault : survey.faults)
     if ((strict || !fault.formalOnly) && isWanted(fault.check, fault.at))
-      findings.faults.push_back(fault);
+      (fault.check == unsupportedTargetCheck ? findings.unsupported : findings.faults)
+          .push_back(fault);
   for (const auto &[at, site] : survey.sites) {
     if (site.isForeign()) {
       ++findings.foreign;

@@ -8,6 +8,7 @@ namespace fencelint {
 struct Findings {
   std::vector<Finding> list;   ///< Of legacy names, sorted by position.
   std::vector<Finding> faults; ///< Of ordering, likewise.
+  std::vector<Finding> unsupported;
   std::map<Refusal, unsigned> byVerdict;
   unsigned foreign = 0;
   unsigned suppressed = 0; ///< By NOLINT, or by turning their check off.

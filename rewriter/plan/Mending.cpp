@@ -8,6 +8,7 @@ Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, b
   RepairSet repairs(
       sites, [&](const std::string &path) -> auto & { return files.text(path); }, findings.list);
   Mending mending;
+  mending.left = findings.unsupported;
   llvm::copy_if(findings.list, std::back_inserter(mending.left),
                 [](const Finding &finding) { return finding.edits.empty(); });
   for (const Finding &fault : findings.faults) {

@@ -92,13 +92,68 @@ template <class _Tp> __device__ void __stwt(_Tp *, __FENCELINT_VALUE);
 
 __device__ void *__nv_aligned_device_malloc(size_t, size_t);
 
+// What an architecture lacks is declared all the same, so that a call gets a warning and the file
+// is analysed. Every argument needs a conversion, so a project's own stand-in is preferred.
+template <class _Tp> struct __fencelint_pointer {
+  __device__ __fencelint_pointer(_Tp *);
+};
+struct __fencelint_any {
+  template <class _Tp> __device__ __fencelint_any(const _Tp &);
+};
+#define __FENCELINT_LACKING(_Name, _Tp)                                                            \
+  __device__ _Tp _Name(__fencelint_pointer<_Tp>, __fencelint_any);
+#define __FENCELINT_LACKING_SWAP(_Name, _Tp)                                                       \
+  __device__ _Tp _Name(__fencelint_pointer<_Tp>, __fencelint_any, __fencelint_any);
+#define __FENCELINT_SUFFIXED(_Declare, _Name, _Tp)                                                 \
+  _Declare(_Name##_block, _Tp) _Declare(_Name##_system, _Tp)
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+#define __FENCELINT_INTEGERS(_Declare, _Name)                                                      \
+  __FENCELINT_SUFFIXED(_Declare, _Name, int)                                                       \
+  __FENCELINT_SUFFIXED(_Declare, _Name, unsigned)                                                  \
+  __FENCELINT_SUFFIXED(_Declare, _Name, long long)                                                 \
+  __FENCELINT_SUFFIXED(_Declare, _Name, unsigned long long)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicAdd)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicSub)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicMin)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicMax)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicAnd)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicOr)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicXor)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING, atomicExch)
+__FENCELINT_INTEGERS(__FENCELINT_LACKING_SWAP, atomicCAS)
+#undef __FENCELINT_INTEGERS
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicInc, unsigned)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicDec, unsigned)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicExch, float)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicAdd, float)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicAdd, double)
+__FENCELINT_LACKING(atomicAdd, double)
+#endif
+
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 700
 __device__ unsigned short atomicCAS(unsigned short *, unsigned short, unsigned short);
+#else
+struct __half;
+__FENCELINT_LACKING(atomicAdd, __half)
+__FENCELINT_LACKING_SWAP(atomicCAS, unsigned short)
 #endif
 
 // Clang has atomicAdd on float2 and float4 for these architectures.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
 __device__ void __threadfence_cluster();
+#define __FENCELINT_WIDE_VALUE _Tp
+#else
+template <class = void> __device__ void __threadfence_cluster();
+__FENCELINT_LACKING(atomicAdd, float2)
+__FENCELINT_LACKING(atomicAdd, float4)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicAdd, float2)
+__FENCELINT_SUFFIXED(__FENCELINT_LACKING, atomicAdd, float4)
+#define __FENCELINT_WIDE_VALUE __fencelint_any
+#endif
+#undef __FENCELINT_SUFFIXED
+#undef __FENCELINT_LACKING_SWAP
+#undef __FENCELINT_LACKING
 
 template <class _Tp,
           bool = sizeof(_Tp) == 16 && __alignof(_Tp) >= 16 && __is_trivially_copyable(_Tp)>
@@ -107,14 +162,14 @@ template <class _Tp> struct __fencelint_128_bits<_Tp, true> {
   typedef _Tp __type;
 };
 #define __FENCELINT_WIDE template <class _Tp> __device__ typename __fencelint_128_bits<_Tp>::__type
-__FENCELINT_WIDE atomicCAS(_Tp *, _Tp, _Tp);
-__FENCELINT_WIDE atomicCAS_block(_Tp *, _Tp, _Tp);
-__FENCELINT_WIDE atomicCAS_system(_Tp *, _Tp, _Tp);
-__FENCELINT_WIDE atomicExch(_Tp *, _Tp);
-__FENCELINT_WIDE atomicExch_block(_Tp *, _Tp);
-__FENCELINT_WIDE atomicExch_system(_Tp *, _Tp);
+__FENCELINT_WIDE atomicCAS(_Tp *, __FENCELINT_WIDE_VALUE, __FENCELINT_WIDE_VALUE);
+__FENCELINT_WIDE atomicCAS_block(_Tp *, __FENCELINT_WIDE_VALUE, __FENCELINT_WIDE_VALUE);
+__FENCELINT_WIDE atomicCAS_system(_Tp *, __FENCELINT_WIDE_VALUE, __FENCELINT_WIDE_VALUE);
+__FENCELINT_WIDE atomicExch(_Tp *, __FENCELINT_WIDE_VALUE);
+__FENCELINT_WIDE atomicExch_block(_Tp *, __FENCELINT_WIDE_VALUE);
+__FENCELINT_WIDE atomicExch_system(_Tp *, __FENCELINT_WIDE_VALUE);
 #undef __FENCELINT_WIDE
-#endif
+#undef __FENCELINT_WIDE_VALUE
 
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 1000
 #define __FENCELINT_PAIRED(_Rounding)                                                              \

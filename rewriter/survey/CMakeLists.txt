@@ -7,6 +7,7 @@ fencelint_library(fencelint-survey
   Scope.cpp
   SourceFiles.cpp
   Survey.cpp
+  Targets.cpp
   Unit.cpp
   UnitSelection.cpp
   LINK fencelint-commands fencelint-parse)

@@ -1,6 +1,7 @@
 #include "rewriter/survey/Probes.h"
 
 #include "rewriter/survey/BranchMacros.h"
+#include "rewriter/survey/Targets.h"
 
 namespace fencelint {
 namespace {
@@ -15,6 +16,15 @@ Configuration configurationFor(const Unit &unit, Configuration probe) {
   if (probe.architecture.empty())
     probe.architecture = unit.command.architectures.back();
   return probe;
+}
+
+/// A branch that a macro opens is built for all the unit's architectures. Some of those compile a
+/// legacy call at system scope that the library would not.
+void refuseSystemUpdates(const Unit &unit, const PassResult &parse, Sites &sites) {
+  for (const Demand &demand : parse.demands)
+    for (unsigned architecture : architectureNumbers(unit))
+      if (compilesThoughLacking(architecture, demand.need))
+        refuseRewrite(demand, sites);
 }
 
 class Prober {
@@ -102,7 +112,6 @@ private:
 
     Sites found;
     for (const auto &[unit, result] : results) {
-
       bool used = false;
       for (const auto &[at, view] : result.sites) {
         if (!pending.contains(at) || !opened.contains(at.file))
@@ -110,6 +119,8 @@ private:
         found[at].merge(view);
         used = true;
       }
+      if (probe.architecture.empty())
+        refuseSystemUpdates(*unit, result, found);
       if (used)
         unit->probes.push_back(configurationFor(*unit, probe));
     }

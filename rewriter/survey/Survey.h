@@ -13,7 +13,7 @@ struct Failure {
 struct Survey {
   std::vector<Unit> units;
   Sites sites;
-  std::vector<Finding> faults;   ///< Of ordering.
+  std::vector<Finding> faults;   ///< Of ordering, and operations that a target lacks.
   std::vector<Failure> failures; ///< One for each file, sorted.
 };
 

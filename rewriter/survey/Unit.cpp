@@ -1,6 +1,7 @@
 #include "rewriter/survey/Unit.h"
 
 #include "rewriter/support/Files.h"
+#include "rewriter/survey/Targets.h"
 
 namespace fencelint {
 namespace {
@@ -37,6 +38,7 @@ std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> re
       result.error = PassError{path, 0, 0, "the file changed during the run"};
       result.sites.clear();
       result.faults.clear();
+      result.demands.clear();
       result.activeNames.clear();
     }
   }
@@ -74,6 +76,7 @@ void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const
       for (Configuration &configuration : configurationsToParse(scope, unit))
         requests.push_back({&unit, std::move(configuration)});
   std::vector<PassResult> results = run(Pass::Kind::Parse, requests, "parsing");
+  std::vector<Request> doubtful;
   for (auto [request, result] : llvm::zip_equal(requests, results)) {
     Unit &unit = units[request.unit - units.data()];
     unit.parsed = true;
@@ -81,8 +84,17 @@ void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const
       unit.error = result.error;
     for (const auto &[at, view] : result.sites)
       unit.sites[at].merge(view);
-    llvm::append_range(unit.faults, result.faults);
+    for (Finding &fault : result.faults)
+      withholdRepair(unit.faults.emplace_back(std::move(fault)), architectureNumbers(unit));
+    addUnsupported(unit, request.configuration, result);
+    for (Configuration &other : configurationsInDoubt(unit, request.configuration, result))
+      doubtful.push_back({&unit, std::move(other)});
   }
+  if (doubtful.empty())
+    return;
+  results = run(Pass::Kind::Parse, doubtful, "checking older architectures");
+  for (auto [request, result] : llvm::zip_equal(doubtful, results))
+    addUnsupported(units[request.unit - units.data()], request.configuration, result);
 }
 
 } // namespace fencelint
