@@ -83,6 +83,7 @@ protected:
   void expectOneErrorEach(const Target &target, const std::vector<Misuse> &misuses,
                           const Arguments &options = {}) const {
     std::vector<std::string> statements;
+    statements.reserve(misuses.size());
     for (const Misuse &misuse : misuses)
       statements.push_back(misuse.statement);
     const std::string errors = compileStatements(target, statements, options).err;
