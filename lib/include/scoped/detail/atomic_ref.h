@@ -19,7 +19,7 @@ public:
   using difference_type = typename __detail::__step<value_type>::__type;
 
   /// The alignment that the object needs, which may be more than its type has.
-  static constexpr decltype(sizeof(_Tp)) required_alignment = sizeof(_Tp);
+  enum : decltype(sizeof(_Tp)) { required_alignment = sizeof(_Tp) };
 
   _SCOPED_INLINE explicit atomic_ref(_Tp &__object, _Scope = _Scope())
       : __address(const_cast<value_type *>(__builtin_addressof(__object))) {}

@@ -63,15 +63,29 @@ template <class _Order, class _Scope> _SCOPED_DEVICE void __before(_Order, _Scop
   __detail::__fence(typename __fences<_Order>::__leading(), __scope);
 }
 
+/// With its result unused an operation could be compiled to `red`, whose read never acquires.
+template <class _Tp> _SCOPED_DEVICE void __keep(const _Tp &__old) {
+  using _Part = __if<(sizeof(_Tp) < 4), __word<_Tp>, unsigned>;
+  struct _Parts {
+    _Part __at[sizeof(_Tp) / sizeof(_Part)];
+  } const __parts = __detail::__cast_bits<_Parts>(__old);
+  unsigned __digest = 0;
+  for (const _Part __part : __parts.__at)
+    __digest ^= __part;
+#if __CUDA_ARCH__ >= 900 // ptxas keeps `atom` before an acquiring fence by itself.
+  asm volatile("" ::"r"(__digest) : "memory");
+#else // The cheapest use that ptxas cannot remove: now and then, count a profiler event.
+  asm volatile("{ .reg .pred rare; setp.eq.u32 rare, %0, 0xa5; @rare pmevent 15; }" ::"r"(__digest)
+               : "memory");
+#endif
+}
+
 template <class _Order, class _Scope, class _Tp>
 _SCOPED_DEVICE void __after(_Order, _Scope __scope, const _Tp &__old) {
   using _Trailing = typename __fences<_Order>::__trailing;
-  if (!__one_of<_Trailing, relaxed_order>::__value) {
-    // With its result unused the operation could be compiled to `red`, whose read never acquires.
-    const unsigned __first_byte = __detail::__cast_bits<unsigned char>(__old);
-    asm volatile("" ::"r"(__first_byte) : "memory");
-    __detail::__fence(_Trailing(), __scope);
-  }
+  if (!__one_of<_Trailing, relaxed_order>::__value)
+    __detail::__keep(__old);
+  __detail::__fence(_Trailing(), __scope);
 }
 
 } // namespace __detail

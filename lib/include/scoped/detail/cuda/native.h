@@ -43,8 +43,8 @@ _SCOPED_LEGACY(__op_sub, atomicSub, int, unsigned)
 _SCOPED_LEGACY(__op_and, atomicAnd, int, unsigned, long long, unsigned long long)
 _SCOPED_LEGACY(__op_or, atomicOr, int, unsigned, long long, unsigned long long)
 _SCOPED_LEGACY(__op_xor, atomicXor, int, unsigned, long long, unsigned long long)
-_SCOPED_LEGACY(__op_min, atomicMin, int, unsigned, long long, unsigned long long)
-_SCOPED_LEGACY(__op_max, atomicMax, int, unsigned, long long, unsigned long long)
+_SCOPED_LEGACY(__op_min, atomicMin, int, long long)
+_SCOPED_LEGACY(__op_max, atomicMax, int, long long)
 _SCOPED_LEGACY(__op_inc, atomicInc, unsigned)
 _SCOPED_LEGACY(__op_dec, atomicDec, unsigned)
 
@@ -58,6 +58,11 @@ _SCOPED_LEGACY(__op_dec, atomicDec, unsigned)
 _SCOPED_UNSIGNED_EXTREMES(block_scope, "atom.cta")
 _SCOPED_UNSIGNED_EXTREMES(system_scope, "atom.sys")
 #undef _SCOPED_UNSIGNED_EXTREMES
+_SCOPED_BY_CALL(__device_or_cluster, ::atomicMin, __op_min, unsigned, unsigned long long)
+_SCOPED_BY_CALL(__device_or_cluster, ::atomicMax, __op_max, unsigned, unsigned long long)
+#else
+_SCOPED_LEGACY(__op_min, atomicMin, unsigned, unsigned long long)
+_SCOPED_LEGACY(__op_max, atomicMax, unsigned, unsigned long long)
 #endif
 
 // CUDA adds 16-bit floats only at device scope, which serves for a block too. The call is not
@@ -65,12 +70,17 @@ _SCOPED_UNSIGNED_EXTREMES(system_scope, "atom.sys")
 #define _SCOPED_SHORT_FLOATS(...)                                                                  \
   _SCOPED_BY_CALL(block_scope, atomicAdd, __op_add, __VA_ARGS__)                                   \
   _SCOPED_BY_CALL(__device_or_cluster, atomicAdd, __op_add, __VA_ARGS__)
-#if _SCOPED_ARCH >= 600
+// From CUDA 12.2 the packed forms exist everywhere, as loops where they have to be.
+#if _SCOPED_ARCH >= 700 || (_SCOPED_ARCH == __CUDA_ARCH__ && _SCOPED_TOOLKIT >= 12020)
+_SCOPED_SHORT_FLOATS(::__half2, ::__nv_bfloat162)
+#elif _SCOPED_ARCH >= 600
 _SCOPED_SHORT_FLOATS(::__half2)
+#endif
+#if _SCOPED_ARCH >= 600
 _SCOPED_IN_PTX(system_scope, __op_add, ::__half2, "atom.sys.add.noftz.f16x2", "r")
 #endif
 #if _SCOPED_ARCH >= 700
-_SCOPED_SHORT_FLOATS(::__half, ::__nv_bfloat16, ::__nv_bfloat162)
+_SCOPED_SHORT_FLOATS(::__half, ::__nv_bfloat16)
 _SCOPED_IN_PTX(system_scope, __op_add, ::__half, "atom.sys.add.noftz.f16", "h")
 #endif
 #undef _SCOPED_SHORT_FLOATS
