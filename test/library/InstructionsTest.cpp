@@ -8,9 +8,10 @@ namespace {
 /// The rules for relaxed operations at one scope, in one address space.
 class TypeRules {
 public:
-  /// `arch` is the architecture whose instructions the library should choose.
-  TypeRules(std::vector<Rule> &rules, Scope scope, std::string space, int arch)
-      : rules(rules), scope(std::move(scope)), space(std::move(space)), arch(arch) {}
+  /// The target's architecture is the one whose instructions the library should choose.
+  TypeRules(std::vector<Rule> &rules, Scope scope, std::string space, Target target)
+      : rules(rules), scope(std::move(scope)), space(std::move(space)), arch(target.arch),
+        isClang(target.compiler == Compiler::ClangCuda) {}
 
   void addLoadsAndStores() const {
     for (const auto &[type, bits] :
@@ -41,7 +42,7 @@ public:
   void addExchanges() const {
     for (const auto &[type, bits] : {std::pair{"Bytes<4>", "32"}, {"double", "64"}}) {
       add(type, "exchange(p, a", atom(std::string("exch.b") + bits));
-      add(type, "cas(p, a, b", atom(std::string("cas.b") + bits));
+      add(type, "cas(p, a, b", usersSwap(std::string("cas.b") + bits));
     }
     add("Bytes<1>", "cas(p, a, b", loop(narrowest()));
     add("short", "cas(p, a, b", arch >= 70 ? atom("cas.b16") : loop(32));
@@ -108,6 +109,13 @@ private:
            ".cas.b" + width + ")";
   }
 
+  /// Clang's atomicCAS is seq_cst at system scope, and its twin stays so.
+  std::string usersSwap(const std::string &operation) const {
+    return isClang && scope.name == "device"
+               ? "fence.sc.sys atom.acquire.sys.global." + operation + " "
+               : atom(operation);
+  }
+
   std::string doubleAdd() const { return arch >= 60 ? atom("add.f64") : loop(64); }
 
   /// An integer instruction for each sign, and a loop for NaN.
@@ -121,36 +129,42 @@ private:
            ".generic.add.noftz." + type + " ";
   }
 
-  /// The vector instruction exists only for global memory.
+  /// The vector instruction exists only for global memory. Clang's function for it is no use: it
+  /// is deleted when its result is unused, as it is here.
   std::string floatVectorAdd(int count) const {
-    return arch >= 90 && space == "global" ? atom("add.f32.v" + std::to_string(count))
-                                           : times(count, atom("add.f32"));
+    const std::string whole = atom("add.f32.v" + std::to_string(count));
+    std::string byElement = times(count, atom("add.f32"));
+    if (arch < 90 || space != "global")
+      return byElement;
+    return isClang ? whole + "|" + byElement : whole;
   }
 
   std::vector<Rule> &rules;
   Scope scope;
   std::string space;
   int arch;
+  bool isClang;
 };
 
-void addRules(std::vector<Rule> &rules, const Scope &scope, const std::string &space, int arch) {
-  const TypeRules at(rules, scope, space, arch);
+void addRules(std::vector<Rule> &rules, const Scope &scope, const std::string &space,
+              Target target) {
+  const TypeRules at(rules, scope, space, target);
   at.addLoadsAndStores();
   at.addIntegers();
   at.addExchanges();
   at.addFloats();
-  if (arch >= 90)
+  if (target.arch >= 90)
     at.addWholeSixteenBytes();
 }
 
 using Instructions = Ptx;
 
 TEST_P(Instructions, AreNativeWhereTheTargetHasThem) {
-  const int arch = GetParam().arch;
+
   std::vector<Rule> rules;
-  for (const Scope &scope : modifyingScopesOn(arch))
+  for (const Scope &scope : modifyingScopesOn(GetParam().arch))
     if (scope.name != "cluster")
-      addRules(rules, scope, scope.name == "block" ? "shared" : "global", arch);
+      addRules(rules, scope, scope.name == "block" ? "shared" : "global", GetParam());
   expectRules(rules, {"-DWITH_HALVES"});
 }
 
@@ -163,7 +177,7 @@ using ForcedFallbacks = Ptx;
 
 TEST_P(ForcedFallbacks, AreTheInstructionsOfTheOlderTarget) {
   std::vector<Rule> rules;
-  addRules(rules, {"device", "gpu"}, "global", 50);
+  addRules(rules, {"device", "gpu"}, "global", nvccFor(50));
   expectRules(rules, {"-DWITH_HALVES", "-DSCOPED_FALLBACK_ARCH=500"});
 }
 
