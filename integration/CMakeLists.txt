@@ -33,6 +33,9 @@ set(kernel_dir ${CMAKE_CURRENT_BINARY_DIR}/kernels)
 set(wrong_source ${CMAKE_CURRENT_BINARY_DIR}/wrong/counting.cu)
 cmake_path(SET library_dir NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib/include)
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_dir}/*.h)
+file(GLOB test_headers CONFIGURE_DEPENDS library/*.h)
+set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -arch=sm_${FENCELINT_GPU_ARCHITECTURE} -std=c++17
+  -Werror=all-warnings -I${library_dir})
 
 add_custom_command(OUTPUT ${wrong_source}
   COMMAND ${CMAKE_COMMAND} -DINPUT=${rewritten_dir}/programs/counting.cu -DOUTPUT=${wrong_source}
@@ -40,15 +43,15 @@ add_custom_command(OUTPUT ${wrong_source}
   DEPENDS ${rewritten_dir}/programs/counting.cu cmake/WrongRewrite.cmake
   VERBATIM)
 
-# compile_kernels(VERSION SOURCE) builds kernels/VERSION/STEM.fatbin, and adds it to `fatbins`.
+# compile_kernels(VERSION SOURCE [FLAGS...]) builds kernels/VERSION/STEM.fatbin, and adds it to
+# `fatbins`.
 function(compile_kernels version source)
   cmake_path(GET source STEM stem)
   set(fatbin ${kernel_dir}/${version}/${stem}.fatbin)
   add_custom_command(OUTPUT ${fatbin}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${kernel_dir}/${version}
-    COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -arch=sm_${FENCELINT_GPU_ARCHITECTURE} -std=c++17
-      -Werror=all-warnings -I${library_dir} -fatbin ${source} -o ${fatbin}
-    DEPENDS ${source} ${library_headers}
+    COMMAND ${nvcc} ${ARGN} -fatbin ${source} -o ${fatbin}
+    DEPENDS ${source} ${library_headers} ${test_headers}
     VERBATIM)
   set(fatbins ${fatbins} ${fatbin} PARENT_SCOPE)
 endfunction()
@@ -62,7 +65,14 @@ foreach(fault IN LISTS faults)
   compile_kernels(repaired ${rewritten_dir}/faults/${fault}.cu)
 endforeach()
 compile_kernels(wrong ${wrong_source})
-compile_kernels(library ${CMAKE_CURRENT_SOURCE_DIR}/library/operations.cu)
+# The library with this GPU's instructions, and with those of older ones.
+foreach(stem matrix litmus)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/library/${stem}.cu)
+  compile_kernels(native ${source})
+  compile_kernels(sm70 ${source} -DSCOPED_FALLBACK_ARCH=700)
+  compile_kernels(sm50 ${source} -DSCOPED_FALLBACK_ARCH=500)
+endforeach()
+compile_kernels(debug ${CMAKE_CURRENT_SOURCE_DIR}/library/debug.cu -DSCOPED_DEBUG)
 add_custom_target(integration-kernels ALL DEPENDS ${fatbins})
 
 if(TARGET fencelint)
@@ -79,10 +89,34 @@ target_compile_definitions(integration-sources-test PRIVATE
   FENCELINT_REWRITTEN_DIR="${rewritten_dir}/programs")
 gtest_discover_tests(integration-sources-test DISCOVERY_MODE PRE_TEST)
 
+add_library(integration-matrix STATIC library/History.cpp library/Reference.cpp library/Trials.cpp)
+target_link_libraries(integration-matrix PUBLIC CUDA::toolkit GTest::gtest)
+# Checking millions of steps is too slow without it.
+target_compile_options(integration-matrix PRIVATE -O2)
+
+if(TARGET fencelint)
+  add_executable(integration-cpu-test library/CpuTest.cpp)
+  target_link_libraries(integration-cpu-test PRIVATE integration-matrix scoped GTest::gtest_main)
+  target_compile_options(integration-cpu-test PRIVATE -O1 -fsanitize=thread)
+  target_link_options(integration-cpu-test PRIVATE -fsanitize=thread)
+  gtest_discover_tests(integration-cpu-test DISCOVERY_MODE PRE_TEST)
+
+  # A program of its own, because SCOPED_DEBUG has to be the same throughout one.
+  add_executable(integration-cpu-debug-test library/CpuDebugTest.cpp)
+  target_link_libraries(integration-cpu-debug-test PRIVATE scoped GTest::gtest_main)
+  gtest_discover_tests(integration-cpu-debug-test DISCOVERY_MODE PRE_TEST)
+endif()
+
+add_custom_command(OUTPUT tally.o
+  COMMAND ${nvcc} -O2 -Xcompiler=-fPIC -c ${CMAKE_CURRENT_SOURCE_DIR}/library/tally.cu -o tally.o
+  DEPENDS library/tally.cu ${library_headers} ${test_headers}
+  VERBATIM)
+
 add_executable(integration-gpu-test
   host/Applications.cpp host/Gpu.cpp host/LibraryTest.cpp host/MigrationTest.cpp host/Overloads.cpp
-  host/RepairTest.cpp)
-target_link_libraries(integration-gpu-test PRIVATE CUDA::cudart_static GTest::gtest_main)
+  host/RepairTest.cpp ${CMAKE_CURRENT_BINARY_DIR}/tally.o)
+target_link_libraries(integration-gpu-test PRIVATE
+  integration-matrix CUDA::cudart_static GTest::gtest_main)
 target_compile_definitions(integration-gpu-test PRIVATE
   FENCELINT_GPU_ARCHITECTURE=${FENCELINT_GPU_ARCHITECTURE}
   FENCELINT_KERNEL_DIR="${kernel_dir}"
@@ -92,11 +126,14 @@ gtest_discover_tests(integration-gpu-test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALU
 
 if(FENCELINT_REQUIRE_GPU)
   find_program(FENCELINT_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
-  # The faulty programs race on purpose, and a sanitizer changes how their races end.
+  # These race or trap on purpose, and a sanitizer changes how that ends.
+  set(unsanitized *GoesWrongAsWritten*:*Stress*:Debug.Traps*)
+  # In shared memory an atomic store is an ordinary instruction, which racecheck takes for a race.
+  set(also_for_racecheck :*DoesNotTear*shared)
   foreach(tool memcheck racecheck synccheck initcheck)
     add_test(NAME Sanitizer.${tool} COMMAND ${FENCELINT_COMPUTE_SANITIZER}
       --tool ${tool} --error-exitcode 1 $<TARGET_FILE:integration-gpu-test>
-      --gtest_filter=-*GoesWrongAsWritten*)
+      --gtest_filter=-${unsanitized}${also_for_${tool}})
     set_tests_properties(Sanitizer.${tool} PROPERTIES LABELS sanitizer)
   endforeach()
 endif()

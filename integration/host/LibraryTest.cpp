@@ -1,14 +1,123 @@
-// Runs the library's own operations, in library/operations.cu.
+// Runs the kernels in library/, which test the library itself.
 
+#include "../library/Litmus.h"
+#include "../library/Tally.h"
+#include "../library/Trials.h"
 #include "Gpu.h"
 
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
+#include <unistd.h>
 
-#include <cstdint>
+#include <iostream>
+#include <thread>
 
 namespace fencelint::integration {
 namespace {
+
+/// A build of the kernels (see CMakeLists.txt), and an address space or a scope.
+using TwoNames = std::tuple<std::string, std::string>;
+
+std::string joinNames(const testing::TestParamInfo<TwoNames> &test) {
+  return std::get<0>(test.param) + "_" + std::get<1>(test.param);
+}
+
+Backend gpuBackend(const std::string &build, const std::string &space) {
+  const auto kernels = std::make_shared<Kernels>(build + "/matrix");
+  const bool shared = space == "shared";
+  const auto perform = [=](const std::string &row, std::vector<char> &cells,
+                           std::vector<Step> &steps) {
+    const Buffer deviceCells(cells);
+    const Buffer deviceSteps(steps);
+    kernels->run("matrix_" + row, {8, 128}, deviceCells, static_cast<unsigned>(cells.size()),
+                 deviceSteps, static_cast<unsigned>(steps.size()), unsigned{shared});
+    cells = deviceCells.read();
+    steps = deviceSteps.read();
+  };
+  return {.perform = perform,
+          .has16ByteAccess = builtForHopper,
+          .flushesFloats = !shared,
+          .contendingSteps = 1024};
+}
+
+class Matrix : public GpuTest, public testing::WithParamInterface<TwoNames> {
+protected:
+  static Backend backend() { return std::apply(gpuBackend, GetParam()); }
+};
+
+TEST_P(Matrix, IsRightOnEdgeValues) { expectRightOnEdgeValues(backend()); }
+TEST_P(Matrix, IsRightUnderContention) { expectRightUnderContention(backend()); }
+TEST_P(Matrix, DoesNotTear) { expectNoTearing(backend()); }
+
+INSTANTIATE_TEST_SUITE_P(Library, Matrix,
+                         testing::Combine(testing::Values("native", "sm70", "sm50"),
+                                          testing::Values("global", "shared")),
+                         joinNames);
+
+using LoneElement = GpuTest;
+
+// It is memcheck that sees an access past the end. Below sm_70 there is one, as documented.
+TEST_F(LoneElement, Of16BitsIsNotOverrun) {
+  for (const char *build : {"native", "sm70"})
+    expectRightOnALone16BitCell(gpuBackend(build, "global"));
+}
+
+unsigned staleReads(const LitmusPair &pair) {
+  unsigned count = 0;
+  for (const unsigned side : {0, 1})
+    for (unsigned round = 0; round < litmusRounds; ++round)
+      count += pair.seen[side][round] != 2 * round + side;
+  return count;
+}
+
+/// Counts the rounds of one side that missed a write of the other, whose next read missed theirs.
+unsigned mutualMisses(const LitmusPair &pair) {
+  unsigned count = 0;
+  for (unsigned round = 0; round < litmusRounds; ++round) {
+    // Round n writes n + 1, so the value read is also the first round that was missed.
+    const unsigned missed = pair.seen[0][round];
+    count += missed < litmusRounds && pair.seen[1][missed] <= round;
+  }
+  return count;
+}
+
+class Stress : public GpuTest, public testing::WithParamInterface<TwoNames> {
+protected:
+  using Count = unsigned (*)(const LitmusPair &);
+
+  static void expectOnlyWhenRelaxed(const std::string &test, Count count,
+                                    const std::vector<std::string> &ways) {
+    for (const std::string &way : ways)
+      EXPECT_EQ(weakOutcomes(test + "_" + way, count), 0U) << way;
+    const unsigned control = weakOutcomes(test + "_relaxed", count);
+    std::cout << "weak outcomes when relaxed: " << control << "\n";
+    // The warps of a block share one L1 cache, so their control is not expected to show any.
+    if (control == 0 && std::get<1>(GetParam()) != "block")
+      GTEST_SKIP() << "this run shows nothing: the relaxed control had no weak outcome";
+  }
+
+private:
+  static unsigned weakOutcomes(const std::string &kernel, Count count) {
+    const auto &[build, scope] = GetParam();
+    const Buffer<LitmusPair> pairs(litmusPairs);
+    Kernels(build + "/litmus").run(kernel + "_" + scope, {2 * litmusPairs, 64}, pairs);
+    unsigned total = 0;
+    for (const LitmusPair &pair : pairs.read()) {
+      EXPECT_TRUE(pair.finished[0] && pair.finished[1]) << kernel << " gave up waiting";
+      total += count(pair);
+    }
+    return total;
+  }
+};
+
+TEST_P(Stress, MessagePassing) {
+  expectOnlyWhenRelaxed("MessagePassing", staleReads,
+                        {"releaseAcquire", "seqCst", "releaseAcquireRmw", "acqRelRmw", "seqCstRmw",
+                         "acqRelLoop", "releaseAcquireFences", "acqRelFences", "seqCstFences"});
+}
+
+TEST_P(Stress, StoreBuffering) {
+  expectOnlyWhenRelaxed("StoreBuffering", mutualMisses,
+                        {"seqCst", "seqCstRmw", "seqCstLoop", "seqCstFence"});
+}
 
 std::vector<std::string> scopes() {
   if (builtForHopper)
@@ -16,82 +125,70 @@ std::vector<std::string> scopes() {
   return {"block", "device", "system"};
 }
 
-class LibraryAtScope : public GpuTest, public testing::WithParamInterface<std::string> {
+INSTANTIATE_TEST_SUITE_P(Library, Stress,
+                         testing::Combine(testing::Values("native", "sm70", "sm50"),
+                                          testing::ValuesIn(scopes())),
+                         joinNames);
+
+class Debug : public GpuTest {
 protected:
-  /// Few enough for bfloat16 to count them exactly.
-  static constexpr unsigned contenders = 128;
-
-  template <class... Arguments>
-  static void run(const std::string &kernel, Grid grid, const Arguments &...arguments) {
-    Kernels("library/operations").run(kernel + "_" + GetParam(), grid, arguments...);
+  /// A trap leaves CUDA unusable, so this is for a process of its own.
+  static void dieIfTrapped(const std::string &kernel, unsigned argument) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    try {
+      Kernels("debug/debug").run(kernel, {1, 1}, Buffer<unsigned>(2), argument);
+    } catch (const std::runtime_error &) {
+      std::exit(1);
+    }
   }
 
-  /// The contenders, spread as widely as the scope allows.
-  static Grid contention() {
-    if (GetParam() == "block")
-      return {1, contenders};
-    const unsigned blocks = GetParam() == "cluster" ? 2 : 16;
-    return {blocks, contenders / blocks};
-  }
+  // CUDA does not survive a fork.
+  Debug() { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
 };
 
-TEST_P(LibraryAtScope, LoadsAndStoresLeaveNeighboursAlone) {
-  constexpr Grid grid{1, 32};
-  for (const size_t size : {1, 2, 4, 8}) {
-    std::vector<uint8_t> bytes(size * 6 * grid.threads()), expected(bytes.size());
-    for (size_t i = 0; i < bytes.size(); ++i) {
-      bytes[i] = 1 + i % 255;
-      expected[i] = i / size % 2 == 1 ? bytes[i] : 0;
-    }
-    const Buffer<uint8_t> copy(bytes.size());
-    run("copy" + std::to_string(size), grid, Buffer(bytes), copy);
-    EXPECT_EQ(copy.read(), expected) << size << " bytes";
-  }
+TEST_F(Debug, AcceptsGlobalAndSharedObjects) {
+  const Kernels kernels("debug/debug");
+  const Buffer<unsigned> words(2);
+  kernels.run("atOffset", {1, 1}, words, 4U);
+  kernels.run("inSharedOrLocal", {1, 1}, words, 0U);
+  EXPECT_EQ(words.read(), (std::vector<unsigned>{1, 1}));
 }
 
-TEST_P(LibraryAtScope, CompareExchangeLosesNoUpdate) {
-  const Buffer<uint64_t> counters(6);
-  run("count", contention(), counters);
-  const uint64_t wide = builtForHopper ? contenders : 0;
-  EXPECT_EQ(counters.read(),
-            (std::vector<uint64_t>{contenders, contenders, contenders, 0, wide, 2 * wide}));
+TEST_F(Debug, TrapsOnAMisalignedObject) {
+  EXPECT_DEATH(dieIfTrapped("atOffset", 2), "scoped: .*align");
 }
 
-TEST_P(LibraryAtScope, AddsNarrowFloats) {
-  const Buffer<uint16_t> sums(8);
-  run("addNarrow", contention(), sums);
-  const auto asHalf = [](float value) { return __half_raw(half(value)).x; };
-  const auto asBfloat = [](float value) { return __nv_bfloat16_raw(nv_bfloat16(value)).x; };
-  EXPECT_EQ(sums.read(), (std::vector<uint16_t>{asHalf(contenders), 0, asHalf(contenders),
-                                                asHalf(2 * contenders), asBfloat(contenders), 0,
-                                                asBfloat(contenders), asBfloat(2 * contenders)}));
+TEST_F(Debug, TrapsOnALocalObject) {
+  EXPECT_DEATH(dieIfTrapped("inSharedOrLocal", 1), "scoped: .*global or shared");
 }
 
-TEST_P(LibraryAtScope, LockProtectsAPlainCounter) {
-  const Buffer<unsigned> counter(1);
-  run("lock", contention(), Buffer<unsigned>(1), counter);
-  EXPECT_EQ(counter.read()[0], contenders);
+void expectCounted(const Tally &tally, unsigned values) {
+  EXPECT_EQ(tally.underLock, values);
+  EXPECT_EQ(tally.largest, static_cast<float>(values - 1));
+  EXPECT_EQ(tally.count, values);
+  EXPECT_EQ(tally.wrapped, values % 7);
 }
 
-INSTANTIATE_TEST_SUITE_P(Library, LibraryAtScope, testing::ValuesIn(scopes()),
-                         [](const auto &test) { return test.param; });
-
-constexpr unsigned turns = 2000;
-
-unsigned freshTurns(const std::string &kernel) {
-  const Buffer<unsigned> signal(1), payload(1), fresh(1);
-  Kernels("library/operations").run(kernel, {2, 1}, signal, payload, turns, fresh);
-  EXPECT_EQ(signal.read()[0], turns) << kernel << " gave up waiting";
-  return fresh.read()[0];
+TEST(HostDeviceFunction, RunsOnCpuThreads) {
+  constexpr unsigned threadCount = 4, values = 60000;
+  Tally tally{};
+  std::vector<std::jthread> threads(threadCount);
+  for (unsigned first = 0; first < threadCount; ++first)
+    threads[first] = std::jthread([&tally, first] {
+      for (unsigned value = first; value < values; value += threadCount)
+        countOnCpu(tally, value);
+    });
+  threads.clear();
+  expectCounted(tally, values);
 }
 
-using LibraryHandOff = GpuTest;
+using HostDeviceKernel = GpuTest;
 
-TEST_F(LibraryHandOff, NeverReadsAStalePayload) {
-  for (const char *kernel : {"byStoreAndLoad", "bySeqCst", "byReadModifyWrite", "byFences"})
-    EXPECT_EQ(freshTurns(kernel), turns) << kernel;
-  if (freshTurns("withoutAcquire") == turns)
-    GTEST_SKIP() << "this run shows nothing: the payload was fresh even without an acquire";
+TEST_F(HostDeviceKernel, RunsOnAGpu) {
+  constexpr unsigned values = 100;
+  const Buffer<Tally> tally(1);
+  countOnGpu(static_cast<Tally *>(tally.address()), values);
+  expectCounted(tally.read()[0], values);
 }
 
 } // namespace
