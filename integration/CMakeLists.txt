@@ -72,6 +72,7 @@ foreach(stem matrix litmus)
   compile_kernels(sm70 ${source} -DSCOPED_FALLBACK_ARCH=700)
   compile_kernels(sm50 ${source} -DSCOPED_FALLBACK_ARCH=500)
 endforeach()
+compile_kernels(generic ${CMAKE_CURRENT_SOURCE_DIR}/library/matrix.cu -DHIDE_ADDRESS_SPACE)
 compile_kernels(debug ${CMAKE_CURRENT_SOURCE_DIR}/library/debug.cu -DSCOPED_DEBUG)
 add_custom_target(integration-kernels ALL DEPENDS ${fatbins})
 

@@ -48,7 +48,7 @@ TEST_P(Matrix, IsRightUnderContention) { expectRightUnderContention(backend()); 
 TEST_P(Matrix, DoesNotTear) { expectNoTearing(backend()); }
 
 INSTANTIATE_TEST_SUITE_P(Library, Matrix,
-                         testing::Combine(testing::Values("native", "sm70", "sm50"),
+                         testing::Combine(testing::Values("native", "generic", "sm70", "sm50"),
                                           testing::Values("global", "shared")),
                          joinNames);
 

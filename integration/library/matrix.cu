@@ -4,6 +4,13 @@
 
 using namespace fencelint::integration;
 
+__device__ __forceinline__ char *asSeenByLibrary(char *cells) {
+#ifdef HIDE_ADDRESS_SPACE
+  asm volatile("" : "+l"(cells));
+#endif
+  return cells;
+}
+
 // The steps are spread over as many blocks as the scope spans.
 template <class Row>
 __device__ __forceinline__ void inGlobalMemory(char *cells, Step *steps, unsigned count) {
@@ -12,7 +19,8 @@ __device__ __forceinline__ void inGlobalMemory(char *cells, Step *steps, unsigne
                           : std::is_same_v<Scope, scoped::cluster_scope> ? 2
                                                                          : gridDim.x;
   if (blockIdx.x < blocks)
-    Row::perform(cells, steps, count, blockIdx.x * blockDim.x + threadIdx.x, blocks * blockDim.x);
+    Row::perform(asSeenByLibrary(cells), steps, count, blockIdx.x * blockDim.x + threadIdx.x,
+                 blocks * blockDim.x);
 }
 
 __device__ __noinline__ void copyAsBlock(char *to, const char *from, unsigned bytes) {
@@ -29,7 +37,7 @@ __device__ __forceinline__ void inSharedMemory(char *cells, unsigned bytes, Step
   if (blockIdx.x != 0)
     return;
   copyAsBlock(copy, cells, bytes);
-  Row::perform(copy, steps, count, threadIdx.x, blockDim.x);
+  Row::perform(asSeenByLibrary(copy), steps, count, threadIdx.x, blockDim.x);
   copyAsBlock(cells, copy, bytes);
 }
 

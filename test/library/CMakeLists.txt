@@ -7,7 +7,7 @@ find_path(FENCELINT_CUDA_DIR include/cuda_runtime.h
 
 fencelint_test(library-test Library.cpp Ptx.cpp
   CompilersTest.cpp DiagnosticsTest.cpp HipTest.cpp InstructionsTest.cpp LegacyTwinTest.cpp
-  OrdersTest.cpp)
+  OddUsesTest.cpp OrdersTest.cpp)
 target_compile_definitions(library-test PRIVATE
   FENCELINT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}"
   FENCELINT_CUDA_DIR="${FENCELINT_CUDA_DIR}")

@@ -47,6 +47,7 @@ const std::vector<Misuse> onEveryTarget = {
     {"atomic_ref(*(Odd *)i, device).compare_exchange_strong(*(Odd *)i, {}, acquire)", badType},
     {"atomic_update((Owner *)i, [](Owner old) { return old; }, acquire, device)", badType},
     {"atomic_exchange((Owner *)i, {}, relaxed, device)", badType},
+    {"atomic_ref(*(int (*)[2])i, device).load(relaxed)", "the object is an array"},
     {"atomic_ref(*(const int *)i, device).store(1, relaxed)", "a const object"},
     {"atomic_add((const long *)i, 1, relaxed, device)", "a const object"},
 };

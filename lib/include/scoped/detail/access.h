@@ -16,6 +16,18 @@
 namespace scoped {
 namespace __detail {
 
+/// With that check off, nvcc takes a kernel's call of a host function for unreachable, and drops
+/// the rest of the kernel. Given another way to go it takes that, and traps. Otherwise ptxas
+/// removes it.
+_SCOPED_INLINE void __trap_if_skipped() {
+#if _SCOPED_ON_NVIDIA && defined(__NVCC__)
+  unsigned __skipped;
+  asm("mov.u32 %0, 0;" : "=r"(__skipped));
+  if (__skipped)
+    ::__trap();
+#endif
+}
+
 template <class _Tp, class _Order, class _Scope> struct __access {
   using _Word = __word<_Tp>;
 
@@ -76,6 +88,7 @@ template <class _Tp, class _Order, class _Scope> struct __access {
     _Word __seen = __detail::__load(_First(), _Scope(), __target), __guess;
     do {
       __guess = __seen;
+      __detail::__trap_if_skipped();
       const _Tp __desired = __function(__detail::__cast_bits<_Tp>(__guess));
       __detail::__before(_Order(), _Scope());
       __seen = __swapper<_Word>::__swap(_Order(), _Scope(), __target, __guess,

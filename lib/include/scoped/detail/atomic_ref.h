@@ -105,7 +105,7 @@ public:
   template <class _Order = __detail::__omitted>
   _SCOPED_INLINE value_type compare_and_swap(value_type __expected, value_type __desired,
                                              _Order = _Order()) const {
-    return _Access<_Compare, _Order>::__swap(__address, __expected, __desired);
+    return _Access<__detail::__op_swap, _Order>::__swap(__address, __expected, __desired);
   }
 
   /// Stores `desired` if the object has the bits of `expected`; otherwise loads it into `expected`.
@@ -131,6 +131,16 @@ private:
   using _Compare = __detail::__op_compare<relaxed_order>;
 
   value_type *__address;
+};
+
+/// No member could return an array, so this one is refused as a whole.
+template <class _Tp, decltype(sizeof(0)) _Count, class _Scope>
+class atomic_ref<_Tp[_Count], _Scope> : public atomic_ref<_Tp, _Scope> {
+  static_assert(_Count == 0, "scoped: the object is an array; name one of its elements");
+
+public:
+  _SCOPED_INLINE explicit atomic_ref(_Tp (&__array)[_Count], _Scope = _Scope())
+      : atomic_ref<_Tp, _Scope>(*__array) {}
 };
 
 #ifdef __cpp_deduction_guides

@@ -32,6 +32,7 @@ struct __op_load {
 };
 struct __op_store : __op_load {};
 struct __op_fence : __op_load {};
+struct __op_swap : __op_load {};
 template <class _Failure> struct __op_compare : __op_load {};
 
 template <class _Operation> struct __fails_validly : __flag<true> {};
@@ -46,6 +47,7 @@ enum class __misuse {
   __failure_order,
   __order,
   __type,
+  __padding,
   __operation,
   __constant,
   __cluster,
@@ -73,8 +75,10 @@ template <class _Operation, class _Object, class _Order, class _Scope> struct __
       : !__is_order<_Order>::__value                                    ? __misuse::__order
       : !__fails_validly<_Operation>::__value                           ? __misuse::__failure_order
       : !__fits                                                         ? __misuse::__type
-      : !__exists                                                       ? __misuse::__operation
-      : __read_only<_Object>::__value && !__is<__op_load>::__value      ? __misuse::__constant
+      : __is<__op_swap>::__value && __one_of<_Tp, long double>::__value && sizeof(_Tp) > 8
+          ? __misuse::__padding
+      : !__exists                                                         ? __misuse::__operation
+      : __read_only<_Object>::__value && !__is<__op_load>::__value        ? __misuse::__constant
       : !_SCOPED_HAS_CLUSTERS && __one_of<_Scope, cluster_scope>::__value ? __misuse::__cluster
       : !_SCOPED_HAS_SYSTEM_SCOPE && __one_of<_Scope, system_scope>::__value &&
               !__is<__op_load, __op_store, __op_fence>::__value
@@ -101,6 +105,8 @@ struct __checked {
   static_assert(
       _Misuse != __misuse::__operation,
       "scoped: this operation does not exist for this type; fetch_update makes any change");
+  static_assert(_Misuse != __misuse::__padding,
+                "scoped: a copy of a long double loses its padding; use compare_exchange_strong");
   static_assert(_Misuse != __misuse::__constant, "scoped: a const object can only be loaded");
   static_assert(_Misuse != __misuse::__cluster, "scoped: cluster scope needs sm_90 or later");
   static_assert(_Misuse != __misuse::__system,

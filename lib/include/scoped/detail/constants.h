@@ -48,7 +48,24 @@ template <class _Success> struct __covering<_Success, seq_cst_order> : __just<se
 template <> struct __covering<relaxed_order, acquire_order> : __just<acquire_order> {};
 template <> struct __covering<release_order, acquire_order> : __just<acq_rel_order> {};
 
+template <class _Left, class _Right>
+using __if_comparable =
+    typename __enable<(__is_order<_Left>::__value && __is_order<_Right>::__value) ||
+                          (__is_scope<_Left>::__value && __is_scope<_Right>::__value),
+                      bool>::__type;
+
 } // namespace __detail
+
+// As numbers all the constants are 0, so they have to be compared by type.
+template <class _Left, class _Right>
+_SCOPED_INLINE constexpr __detail::__if_comparable<_Left, _Right> operator==(_Left, _Right) {
+  return __detail::__one_of<_Left, _Right>::__value;
+}
+template <class _Left, class _Right>
+_SCOPED_INLINE constexpr __detail::__if_comparable<_Left, _Right> operator!=(_Left, _Right) {
+  return !__detail::__one_of<_Left, _Right>::__value;
+}
+
 } // namespace scoped
 
 #endif

@@ -13,7 +13,8 @@
 extern "C" __device__ void __assertfail(const char *, const char *, unsigned, const char *, size_t);
 #endif
 #define _SCOPED_FAIL(_Message) ::__assertfail(_Message, __FILE__, __LINE__, "scoped::atomic_ref", 1)
-#define _SCOPED_IS_UNSHARED(_Address) (::__isLocal(_Address) || ::__isConstant(_Address))
+#define _SCOPED_IS_UNSHARED(_Address)                                                              \
+  (::__isLocal(__detail::__probe(_Address)) || ::__isConstant(__detail::__probe(_Address)))
 #elif _SCOPED_ON_AMD
 #define _SCOPED_FAIL(_Message) __builtin_trap()
 #define _SCOPED_IS_UNSHARED(_Address) __builtin_amdgcn_is_private(_Address)

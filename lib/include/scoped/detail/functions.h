@@ -10,10 +10,10 @@ namespace scoped {
 /// Orders this thread's memory accesses, as seen by the threads in the scope.
 template <class _Order = __detail::__omitted, class _Scope = __detail::__omitted>
 _SCOPED_INLINE void atomic_thread_fence(_Order = _Order(), _Scope = _Scope()) {
-  constexpr bool __valid =
+  constexpr bool __allowed =
       __detail::__checked<__detail::__op_fence, int, _Order, _Scope>::__is_valid;
-  __detail::__fence(__detail::__if<__valid, _Order, relaxed_order>(),
-                    __detail::__if<__valid, _Scope, device_scope>());
+  __detail::__fence(__detail::__if<__allowed, _Order, relaxed_order>(),
+                    __detail::__if<__allowed, _Scope, device_scope>());
 }
 
 #define _SCOPED_TEMPLATE                                                                           \

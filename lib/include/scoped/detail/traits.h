@@ -36,6 +36,8 @@ template <class _Tp> struct __unqualified : __just<_Tp> {};
 template <class _Tp> struct __unqualified<const _Tp> : __just<_Tp> {};
 template <class _Tp> struct __unqualified<volatile _Tp> : __just<_Tp> {};
 template <class _Tp> struct __unqualified<const volatile _Tp> : __just<_Tp> {};
+template <class _Tp> struct __unqualified<_Tp *__restrict> : __just<_Tp *> {};
+template <class _Tp> struct __unqualified<_Tp *const __restrict> : __just<_Tp *> {};
 template <class _Tp> using __value_of = typename __unqualified<_Tp>::__type;
 
 template <class _Tp> struct __read_only : __flag<false> {};

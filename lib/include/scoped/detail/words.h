@@ -66,6 +66,16 @@ template <class _To, class _From> _SCOPED_INLINE _To *__pointer_as(_From *__addr
   return static_cast<_To *>(static_cast<void *>(__address));
 }
 
+#if _SCOPED_ON_NVIDIA
+/// The same address, for asking its space. nvcc 13 crashes when asked about a struct of bytes,
+/// unless a step in another unit, which it cannot fold, lies in between.
+template <class _Tp> _SCOPED_INLINE const void *__probe(_Tp *__address) {
+  unsigned __zero;
+  __asm__("mov.u32 %0, 0;" : "=r"(__zero));
+  return __detail::__pointer_as<::uint3>(__address) + __zero;
+}
+#endif
+
 } // namespace __detail
 } // namespace scoped
 

@@ -8,9 +8,9 @@
 // Inline PTX hides the address space from the compiler, so the instruction has to name it. The
 // tests fold away wherever the compiler knows the space.
 #define _SCOPED_IN_ITS_SPACE(_Instruction, _Qualifiers)                                            \
-  if (::__isShared(__address))                                                                     \
+  if (::__isShared(__detail::__probe(__address)))                                                  \
     _Instruction(_Qualifiers ".shared", ::__cvta_generic_to_shared(__address));                    \
-  else if (::__isGlobal(__address))                                                                \
+  else if (::__isGlobal(__detail::__probe(__address)))                                             \
     _Instruction(_Qualifiers ".global", ::__cvta_generic_to_global(__address));                    \
   else                                                                                             \
     _Instruction(_Qualifiers, __address)

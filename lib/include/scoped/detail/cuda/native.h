@@ -104,7 +104,9 @@ _SCOPED_IN_PTX(system_scope, __op_add, ::__nv_bfloat162, "atom.sys.add.noftz.bf1
       __part = __detail::__bits(_Function(__target++, __detail::__cast_bits<float>(__part)));      \
     return __detail::__cast_bits<_Tp>(__parts);                                                    \
   }
+#if !_SCOPED_CLANG // Clang deletes a call to its own function when the result is unused.
 _SCOPED_FUNCTION_BY_SCOPE(_SCOPED_VECTOR_ADD, atomicAdd, ::float2, ::float4)
+#endif
 #undef _SCOPED_VECTOR_ADD
 #endif
 
