@@ -26,7 +26,7 @@ template <class _Order, class _Scope> _SCOPED_INLINE void __fence(_Order, _Scope
 
 enum : unsigned { __smallest_cas = 1 };
 
-#define _SCOPED_INTERLOCKED(_Word, _Signed, _Suffix, _Bits)                                        \
+#define _SCOPED_INTERLOCKED(_Word, _Signed, _Loaded, _Suffix, _Bits)                               \
   template <class _Order, class _Scope>                                                            \
   _SCOPED_INLINE _Word __cas(_Order, _Scope, _Word *__address, _Word __expected,                   \
                              _Word __desired) {                                                    \
@@ -36,15 +36,14 @@ enum : unsigned { __smallest_cas = 1 };
   }                                                                                                \
   template <class _Order, class _Scope>                                                            \
   _SCOPED_INLINE _Word __load(_Order __order, _Scope __scope, _Word *__address) {                  \
-    const auto __loaded =                                                                          \
-        __iso_volatile_load##_Bits(__detail::__pointer_as<__int##_Bits>(__address));               \
+    const auto __loaded = __iso_volatile_load##_Bits(__detail::__pointer_as<_Loaded>(__address));  \
     __detail::__fence(__order, __scope);                                                           \
     return static_cast<_Word>(__loaded);                                                           \
   }
-_SCOPED_INTERLOCKED(unsigned char, char, 8, 8)
-_SCOPED_INTERLOCKED(unsigned short, short, 16, 16)
-_SCOPED_INTERLOCKED(unsigned, long, , 32)
-_SCOPED_INTERLOCKED(unsigned long long, long long, 64, 64)
+_SCOPED_INTERLOCKED(unsigned char, char, char, 8, 8)
+_SCOPED_INTERLOCKED(unsigned short, short, short, 16, 16)
+_SCOPED_INTERLOCKED(unsigned, long, int, , 32)
+_SCOPED_INTERLOCKED(unsigned long long, long long, long long, 64, 64)
 #undef _SCOPED_INTERLOCKED
 
 template <class _Order, class _Scope>

@@ -71,8 +71,11 @@ template <class _To, class _From> _SCOPED_INLINE _To *__pointer_as(_From *__addr
 /// unless a step in another unit, which it cannot fold, lies in between.
 template <class _Tp> _SCOPED_INLINE const void *__probe(_Tp *__address) {
   unsigned __zero;
-  __asm__("mov.u32 %0, 0;" : "=r"(__zero));
-  return __detail::__pointer_as<::uint3>(__address) + __zero;
+  asm("mov.u32 %0, 0;" : "=r"(__zero));
+  struct _Unit {
+    unsigned __parts[3];
+  };
+  return __detail::__pointer_as<_Unit>(__address) + __zero;
 }
 #endif
 
