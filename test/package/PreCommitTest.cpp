@@ -71,6 +71,17 @@ TEST_F(PreCommit, StopsLegacyCallsInTheFilesOfACommit) {
   EXPECT_THAT(inRepository(1, {"pre-commit", "run", "--all-files"}), HasSubstr("old.cu:1:"));
 }
 
+TEST_F(PreCommit, TellsHostCodeFromDeviceCodeInAnOrdinaryHeader) {
+  adopt("id: fencelint");
+  write("user/old.cu", legacy);
+  write("user/host.cpp", "#include <some/library.h>\n");
+  inRepository(0, {"git", "add", "host.cpp"});
+  EXPECT_THAT(inRepository(0, {"git", "commit", "--message=Host"}), HasSubstr("Passed"));
+
+  write("user/device.h", legacy);
+  EXPECT_THAT(commit(1), HasSubstr("device.h:1:"));
+}
+
 TEST_F(PreCommit, PassesOnOptionsAndCompilerFlags) {
   adopt("{id: fencelint, args: [--checks=-fencelint-legacy-fence, --, -DONE=1, -include, two.h]}");
   write("user/two.h", "#define TWO 2\n");
