@@ -11,9 +11,13 @@ llvm::Expected<int> check(const Options &options) {
     return workbench.takeError();
   Project project = workbench->project();
   Survey survey = surveyProject(project, options.despiteErrors);
-  Findings findings = collectFindings(survey, project.files, options.checks, options.strict);
+  Findings findings;
+  Selection selection{options.checks, options.strict, options.reportUnusedSuppressions};
+  if (llvm::Error error = collectFindings(survey, project, selection).moveInto(findings))
+    return error;
 
   std::vector<Finding> all = findings.list;
+  llvm::append_range(all, findings.comments);
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
   printFindings(all, project.files, nullptr, llvm::outs());

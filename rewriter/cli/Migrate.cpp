@@ -54,7 +54,10 @@ llvm::Expected<int> migrate(const Options &options) {
   Project project = workbench->project();
   const Toolchain &toolchain = project.commands.toolchain();
   Survey survey = surveyProject(project, options.despiteErrors);
-  Findings findings = collectFindings(survey, project.files, options.checks, options.strict);
+  Findings findings;
+  Selection selection{options.checks, options.strict};
+  if (llvm::Error error = collectFindingsToEdit(survey, project, selection).moveInto(findings))
+    return error;
   Mending mending = mend(findings, survey.sites, project.files, options.repair);
   llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
   if (!plan)

@@ -1,6 +1,6 @@
 #include "rewriter/cli/Options.h"
 
-#include "rewriter/plan/Findings.h"
+#include "rewriter/plan/Selection.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,6 +36,8 @@ constexpr Option table[] = {
     {"--verify", "", &Options::verify, "migrate", "write only if the machine code is identical"},
     {"--repair", "", &Options::repair, "migrate", "also mend ordering faults, which changes code"},
     {"--strict", "", &Options::strict, "check migrate", "also report races that are only formal"},
+    {"--report-unused-suppressions", "", &Options::reportUnusedSuppressions, "check",
+     "also report NOLINT comments for our checks that hide nothing"},
     {"--despite-errors", "", &Options::despiteErrors, "check migrate",
      "rewrite what Clang understood of files that do not parse"},
     {"--since", "REV", &Options::since, "verify", "compare the work tree with a git revision"},

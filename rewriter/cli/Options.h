@@ -29,6 +29,7 @@ struct Options {
   bool force = false;
   bool help = false;
   bool noCache = false;
+  bool reportUnusedSuppressions = false;
   bool repair = false;
   bool strict = false;
   bool verify = false;

@@ -1,2 +1,3 @@
-fencelint_library(fencelint-plan BuildJobs.cpp Commit.cpp EditPlan.cpp Findings.cpp Mending.cpp
+fencelint_library(fencelint-plan BuildJobs.cpp Commit.cpp EditPlan.cpp Findings.cpp Jurisdiction.cpp
+  Mending.cpp Selection.cpp TidyFiles.cpp UnusedSuppressions.cpp
   LINK fencelint-survey fencelint-verify)

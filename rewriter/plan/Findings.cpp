@@ -2,51 +2,106 @@
 
 #include "checks/legacy/Operations.h"
 #include "checks/text/Suppressions.h"
+#include "rewriter/plan/UnusedSuppressions.h"
+#include "rewriter/support/Files.h"
 
-#include "clang-tidy/GlobList.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint {
 namespace {
 
-std::string withDefaults(llvm::StringRef checkGlobs) { return ("fencelint-*," + checkGlobs).str(); }
+class Collector {
+public:
+  Collector(const Survey &survey, const Project &project, const Selection &selection)
+      : survey(survey), project(project), selection(selection), tidyFiles(selection),
+        jurisdiction(survey, project.scope, tidyFiles) {}
+
+  llvm::Expected<Findings> collect() {
+    for (const Finding &fault : survey.faults)
+      if (judge(fault) == Fate::Reported)
+        (fault.check == unsupportedTargetCheck ? findings.unsupported : findings.faults)
+            .push_back(fault);
+    for (const auto &[at, site] : survey.sites)
+      addSite(at, site);
+    if (selection.unusedSuppressions)
+      findings.comments = findUnusedSuppressions(survey, project, jurisdiction);
+    for (const auto &[file, comments] : suppressions)
+      if (filesWithChecksOn.contains(file))
+        llvm::append_range(findings.comments, comments.unmatchedBlocks());
+    findings.warnings = tidyFiles.warnings();
+    if (llvm::Error error = tidyFiles.error())
+      return error;
+    return std::move(findings);
+  }
+
+private:
+  enum class Fate { Reported, Suppressed, Hidden };
+
+  void addSite(const Position &at, const Site &site) {
+    if (site.isForeign()) {
+      ++findings.foreign;
+      return;
+    }
+    Finding finding = describe(project.files.text(at.file), at.offset, site);
+    Fate fate = judge(finding);
+    findings.suppressed += fate == Fate::Suppressed;
+    if (fate != Fate::Reported)
+      return;
+    ++findings.byVerdict[site.verdict()];
+    findings.list.push_back(std::move(finding));
+  }
+
+  Fate judge(const Finding &finding) {
+    const Rules *hider = jurisdiction.hiddenBy(finding);
+    if (!hider)
+      filesWithChecksOn.insert(finding.at.file);
+    else if (!tidyFiles.unconfigured().selects(finding.check, finding.formalOnly))
+      return Fate::Suppressed;
+    if (hasComment(finding))
+      return Fate::Suppressed;
+    if (!hider)
+      return Fate::Reported;
+    ++findings.hidden[hider->source];
+    return Fate::Hidden;
+  }
+
+  bool hasComment(const Finding &finding) {
+    const auto &[file, offset] = finding.at;
+    const SourceText &text = project.files.text(file);
+    Suppressions &comments = suppressions.try_emplace(file, text).first->second;
+    return comments.covers(finding.check, offset) ||
+           comments.covers(finding.check, anchor(text, offset));
+  }
+
+  const Survey &survey;
+  const Project &project;
+  const Selection &selection;
+  TidyFiles tidyFiles;
+  Jurisdiction jurisdiction;
+  std::map<std::string, Suppressions> suppressions;
+  std::set<std::string> filesWithChecksOn;
+  Findings findings;
+};
 
 } // namespace
 
-bool enablesAnyCheck(llvm::StringRef checkGlobs) {
-  clang::tidy::GlobList enabled(withDefaults(checkGlobs));
-  auto isOn = [&](llvm::StringRef check) { return enabled.contains(check); };
-  return llvm::any_of(legacyChecks, isOn) || llvm::any_of(orderingChecks, isOn) ||
-         isOn(unsupportedTargetCheck);
+llvm::Expected<Findings> collectFindings(const Survey &survey, const Project &project,
+                                         const Selection &selection) {
+  return Collector(survey, project, selection).collect();
 }
 
-Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringRef checkGlobs,
-                         bool strict) {
-  clang::tidy::CachedGlobList enabled(withDefaults(checkGlobs));
-  std::map<std::string, Suppressions> suppressions;
-  auto isWanted = [&](llvm::StringRef check, const Position &at) {
-    return enabled.contains(check) && !suppressions.try_emplace(at.file, files.text(at.file))
-                                           .first->second.covers(check, at.offset);
-  };
-  Findings findings;
-  for (const Finding &fault : survey.faults)
-    if ((strict || !fault.formalOnly) && isWanted(fault.check, fault.at))
-      (fault.check == unsupportedTargetCheck ? findings.unsupported : findings.faults)
-          .push_back(fault);
-  for (const auto &[at, site] : survey.sites) {
-    if (site.isForeign()) {
-      ++findings.foreign;
+llvm::Expected<Findings> collectFindingsToEdit(const Survey &survey, const Project &project,
+                                               const Selection &selection) {
+  llvm::Expected<Findings> findings = collectFindings(survey, project, selection);
+  if (!findings)
+    return findings;
+  for (const Finding &comment : findings->comments) {
+    if (comment.check != unmatchedBlockCheck)
       continue;
-    }
-    const SourceText &text = files.text(at.file);
-    llvm::StringRef check = findOperation(site.name)->check();
-    // A comment cannot stand inside a string, so it counts from where the string starts.
-    unsigned anchor = std::min(at.offset, text.tokens()[text.tokenAt(at.offset)].begin);
-    if (!isWanted(check, at) || !isWanted(check, {at.file, anchor})) {
-      ++findings.suppressed;
-      continue;
-    }
-    ++findings.byVerdict[site.verdict()];
-    findings.list.push_back(describe(text, at.offset, site));
+    auto [line, column] = project.files.text(comment.at.file).lineAndColumn(comment.at.offset);
+    return llvm::createStringError(llvm::formatv("{0}:{1}:{2}: {3}; nothing was written",
+                                                 displayPath(comment.at.file), line, column,
+                                                 comment.message));
   }
   return findings;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rewriter/plan/Selection.h"
 #include "rewriter/survey/Survey.h"
 
 namespace fencelint {
@@ -9,16 +10,21 @@ struct Findings {
   std::vector<Finding> list;   ///< Of legacy names, sorted by position.
   std::vector<Finding> faults; ///< Of ordering, likewise.
   std::vector<Finding> unsupported;
+  std::vector<Finding> comments; ///< Of suppressions: unmatched blocks, and unused ones if asked.
   std::map<Refusal, unsigned> byVerdict;
   unsigned foreign = 0;
-  unsigned suppressed = 0; ///< By NOLINT, or by turning their check off.
+  unsigned suppressed = 0;                ///< Legacy names, by NOLINT or by `--checks`.
+  std::map<std::string, unsigned> hidden; ///< Findings of any check, by each `.clang-tidy`.
+  std::set<std::string> warnings;         ///< About those files.
 };
 
-/// Whether `checkGlobs` leaves any check on.
-bool enablesAnyCheck(llvm::StringRef checkGlobs);
+/// What NOLINT, `.clang-tidy` and the command line leave of a survey. Fails if a `.clang-tidy` is
+/// malformed.
+llvm::Expected<Findings> collectFindings(const Survey &survey, const Project &project,
+                                         const Selection &selection);
 
-/// `checkGlobs` follows the default of all checks, as clang-tidy's `--checks` would.
-Findings collectFindings(const Survey &survey, SourceFiles &files, llvm::StringRef checkGlobs,
-                         bool strict);
+/// The same, for editing. An unmatched block fails too: it was meant to protect some of the code.
+llvm::Expected<Findings> collectFindingsToEdit(const Survey &survey, const Project &project,
+                                               const Selection &selection);
 
 } // namespace fencelint

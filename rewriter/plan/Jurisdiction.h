@@ -1,0 +1,32 @@
+#pragma once
+
+#include "rewriter/plan/TidyFiles.h"
+#include "rewriter/survey/Survey.h"
+
+namespace fencelint {
+
+/// Whose rules decide on a finding. As in clang-tidy, a unit's main file rules all that the unit
+/// includes, and a finding is reported if any unit that sees it would report it.
+class Jurisdiction {
+public:
+  Jurisdiction(const Survey &survey, const Scope &scope, TidyFiles &tidyFiles);
+
+  /// Null if the finding is reported; otherwise, rules that hide it.
+  const Rules *hiddenBy(const Finding &finding);
+
+private:
+  struct Judge {
+    const Rules *rules;
+    llvm::StringRef mainFile; ///< Exempt from the header filters.
+
+    bool reports(const Finding &finding) const;
+  };
+
+  const Scope &scope;
+  TidyFiles &tidyFiles;
+  std::map<llvm::StringRef, std::vector<Judge>> byFile;
+  /// Units may differ on a fault: in its notes, in whether it is formal, or by not having it.
+  std::map<std::pair<Position, std::string>, std::vector<std::pair<Judge, const Finding *>>> views;
+};
+
+} // namespace fencelint
