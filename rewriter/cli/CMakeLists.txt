@@ -1,6 +1,8 @@
 add_executable(fencelint
   Check.cpp
+  Explain.cpp
   Export.cpp
+  Gate.cpp
   Main.cpp
   Migrate.cpp
   Options.cpp
@@ -8,7 +10,7 @@ add_executable(fencelint
   Vendor.cpp
   Verify.cpp
   Workbench.cpp)
-target_link_libraries(fencelint PRIVATE fencelint-plan)
+target_link_libraries(fencelint PRIVATE fencelint-report)
 set_target_properties(fencelint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS FENCELINT_VERSION="${PROJECT_VERSION}")

@@ -1,11 +1,86 @@
 #include "rewriter/cli/Commands.h"
+#include "rewriter/cli/Gate.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
 #include "rewriter/plan/Mending.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace fencelint {
+namespace {
+
+/// The files whose findings may be missing because something did not parse.
+std::set<std::string> filesInDoubt(const Survey &survey) {
+  std::set<std::string> files;
+  for (const Failure &failure : survey.failures)
+    files.insert(failure.file);
+  for (const Unit &unit : survey.units)
+    if (unit.error)
+      files.insert(unit.reached.begin(), unit.reached.end());
+  return files;
+}
+
+/// Removes the findings that a baseline has passed.
+void keepOnly(const std::vector<Result> &results, Findings &findings) {
+  std::set<std::pair<Position, llvm::StringRef>> kept;
+  for (const Result &result : results)
+    kept.emplace(result.finding.at, result.finding.check);
+  for (std::vector<Finding> *list : {&findings.list, &findings.faults, &findings.unsupported})
+    std::erase_if(
+        *list, [&](const Finding &finding) { return !kept.contains({finding.at, finding.check}); });
+}
+
+void printResults(const Options &options, std::vector<Result> results, const Survey &survey,
+                  SourceFiles &files) {
+  std::vector<Finding> findings;
+  for (const Result &result : results)
+    findings.push_back(result.finding);
+  if (options.format == "text") {
+    printFindings(findings, files, options.colour, llvm::outs());
+  } else {
+    for (Result &result : results)
+      result.fix = fixFor(result.finding, survey.sites, files);
+    llvm::StringSwitch<decltype(&printJson)>(options.format)
+        .Case("sarif", printSarif)
+        .Case("github", printGitHub)
+        .Case("gitlab", printGitLab)
+        .Default(printJson)({std::move(results), survey.failures, files}, llvm::outs());
+  }
+  if (options.statistics)
+    printStatistics(findings, options.format == "text" ? llvm::outs() : llvm::errs());
+}
+
+void printRemarks(const Options &options, const Survey &survey, const Gate &gate) {
+  // GitHub reads commands from standard error too, so users' text goes only through its escapes.
+  if (options.format == "github") {
+    for (const std::string &remark : gate.remarks())
+      printGitHubNotice(remark, llvm::outs());
+    return;
+  }
+  printFailures(survey.failures, llvm::errs());
+  for (const std::string &remark : gate.remarks())
+    llvm::errs() << printable(remark) << '\n';
+}
+
+void printSummary(const Survey &survey, const Findings &findings, SourceFiles &files) {
+  if (!findings.list.empty())
+    llvm::errs() << counted(findings.list.size(), "finding") << "; 'fencelint migrate' rewrites "
+                 << llvm::count_if(findings.list,
+                                   [](const Finding &finding) { return !finding.edits.empty(); })
+                 << '\n';
+  if (!findings.faults.empty())
+    llvm::errs() << counted(findings.faults.size(), "ordering fault")
+                 << "; 'fencelint migrate --repair' mends "
+                 << mend(findings, survey.sites, files, /*repair=*/true).mended << '\n';
+  printAccount(survey, findings, llvm::errs());
+}
+
+} // namespace
 
 llvm::Expected<int> check(const Options &options) {
+  llvm::Expected<Gate> gate = Gate::open(options);
+  if (!gate)
+    return gate.takeError();
   llvm::Expected<Workbench> workbench = Workbench::open(options, Workbench::ThirdParty::Ignore);
   if (!workbench)
     return workbench.takeError();
@@ -20,20 +95,22 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.comments);
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
-  printFindings(all, project.files, nullptr, llvm::outs());
-  printFailures(survey.failures, llvm::errs());
-  if (!findings.list.empty())
-    llvm::errs() << counted(findings.list.size(), "finding") << "; 'fencelint migrate' rewrites "
-                 << findings.byVerdict[Refusal::None] << '\n';
-  if (!findings.faults.empty())
-    llvm::errs() << counted(findings.faults.size(), "ordering fault")
-                 << "; 'fencelint migrate --repair' mends "
-                 << mend(findings, survey.sites, project.files, /*repair=*/true).mended << '\n';
-  printAccount(survey, findings, llvm::errs());
+  sortForReport(all);
+  std::set<std::string> doubtful = filesInDoubt(survey);
+  llvm::Expected<std::vector<Result>> results =
+      gate->pass(all, project.files, [&](llvm::StringRef, const std::string &file) {
+        return project.scope.contains(file) && !doubtful.contains(file);
+      });
+  if (!results)
+    return results.takeError();
 
+  printResults(options, *results, survey, project.files);
+  printRemarks(options, survey, *gate);
+  keepOnly(*results, findings);
+  printSummary(survey, findings, project.files);
   if (!survey.failures.empty())
     return couldNotFinish;
-  return all.empty() ? nothingToReport : findingsRemain;
+  return results->empty() ? nothingToReport : findingsRemain;
 }
 
 } // namespace fencelint

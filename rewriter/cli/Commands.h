@@ -12,6 +12,7 @@ inline constexpr int couldNotFinish = 2;
 llvm::Expected<int> check(const Options &options);
 llvm::Expected<int> migrate(const Options &options);
 llvm::Expected<int> verify(const Options &options);
+llvm::Expected<int> explainCheck(const Options &options);
 llvm::Expected<int> exportDatabase(const Options &options);
 llvm::Expected<int> vendor(const Options &options);
 

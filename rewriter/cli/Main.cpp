@@ -26,6 +26,7 @@ llvm::Expected<int> run(llvm::ArrayRef<std::string> arguments) {
                       .Case("check", check)
                       .Case("migrate", migrate)
                       .Case("verify", verify)
+                      .Case("explain", explainCheck)
                       .Case("export-commands", exportDatabase)
                       .Case("vendor", vendor)
                       .Default(nullptr);

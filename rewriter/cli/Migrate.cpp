@@ -29,6 +29,15 @@ llvm::Expected<int> verifyRewrites(const Options &options, const Project &projec
   });
 }
 
+std::vector<Finding> movedBy(const EditPlan &plan, std::vector<Finding> findings) {
+  for (Finding &finding : findings) {
+    finding.at.offset = plan.offsetAfter(finding.at);
+    for (Note &note : finding.notes)
+      note.at.offset = plan.offsetAfter(note.at);
+  }
+  return findings;
+}
+
 void printRepairs(const Options &options, size_t mended, size_t faults, bool written,
                   llvm::raw_ostream &out) {
   if (mended != 0)
@@ -73,7 +82,9 @@ llvm::Expected<int> migrate(const Options &options) {
   bool write = !options.diff && *verdict == nothingToReport;
   if (llvm::Error error = write ? commitChanges(changes) : llvm::Error::success())
     return error;
-  printFindings(mending.left, project.files, write ? &*plan : nullptr, llvm::outs());
+  SourceFiles rewritten;
+  printFindings(write ? movedBy(*plan, mending.left) : mending.left,
+                write ? rewritten : project.files, options.colour, llvm::outs());
   if (options.diff)
     for (const FileChange &change : changes)
       llvm::outs() << unifiedDiff(displayPath(change.path), *change.before, *change.after);

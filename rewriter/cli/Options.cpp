@@ -31,7 +31,13 @@ constexpr Option table[] = {
      "turn checks on or off, as clang-tidy"},
     {"--exclude", "GLOB", &Options::exclusions, compiling,
      "leave out files or folders; repeatable"},
-    {"--format", "text", &Options::format, "check", "how findings are printed"},
+    {"--format", "NAME", &Options::format, "check",
+     "text (default), json, sarif, github or gitlab"},
+    {"--color", "WHEN", &Options::colour, "check migrate",
+     "carets and colours in text: auto (default), always or never"},
+    {"--baseline", "FILE", &Options::baseline, "check", "pass the findings that FILE lists"},
+    {"--write-baseline", "FILE", &Options::newBaseline, "check", "list today's findings in FILE"},
+    {"--statistics", "", &Options::statistics, "check", "count the findings of each check"},
     {"--diff", "", &Options::diff, "migrate", "print a patch and write nothing"},
     {"--verify", "", &Options::verify, "migrate", "write only if the machine code is identical"},
     {"--repair", "", &Options::repair, "migrate", "also mend ordering faults, which changes code"},
@@ -59,12 +65,19 @@ constexpr llvm::StringRef usage = R"(usage: fencelint COMMAND [OPTIONS] [-- FLAG
   migrate [PATH...]       rewrite those calls with their order and scope spelled out
   verify BEFORE AFTER     compare the machine code of two files or trees
   verify --since REV      ... or of the work tree and a git revision
+  explain [CHECK]         print what a check flags and why, or list the checks
   export-commands         translate compile_commands.json for clang-tidy and clangd
   vendor DIR              copy the scoped library to DIR/scoped
 
 A PATH is a file or a folder, and bounds what is reported and edited (default: the current
 folder). FLAGS are nvcc's or Clang's. Exit status: 0, nothing to report or left to do; 1, findings
 remain or code differs; 2, something could not be analysed or built, or the call was wrong.
+
+To get going, in a project with build/compile_commands.json:
+  fencelint check -p build                                   see what there is
+  fencelint migrate --verify -p build                        rewrite, if no kernel changes
+  fencelint check -p build --write-baseline=fencelint.jsonl  or accept it for now,
+  fencelint check -p build --baseline=fencelint.jsonl        and fail only on what is new
 
 options:
 )";
@@ -127,8 +140,10 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments) {
       options.operands.push_back(word.str());
     }
   }
-  if (!options.format.empty() && options.format != "text")
+  if (!llvm::is_contained({"text", "json", "sarif", "github", "gitlab"}, options.format))
     return mistake("unknown format '" + options.format + "'");
+  if (!llvm::is_contained({"auto", "always", "never"}, options.colour))
+    return mistake("--color takes auto, always or never, not '" + options.colour + "'");
   if (!enablesAnyCheck(options.checks))
     return mistake("--checks '" + options.checks + "' leaves no check on");
   return options;
@@ -137,7 +152,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> arguments) {
 void printHelp(llvm::raw_ostream &out) {
   out << usage;
   for (const Option &option : table)
-    out << llvm::formatv("  {0,-22}  {1}\n", (option.name + " " + option.valueName).str(),
+    out << llvm::formatv("  {0,-28}  {1}\n", (option.name + " " + option.valueName).str(),
                          option.help);
 }
 

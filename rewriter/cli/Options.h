@@ -18,7 +18,10 @@ struct Options {
   std::string cudaPath;
   std::string cacheFolder;
   std::string checks;
-  std::string format;
+  std::string format = "text";
+  std::string colour = "auto";
+  std::string baseline;
+  std::string newBaseline;
   std::string output;
   std::string since;
   std::vector<std::string> exclusions;
@@ -31,6 +34,7 @@ struct Options {
   bool noCache = false;
   bool reportUnusedSuppressions = false;
   bool repair = false;
+  bool statistics = false;
   bool strict = false;
   bool verify = false;
   bool version = false;

@@ -1,5 +1,7 @@
 #include "rewriter/cli/Report.h"
 
+#include "rewriter/report/Carets.h"
+#include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -26,36 +28,51 @@ std::string counted(size_t count, llvm::StringRef noun) {
   return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
-void printFindings(std::vector<Finding> findings, SourceFiles &files, const EditPlan *applied,
-                   llvm::raw_ostream &out) {
-  std::map<std::string, SourceText> rewritten;
-  if (applied)
-    for (const FileChange &change : applied->changes())
-      rewritten.try_emplace(change.path, change.path, *change.after);
-  auto place = [&](const Position &at) -> std::string {
-    auto text = rewritten.find(at.file);
-    auto [line, column] = text == rewritten.end() || !applied
-                              ? files.text(at.file).lineAndColumn(at.offset)
-                              : text->second.lineAndColumn(applied->offsetAfter(at));
-    return llvm::formatv("{0}:{1}:{2}", displayPath(at.file), line, column);
-  };
+void sortForReport(std::vector<Finding> &findings) {
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(a.at, a.check) < std::tie(b.at, b.check);
+    return std::tie(a.at, a.check, a.message) < std::tie(b.at, b.check, b.message);
   });
-  for (const Finding &finding : findings) {
-    out << place(finding.at) << ": warning: " << finding.message << " [" << finding.check << "]\n";
-    for (const Note &note : finding.notes)
-      out << place(note.at) << ": note: " << note.message << '\n';
+}
+
+void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::StringRef colour,
+                   llvm::raw_ostream &out) {
+  sortForReport(findings);
+  if (colour == "always" || out.is_displayed()) {
+    bool isWanted = out.has_colors() && llvm::StringRef(std::getenv("NO_COLOR")).empty();
+    printWithCarets(findings, files, colour == "always" || (colour == "auto" && isWanted), out);
+    return;
   }
+  auto print = [&](const Position &at, llvm::StringRef level, const std::string &message) {
+    auto [line, column] = files.text(at.file).lineAndColumn(at.offset);
+    out << printable(displayPath(at.file)) << ':' << line << ':' << column << ": " << level << ": "
+        << printable(message) << '\n';
+  };
+  for (const Finding &finding : findings) {
+    print(finding.at, "warning", finding.message + " [" + finding.check + "]");
+    for (const Note &note : finding.notes)
+      print(note.at, "note", note.message);
+  }
+}
+
+void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out) {
+  std::map<llvm::StringRef, size_t> counts;
+  for (const Finding &finding : findings)
+    ++counts[finding.check];
+  std::vector<std::pair<llvm::StringRef, size_t>> rows(counts.begin(), counts.end());
+  llvm::sort(rows, [](const auto &a, const auto &b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  for (const auto &[check, count] : rows)
+    out << llvm::formatv("{0,6}  {1}\n", count, check);
 }
 
 void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
   for (const auto &[file, error] : failures) {
-    out << displayPath(error.file.empty() ? file : error.file);
+    out << printable(displayPath(error.file.empty() ? file : error.file));
     if (error.line != 0)
       out << ':' << error.line << ':' << error.column;
-    out << ": error: " << error.message << '\n'
-        << displayPath(file) << ": note: not analysed; " << hintFor(error) << '\n';
+    out << ": error: " << printable(error.message) << '\n'
+        << printable(displayPath(file)) << ": note: not analysed; " << hintFor(error) << '\n';
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "rewriter/plan/EditPlan.h"
 #include "rewriter/plan/Findings.h"
 
 namespace fencelint {
@@ -8,10 +7,14 @@ namespace fencelint {
 /// "1 file", "2 files".
 std::string counted(size_t count, llvm::StringRef noun);
 
-/// Prints findings in order, at their places in the files as they are now: after `applied`, if that
-/// is not null.
-void printFindings(std::vector<Finding> findings, SourceFiles &files, const EditPlan *applied,
+void sortForReport(std::vector<Finding> &findings);
+
+/// One line for each finding and note; on a terminal, or if `colour` is "always", with carets.
+void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::StringRef colour,
                    llvm::raw_ostream &out);
+
+/// How many findings each check has, most first.
+void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out);
 
 /// Each file's first error, with a hint.
 void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out);

@@ -5,21 +5,27 @@
 
 namespace fencelint {
 
-llvm::Expected<EditPlan> EditPlan::create(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
-  EditPlan plan;
+std::vector<Edit> editsWithIncludes(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
+  std::vector<Edit> edits;
   std::map<std::string, bool> includeFirstByHost;
   for (const Finding &finding : findings) {
-    for (const Edit &edit : finding.edits)
-      plan.edits[edit.at.file].push_back(edit);
+    llvm::append_range(edits, finding.edits);
     for (const std::string &host : finding.needsInclude)
       includeFirstByHost[host] |= finding.includeFirst;
   }
   for (const auto &[host, first] : includeFirstByHost)
     if (std::optional<Edit> include = includeLibrary(files.text(host), first))
-      plan.edits[host].push_back(std::move(*include));
+      edits.push_back(std::move(*include));
+  llvm::sort(edits);
+  return edits;
+}
 
-  for (auto &[path, edits] : plan.edits) {
-    llvm::sort(edits);
+llvm::Expected<EditPlan> EditPlan::create(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
+  EditPlan plan;
+  for (const Edit &edit : editsWithIncludes(findings, files))
+    plan.edits[edit.at.file].push_back(edit);
+
+  for (const auto &[path, edits] : plan.edits) {
     llvm::StringRef before = files.text(path).bytes();
     std::string after;
     unsigned copied = 0;

@@ -5,6 +5,9 @@
 
 namespace fencelint {
 
+/// The edits of some findings, and the includes that they need. Sorted.
+std::vector<Edit> editsWithIncludes(llvm::ArrayRef<Finding> findings, SourceFiles &files);
+
 /// The fixes of all findings, and the includes that they need, as one change to each file.
 class EditPlan {
 public:

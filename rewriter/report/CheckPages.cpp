@@ -1,0 +1,20 @@
+#include "rewriter/report/CheckPages.h"
+
+#include <algorithm>
+
+namespace fencelint {
+
+std::string CheckPage::summary() const {
+  std::string paragraph = markdown.split("\n\n").second.split("\n\n").first.str();
+  std::ranges::replace(paragraph, '\n', ' ');
+  return llvm::StringRef(paragraph).split(". ").first.rtrim(". ").str() + '.';
+}
+
+llvm::ArrayRef<CheckPage> checkPages() {
+  static constexpr CheckPage pages[] = {
+#include "CheckPages.inc"
+  };
+  return pages;
+}
+
+} // namespace fencelint

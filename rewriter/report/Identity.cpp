@@ -1,0 +1,126 @@
+#include "rewriter/report/Identity.h"
+
+#include "checks/CheckNames.h"
+#include "rewriter/report/Results.h"
+#include "rewriter/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+
+namespace fencelint {
+namespace {
+
+constexpr size_t tokensEachSide = 40;
+constexpr size_t longestCode = 500;
+
+bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+bool endsStatement(llvm::StringRef token) { return token == ";" || token == "{" || token == "}"; }
+
+/// A string can hold a whole program, so only one line of it counts.
+llvm::StringRef lineAround(llvm::StringRef bytes, unsigned offset) {
+  return bytes.slice(bytes.rfind('\n', offset) + 1, bytes.find('\n', offset)).trim();
+}
+
+std::string statementAround(const SourceText &text, unsigned offset) {
+  llvm::ArrayRef<TextToken> tokens = text.tokens();
+  size_t at = text.tokenAt(offset);
+  if (at == tokens.size() || offset < tokens[at].begin ||
+      tokens[at].kind == TextToken::Kind::String)
+    return lineAround(text.bytes(), offset).str();
+  auto belongs = [&](size_t token) {
+    return tokens[token].directive == tokens[at].directive && !endsStatement(text.spelling(token));
+  };
+  size_t first = at;
+  while (first != 0 && at - first < tokensEachSide && belongs(first - 1))
+    --first;
+  std::string code;
+  for (size_t token = first;
+       token <= at || (token < tokens.size() && token - at <= tokensEachSide && belongs(token));
+       ++token) {
+    llvm::StringRef word = text.spelling(token);
+    if (!code.empty() && isWordCharacter(code.back()) && isWordCharacter(word.front()))
+      code += ' ';
+    llvm::copy_if(word, std::back_inserter(code), [](char c) { return c != '\r'; });
+  }
+  return code;
+}
+
+bool namesFunction(const SourceText &text, size_t token) {
+  llvm::StringRef word = text.spelling(token);
+  bool isAttribute = word.starts_with("__") && word.ends_with("__");
+  return text.tokens()[token].kind == TextToken::Kind::Identifier &&
+         text.spelling(token + 1) == "(" && !isAttribute &&
+         !llvm::is_contained({"alignas", "decltype", "noexcept", "requires", "sizeof"}, word);
+}
+
+/// A function's body is the first brace after `name(`, outside any other function.
+std::map<size_t, llvm::StringRef> findFunctions(const SourceText &text) {
+  std::map<size_t, llvm::StringRef> names{{0, ""}};
+  llvm::StringRef candidate;
+  unsigned depth = 0;
+  for (size_t token = 0; token != text.tokens().size(); ++token) {
+    llvm::StringRef word = text.spelling(token);
+    if (text.tokens()[token].directive >= 0)
+      continue;
+    if (depth != 0) {
+      depth += word == "{" ? 1 : 0;
+      if (word == "}" && --depth == 0)
+        names[token] = "";
+    } else if (word == "{" && !candidate.empty()) {
+      names[token] = std::exchange(candidate, "");
+      depth = 1;
+    } else if (endsStatement(word)) {
+      candidate = "";
+    } else if (candidate.empty() && namesFunction(text, token)) {
+      candidate = word;
+    }
+  }
+  return names;
+}
+
+} // namespace
+
+std::string Identity::fingerprint(unsigned repeat) const {
+  llvm::MD5 hash;
+  for (const std::string &part : {file, check, function, code, std::to_string(repeat)})
+    hash.update(part + '\0');
+  return hash.final().digest().str().str();
+}
+
+Identity Identities::of(const Finding &finding, const SourceText &text) {
+  Identity identity{.file = unicode(relativePath(finding.at.file, root)),
+                    .check = finding.check,
+                    .code =
+                        unicode(statementAround(text, finding.at.offset).substr(0, longestCode))};
+  if (llvm::is_contained(legacyChecks, finding.check))
+    return identity;
+  auto [names, isNew] = functions.try_emplace(finding.at.file);
+  if (isNew)
+    names->second = findFunctions(text);
+  identity.function =
+      unicode(std::prev(names->second.upper_bound(text.tokenAt(finding.at.offset)))->second);
+  return identity;
+}
+
+std::string commonRoot(llvm::ArrayRef<std::string> paths) {
+  auto holdsAll = [&](llvm::StringRef folder) {
+    return llvm::all_of(paths, [&](llvm::StringRef path) { return isWithin(path, folder); });
+  };
+  if (std::string here = realPath("."); holdsAll(here))
+    return here;
+  llvm::StringRef root = paths.front();
+  while (!llvm::sys::fs::is_directory(root) || !holdsAll(root))
+    root = llvm::sys::path::parent_path(root);
+  return root.str();
+}
+
+std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {
+  return std::filesystem::path(path.str()).lexically_relative(folder.str());
+}
+
+} // namespace fencelint

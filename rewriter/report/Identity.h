@@ -1,0 +1,42 @@
+#pragma once
+
+#include "checks/Finding.h"
+#include "checks/text/SourceText.h"
+
+#include <map>
+
+namespace fencelint {
+
+/// What stays the same about a finding when lines move, code is reformatted, or the checkout is
+/// elsewhere. Baselines store these, so how they are worked out is part of that format.
+struct Identity {
+  std::string file; ///< Relative to the project's root.
+  std::string check;
+  std::string function; ///< Empty for a legacy call, whose surroundings do not matter.
+  std::string code;     ///< The tokens of the statement.
+
+  auto operator<=>(const Identity &) const = default;
+
+  /// 32 hexadecimal digits. `repeat` tells equal identities apart.
+  std::string fingerprint(unsigned repeat) const;
+};
+
+class Identities {
+public:
+  explicit Identities(std::string root) : root(std::move(root)) {}
+
+  Identity of(const Finding &finding, const SourceText &text);
+
+private:
+  std::string root;
+  /// By file, then by the token from which the name applies.
+  std::map<std::string, std::map<size_t, llvm::StringRef>> functions;
+};
+
+/// The current folder if it holds all these real paths; otherwise the innermost that does.
+std::string commonRoot(llvm::ArrayRef<std::string> paths);
+
+/// Both are absolute. The result may start with `..`.
+std::string relativePath(llvm::StringRef path, llvm::StringRef folder);
+
+} // namespace fencelint

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "rewriter/survey/Survey.h"
+
+namespace fencelint {
+
+/// A finding, with what a report for programs adds to it.
+struct Result {
+  Finding finding;
+  std::string fingerprint;
+  std::vector<Edit> fix; ///< Complete by itself, include and all. Empty if there is none.
+};
+
+struct Results {
+  std::vector<Result> list;
+  llvm::ArrayRef<Failure> failures;
+  SourceFiles &files;
+
+  /// Where an edit or a finding is. Both count from 1, and columns count bytes.
+  std::pair<unsigned, unsigned> lineAndColumn(const Position &at) const {
+    return files.text(at.file).lineAndColumn(at.offset);
+  }
+};
+
+/// The edits that fix one finding alone.
+std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles &files);
+
+/// What that fix does: "exact", "repair" and so on.
+llvm::StringRef gradeOf(const Finding &finding);
+
+/// The message followed by each note and its place, one a line.
+std::string messageWithNotes(const Finding &finding, const Results &results);
+
+std::string messageFor(const Failure &failure);
+
+/// Valid UTF-8, as JSON needs.
+std::string unicode(llvm::StringRef bytes);
+
+/// With control characters spelled out, so that it stays on its line and cannot steer a terminal.
+std::string printable(llvm::StringRef text);
+
+void printJson(const Results &results, llvm::raw_ostream &out);
+void printSarif(const Results &results, llvm::raw_ostream &out);
+void printGitHub(const Results &results, llvm::raw_ostream &out);
+void printGitLab(const Results &results, llvm::raw_ostream &out);
+
+/// A GitHub annotation that belongs to no line.
+void printGitHubNotice(llvm::StringRef message, llvm::raw_ostream &out);
+
+} // namespace fencelint
