@@ -14,8 +14,9 @@ using DebianPackage = Packaging;
 TEST_F(DebianPackage, NamesWhatItNeedsAndWorksUnpacked) {
   if (!llvm::sys::findProgramByName("dpkg-shlibdeps"))
     GTEST_SKIP() << "needs dpkg-dev";
-  expect(0, {"cpack", "--config", FENCELINT_BINARY_DIR "/CPackConfig.cmake", "-B", path(), "-D",
-             "CPACK_DEBIAN_FILE_NAME=fencelint.deb"});
+  std::string config = FENCELINT_BINARY_DIR "/CPackConfig.cmake";
+  expect(0,
+         {"cpack", "--config", config, "-B", path(), "-D", "CPACK_DEBIAN_FILE_NAME=fencelint.deb"});
   ASSERT_FALSE(HasFailure());
 
   EXPECT_EQ(expect(0, {"dpkg-deb", "--field", "fencelint.deb", "Package", "Version"}),

@@ -28,8 +28,8 @@ protected:
   void configureSample() const {
     expect(0, {"cp", "-r", FENCELINT_SOURCE_DIR "/test/package/sample", "sample"});
     expect(0, {"cmake", "-S", "sample", "-B", "sample/build", "-G", "Ninja",
-               "-DCMAKE_CUDA_COMPILER=" FENCELINT_NVCC, "-DCMAKE_CUDA_ARCHITECTURES=80",
-               "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"});
+               std::string("-DCMAKE_CUDA_COMPILER=") + FENCELINT_NVCC,
+               "-DCMAKE_CUDA_ARCHITECTURES=80", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"});
   }
 
   /// `library` tells the sample's CMakeLists.txt where to get scoped::scoped.
@@ -59,9 +59,9 @@ TEST_F(InstalledTool, MigratesASampleAfterBeingMoved) {
               AllOf(HasSubstr(path(home) + "/share/fencelint"),
                     Not(HasSubstr(FENCELINT_SOURCE_DIR "/rewriter")),
                     Not(HasSubstr(FENCELINT_SOURCE_DIR "/lib"))));
-  EXPECT_THAT(expect(0, {FENCELINT_LLVM_BIN_DIR "/clang-tidy", "-p", "clang",
-                         "-load=" + path(home) + "/lib/fencelint-tidy.so", "-checks=-*,fencelint-*",
-                         "sample/src/main.cu"}),
+  std::string clangTidy = FENCELINT_LLVM_BIN_DIR "/clang-tidy";
+  EXPECT_THAT(expect(0, {clangTidy, "-p", "clang", "-load=" + path(home) + "/lib/fencelint-tidy.so",
+                         "-checks=-*,fencelint-*", "sample/src/main.cu"}),
               HasSubstr("[fencelint-legacy-fence]"));
 
   checkMigrateAndBuildSample({"-DSCOPED_INSTALLED=ON", "-DCMAKE_PREFIX_PATH=" + path(home)});
