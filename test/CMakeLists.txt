@@ -10,6 +10,7 @@ target_compile_definitions(fencelint-test-support PUBLIC
 add_subdirectory(cli)
 add_subdirectory(commands)
 add_subdirectory(gate)
+add_subdirectory(config)
 add_subdirectory(library)
 add_subdirectory(ordering)
 add_subdirectory(rewrite)

@@ -40,6 +40,26 @@ bool isConditional(const SourceText &text, const Suppression &comment) {
   return depth > 0;
 }
 
+/// Whether a comment covers part of a template's body, which may never be instantiated.
+bool isInTemplate(const SourceText &text, const Suppression &comment) {
+  bool isInside = false;
+  int depth = 0;
+  for (auto [index, token] : llvm::enumerate(text.tokens())) {
+    if (token.begin >= comment.end)
+      break;
+    llvm::StringRef word = text.spelling(index);
+    isInside |= word == "template";
+    if (!isInside)
+      continue;
+    if (token.begin >= comment.begin)
+      return true;
+    depth += (word == "{" || word == "(") - (word == "}" || word == ")");
+    isInside = depth > 0 || (word != "}" && word != ";");
+    depth = std::max(depth, 0);
+  }
+  return false;
+}
+
 bool maySynchronise(const SourceText &text) {
   return llvm::any_of(text.tokens(), [&](const TextToken &token) {
     llvm::StringRef word = text.bytes().slice(token.begin, token.end);
@@ -92,7 +112,9 @@ private:
     // Legacy names are found in all text, but faults only in code that was compiled.
     bool needsAnalysis = llvm::any_of(
         checks, [](llvm::StringRef check) { return !llvm::is_contained(legacyChecks, check); });
-    if (needsAnalysis && (!isReached || isConditional(text, comment)) && maySynchronise(text))
+    if (needsAnalysis &&
+        (!isReached || isConditional(text, comment) || isInTemplate(text, comment)) &&
+        maySynchronise(text))
       return true;
     for (auto entry = survey.sites.lower_bound({text.path(), comment.begin});
          entry != survey.sites.end() && entry->first.file == text.path(); ++entry) {
