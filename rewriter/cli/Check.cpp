@@ -50,14 +50,15 @@ void printResults(const Options &options, std::vector<Result> results, const Sur
     printStatistics(findings, options.format == "text" ? llvm::outs() : llvm::errs());
 }
 
-void printRemarks(const Options &options, const Survey &survey, const Gate &gate) {
+void printRemarks(const Options &options, const Survey &survey, const Toolchain &toolchain,
+                  const Gate &gate) {
   // GitHub reads commands from standard error too, so users' text goes only through its escapes.
   if (options.format == "github") {
     for (const std::string &remark : gate.remarks())
       printGitHubNotice(remark, llvm::outs());
     return;
   }
-  printFailures(survey.failures, llvm::errs());
+  printFailures(survey.failures, toolchain, llvm::errs());
   for (const std::string &remark : gate.remarks())
     llvm::errs() << printable(remark) << '\n';
 }
@@ -105,7 +106,7 @@ llvm::Expected<int> check(const Options &options) {
     return results.takeError();
 
   printResults(options, *results, survey, project.files);
-  printRemarks(options, survey, *gate);
+  printRemarks(options, survey, project.commands.toolchain(), *gate);
   keepOnly(*results, findings);
   printSummary(survey, findings, project.files);
   if (!survey.failures.empty())

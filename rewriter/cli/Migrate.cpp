@@ -72,7 +72,7 @@ llvm::Expected<int> migrate(const Options &options) {
   if (!plan)
     return plan.takeError();
   llvm::ArrayRef<FileChange> changes = plan->changes();
-  printFailures(survey.failures, llvm::errs());
+  printFailures(survey.failures, toolchain, llvm::errs());
 
   std::string proof;
   llvm::Expected<int> verdict = verifyRewrites(options, project, survey, findings, proof);

@@ -47,7 +47,7 @@ constexpr Option table[] = {
     {"--despite-errors", "", &Options::despiteErrors, "check migrate",
      "rewrite what Clang understood of files that do not parse"},
     {"--since", "REV", &Options::since, "verify", "compare the work tree with a git revision"},
-    {"--cuda-path", "DIR", &Options::cudaPath, compiling, "the CUDA toolkit to use"},
+    {"--cuda-path", "DIR", &Options::cudaPath, compiling, "the CUDA toolkit to use, or 'none'"},
     {"--cache-dir", "DIR", &Options::cacheFolder, analysing, "default: ~/.cache/fencelint"},
     {"--no-cache", "", &Options::noCache, analysing, "neither read nor write the cache"},
     {"--timeout", "SECONDS", &Options::secondsLimit, analysing,

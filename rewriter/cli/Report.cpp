@@ -1,5 +1,6 @@
 #include "rewriter/cli/Report.h"
 
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/report/Carets.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
@@ -9,8 +10,11 @@
 namespace fencelint {
 namespace {
 
-llvm::StringRef hintFor(const PassError &error) {
+llvm::StringRef hintFor(const PassError &error, bool withoutToolkit) {
   llvm::StringRef message = error.message;
+  if (withoutToolkit && message.ends_with("file not found"))
+    return "no CUDA toolkit is in use, and fencelint declares only its core; name a toolkit with "
+           "--cuda-path, give the header's folder after '--', or use --exclude";
   if (message.ends_with("file not found"))
     return "give the build's compile_commands.json with -p, or include folders after '--'; "
            "generated headers must be built first";
@@ -18,6 +22,9 @@ llvm::StringRef hintFor(const PassError &error) {
     return "run again";
   if (error.line == 0)
     return "mend the cause, or leave the file out with --exclude";
+  if (withoutToolkit)
+    return "no CUDA toolkit is in use, and fencelint declares only its core; if nvcc accepts the "
+           "file, name a toolkit with --cuda-path, or use --exclude";
   return "check that nvcc accepts the file with the same flags, -std and -arch among them; if only "
          "Clang objects, use --despite-errors or --exclude";
 }
@@ -66,13 +73,15 @@ void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out) {
     out << llvm::formatv("{0,6}  {1}\n", count, check);
 }
 
-void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
+void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
+                   llvm::raw_ostream &out) {
   for (const auto &[file, error] : failures) {
     out << printable(displayPath(error.file.empty() ? file : error.file));
     if (error.line != 0)
       out << ':' << error.line << ':' << error.column;
     out << ": error: " << printable(error.message) << '\n'
-        << printable(displayPath(file)) << ": note: not analysed; " << hintFor(error) << '\n';
+        << printable(displayPath(file)) << ": note: not analysed; "
+        << hintFor(error, usesOwnDeclarations(toolchain)) << '\n';
   }
 }
 

@@ -17,7 +17,8 @@ void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::Stri
 void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out);
 
 /// Each file's first error, with a hint.
-void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out);
+void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
+                   llvm::raw_ostream &out);
 
 /// What became of the names that are not rewritten, and of the translation units.
 void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostream &out);

@@ -1,5 +1,6 @@
 #include "rewriter/cli/Workbench.h"
 
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/Progress.h"
 
@@ -41,9 +42,13 @@ llvm::Expected<CommandSource> loadCommands(const Options &options, std::vector<s
   llvm::Expected<CommandSource> commands =
       CommandSource::load({std::move(paths), options.buildPath, options.cudaPath, options.flags,
                            options.hasFlagSeparator});
-  if (commands)
-    for (const std::string &warning : commands->warnings())
-      llvm::errs() << "fencelint: warning: " << warning << '\n';
+  if (!commands)
+    return commands;
+  if ((options.command == "verify" || options.verify) && usesOwnDeclarations(commands->toolchain()))
+    return llvm::createStringError(
+        "verifying needs nvcc, and no CUDA toolkit is in use; name one with --cuda-path");
+  for (const std::string &warning : commands->warnings())
+    llvm::errs() << "fencelint: warning: " << warning << '\n';
   return commands;
 }
 

@@ -9,6 +9,7 @@ fencelint_library(fencelint-commands
   FlagTranslator.cpp
   IncludeFolders.cpp
   NvccOptions.cpp
+  OwnDeclarations.cpp
   Toolchain.cpp
   LINK fencelint-support ${FENCELINT_CLANG_CPP})
 set_source_files_properties(Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS

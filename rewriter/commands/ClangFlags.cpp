@@ -1,6 +1,7 @@
 // The half of FlagTranslator that reads the spelling of Clang and GCC.
 
 #include "rewriter/commands/FlagTranslator.h"
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 
 #include "clang/Options/Options.h"
@@ -192,10 +193,14 @@ bool FlagTranslator::addSharedArgument(const Arg &argument, Source source) {
 }
 
 void FlagTranslator::addPathArgument(const std::string &name, llvm::StringRef path, Source source) {
+  bool namesToolkit = name == "--cuda-path=";
+  if (namesToolkit ? usesOwnDeclarations(toolchain)
+                   : isHiddenToolkitFolder(absolutePath(path, base), toolchain))
+    return;
   std::string flag = name + absolutePath(path, base);
-  if (name != "--cuda-path=")
+  if (!namesToolkit)
     addHostFlag(flag);
-  if (name != "--cuda-path=" || source == Source::Clang)
+  if (!namesToolkit || source == Source::Clang)
     flags().clang.push_back(flag);
 }
 

@@ -4,6 +4,7 @@
 #include "rewriter/commands/Database.h"
 #include "rewriter/commands/FlagTranslator.h"
 #include "rewriter/commands/IncludeFolders.h"
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -66,7 +67,7 @@ Language languageOf(const DatabaseEntry &entry, llvm::StringRef named) {
 std::string cudaPathIn(llvm::ArrayRef<std::string> flags, llvm::StringRef directory) {
   for (llvm::StringRef flag : llvm::reverse(flags))
     if (flag.consume_front("--cuda-path="))
-      return absolutePath(flag, directory);
+      return flag == noToolkit ? flag.str() : absolutePath(flag, directory);
   return "";
 }
 
@@ -88,9 +89,11 @@ void completeHostCommand(CompileCommand &command, Language language, bool byNvcc
   });
   command.parseFlags.insert(command.parseFlags.begin(),
                             {"-x", language == Language::C ? "c" : "c++"});
-  if (!byNvcc)
+  // A host compiler is given the toolkit's folder, for which our declarations stand in.
+  if (!byNvcc && !usesOwnDeclarations(toolchain))
     return;
-  command.parseFlags.emplace_back("-D__NVCC__");
+  if (byNvcc)
+    command.parseFlags.emplace_back("-D__NVCC__");
   for (const std::string &folder : toolchain.cudaIncludeDirs)
     if (folder != "/usr/include")
       llvm::append_values(command.parseFlags, "-isystem", folder);
@@ -208,6 +211,9 @@ llvm::Expected<CommandSource> CommandSource::load(const CommandOptions &options)
   for (auto &[file, command] : byFile)
     source.commands.push_back(std::move(command));
   source.problems = std::move(translator.warnings);
+  if (cudaPath.empty() && usesOwnDeclarations(source.tools))
+    source.problems.emplace_back("found no CUDA toolkit, so using fencelint's own declarations of "
+                                 "CUDA; --cuda-path=none silences this");
   llvm::sort(source.problems);
   source.problems.erase(llvm::unique(source.problems), source.problems.end());
   for (const CompileCommand &command : source.commands)

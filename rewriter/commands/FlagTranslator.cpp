@@ -3,6 +3,7 @@
 #include "rewriter/commands/Architectures.h"
 #include "rewriter/commands/CommandLine.h"
 #include "rewriter/commands/NvccOptions.h"
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -171,6 +172,8 @@ void FlagTranslator::addMacro(const std::string &flag) {
 }
 
 void FlagTranslator::addInclude(llvm::StringRef folder) {
+  if (isHiddenToolkitFolder(absolutePath(folder, base), toolchain))
+    return;
   std::string flag = "-I" + absolutePath(folder, base);
   flags().nvcc.push_back(escapeNvccItem(flag));
   flags().clang.push_back(flag);
@@ -178,6 +181,8 @@ void FlagTranslator::addInclude(llvm::StringRef folder) {
 
 void FlagTranslator::addSystemInclude(llvm::StringRef folder) {
   std::string path = absolutePath(folder, base);
+  if (isHiddenToolkitFolder(path, toolchain))
+    return;
   append(flags().nvcc, {"-isystem", escapeNvccItem(path)});
   append(flags().clang, {"-isystem", path});
   systemIncludeDirs.push_back(realPath(path));

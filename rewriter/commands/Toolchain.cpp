@@ -1,5 +1,6 @@
 #include "rewriter/commands/Toolchain.h"
 
+#include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -72,8 +73,16 @@ std::string rootOfCompiler(llvm::StringRef compiler) {
   return parent_path(parent_path(realPath(*program))).str();
 }
 
+/// They describe CUDA 13.0, and keep what older programs use.
+Toolchain ownDeclarations(const std::string &installation) {
+  std::string folder = ownDeclarationsFolder(realPath(installation + "/share/fencelint"));
+  return {.cudaRoot = folder, .cudaIncludeDirs = {folder}, .cudaMajor = 13};
+}
+
 llvm::Expected<Toolchain> findToolkit(llvm::StringRef cudaPath, llvm::StringRef compilerHint,
                                       const std::string &installation) {
+  if (cudaPath == noToolkit)
+    return ownDeclarations(installation);
   if (!cudaPath.empty()) {
     if (std::optional<Toolchain> chosen = toolkitAt(cudaPath.str()))
       return *chosen;
@@ -93,10 +102,7 @@ llvm::Expected<Toolchain> findToolkit(llvm::StringRef cudaPath, llvm::StringRef 
     if (!headersOnly)
       headersOnly = std::move(found);
   }
-  if (headersOnly)
-    return *headersOnly;
-  return llvm::createStringError(
-      "cannot find a CUDA toolkit; put nvcc on PATH or name its folder with --cuda-path");
+  return headersOnly ? *headersOnly : ownDeclarations(installation);
 }
 
 } // namespace

@@ -1,0 +1,5 @@
+// Programs include this by name; all that it offers is declared elsewhere.
+#pragma once
+#pragma clang system_header
+
+#include "vector_types.h"
