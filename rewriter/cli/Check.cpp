@@ -3,6 +3,8 @@
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
 #include "rewriter/plan/Mending.h"
+#include "rewriter/plan/TidyFiles.h"
+#include "rewriter/plan/UnusedSuppressions.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -11,12 +13,9 @@ namespace {
 
 /// The files whose findings may be missing because something did not parse.
 std::set<std::string> filesInDoubt(const Survey &survey) {
-  std::set<std::string> files;
+  std::set<std::string> files = reachedByFailedUnits(survey.units);
   for (const Failure &failure : survey.failures)
     files.insert(failure.file);
-  for (const Unit &unit : survey.units)
-    if (unit.error)
-      files.insert(unit.reached.begin(), unit.reached.end());
   return files;
 }
 
@@ -98,9 +97,12 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.unsupported);
   sortForReport(all);
   std::set<std::string> doubtful = filesInDoubt(survey);
+  TidyFiles tidyFiles(selection);
   llvm::Expected<std::vector<Result>> results =
-      gate->pass(all, project.files, [&](llvm::StringRef, const std::string &file) {
-        return project.scope.contains(file) && !doubtful.contains(file);
+      gate->pass(all, project.files, [&](llvm::StringRef check, const std::string &file) {
+        return project.scope.contains(file) && !doubtful.contains(file) &&
+               (check == unusedSuppressionCheck ? selection.unusedSuppressions
+                                                : tidyFiles.rulesFor(file).enabled.contains(check));
       });
   if (!results)
     return results.takeError();

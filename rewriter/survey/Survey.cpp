@@ -68,14 +68,6 @@ void addUnmetNames(const Project &project, Survey &survey) {
                 [&](const auto &entry) { return !project.scope.contains(entry.first.file); });
 }
 
-std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
-  std::set<std::string> files;
-  for (const Unit &unit : units)
-    if (unit.error)
-      files.insert(unit.reached.begin(), unit.reached.end());
-  return files;
-}
-
 /// A unit that does not parse might disagree about any call in the files that it reaches.
 void refuseUnparsed(Survey &survey, bool despiteErrors) {
   std::set<std::string> doubtful = reachedByFailedUnits(survey.units);
@@ -120,6 +112,14 @@ std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> u
 }
 
 } // namespace
+
+std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
+  std::set<std::string> files;
+  for (const Unit &unit : units)
+    if (unit.error)
+      files.insert(unit.reached.begin(), unit.reached.end());
+  return files;
+}
 
 Survey surveyProject(const Project &project, bool despiteErrors) {
   Survey survey{parseUnits(project, despiteErrors)};

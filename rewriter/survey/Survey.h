@@ -17,6 +17,8 @@ struct Survey {
   std::vector<Failure> failures; ///< One for each file, sorted.
 };
 
+std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units);
+
 /// With `despiteErrors`, what Clang understood of a unit that does not parse is trusted.
 Survey surveyProject(const Project &project, bool despiteErrors);
 

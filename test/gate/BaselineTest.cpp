@@ -63,6 +63,8 @@ TEST_F(Baseline, KeepsWhatARunDidNotLookAt) {
   std::filesystem::remove(path("gone.cu"));
   write("c.cu", std::string("#include <absent.h>\n") + legacy);
   EXPECT_THAT(exits(0, {"check", "a.cu", "--baseline=known"}), Not(HasSubstr("stale")));
+  EXPECT_THAT(exits(0, {"check", "a.cu", "--baseline=known", "--checks=-*-atomic"}),
+              Not(HasSubstr("stale")));
   exits(2, {"check", "--exclude=b.cu", "--write-baseline=known"});
   EXPECT_THAT(read("known"), testing::AllOf(HasSubstr("a.cu"), HasSubstr("b.cu"), HasSubstr("c.cu"),
                                             Not(HasSubstr("gone.cu"))));
