@@ -95,9 +95,10 @@ void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostr
   if (findings.suppressed != 0)
     out << "left " << findings.suppressed << ": NOLINT or --checks says so\n";
   for (const auto &[file, count] : findings.hidden)
-    out << "hid " << counted(count, "finding") << ": " << displayPath(file) << " says so\n";
+    out << "hid " << counted(count, "finding") << ": " << printable(displayPath(file))
+        << " says so\n";
   for (const std::string &warning : findings.warnings)
-    out << warning << '\n';
+    out << printable(warning) << '\n';
   if (findings.foreign != 0)
     out << "passed over " << counted(findings.foreign, "name") << " that "
         << (findings.foreign == 1 ? "is" : "are") << " not CUDA's\n";
