@@ -1,6 +1,7 @@
 #include "rewriter/commands/CompileCommand.h"
 
 #include "rewriter/commands/Architectures.h"
+#include "rewriter/commands/OwnDeclarations.h"
 
 #include "clang/Basic/OffloadArch.h"
 #include "llvm/ADT/STLExtras.h"
@@ -127,6 +128,7 @@ std::vector<std::string> parseArguments(const CompileCommand &command,
   else
     addCudaFlags(arguments, command, configuration, toolchain);
   addSystemFolder(arguments, toolchain.libraryInclude);
+  append(arguments, toolkitHidingFlags(arguments, toolchain));
   append(arguments, {"-idirafter", toolchain.preludeDir + "/fallback"});
   // -w leaves the warnings that are errors by default, such as narrowing, which nvcc lets pass.
   append(arguments, {"-w", "-Wno-everything"});

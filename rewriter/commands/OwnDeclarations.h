@@ -16,4 +16,9 @@ bool usesOwnDeclarations(const Toolchain &toolchain);
 /// not work with ours.
 bool isHiddenToolkitFolder(llvm::StringRef folder, const Toolchain &toolchain);
 
+/// Clang looks in /usr/local/include unasked. If a toolkit that must be hidden is there, these
+/// flags replace the standard folders of `arguments`, which name no file yet, with all the others.
+std::vector<std::string> toolkitHidingFlags(const std::vector<std::string> &arguments,
+                                            const Toolchain &toolchain);
+
 } // namespace fencelint

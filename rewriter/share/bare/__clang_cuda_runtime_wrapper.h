@@ -47,5 +47,8 @@ __FENCELINT_CONVERSIONS(blockDim)
 __FENCELINT_CONVERSIONS(gridDim)
 #undef __FENCELINT_CONVERSIONS
 
-// What Clang calls for `kernel<<<...>>>`.
+// What Clang calls for `kernel<<<...>>>`, on the host and on the device.
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+extern "C" __device__ void *cudaGetParameterBuffer(size_t, size_t);
+extern "C" __device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned,
+                                                   cudaStream_t);

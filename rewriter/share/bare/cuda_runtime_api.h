@@ -85,6 +85,8 @@ __FENCELINT_HOST cudaPointerGetAttributes(struct cudaPointerAttributes *, const 
 __FENCELINT_HOST cudaIpcGetMemHandle(cudaIpcMemHandle_t *, void *);
 __FENCELINT_HOST cudaIpcOpenMemHandle(void **, cudaIpcMemHandle_t, unsigned);
 __FENCELINT_HOST cudaIpcCloseMemHandle(void *);
+__FENCELINT_HOST cudaIpcGetEventHandle(cudaIpcEventHandle_t *, cudaEvent_t);
+__FENCELINT_HOST cudaIpcOpenEventHandle(cudaEvent_t *, cudaIpcEventHandle_t);
 
 __FENCELINT_BOTH cudaMemcpyAsync(void *, const void *, size_t, __FENCELINT_KIND,
                                  __FENCELINT_STREAM);
