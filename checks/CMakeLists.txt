@@ -18,8 +18,12 @@ add_subdirectory(protocols)
 add_subdirectory(ordering)
 add_subdirectory(target)
 
+# Objects, because a linker would leave the module's registration in an archive.
+add_library(fencelint-checks OBJECT PreambleScope.cpp Check.cpp Module.cpp UnitFindings.cpp)
+target_link_libraries(fencelint-checks PUBLIC fencelint-ordering fencelint-target)
+
 # clang-tidy's own symbols come from the program that loads the plugin.
-add_library(fencelint-tidy MODULE Check.cpp Module.cpp UnitFindings.cpp)
-target_link_libraries(fencelint-tidy PRIVATE fencelint-ordering fencelint-target)
+add_library(fencelint-tidy MODULE)
+target_link_libraries(fencelint-tidy PRIVATE fencelint-checks)
 set_target_properties(fencelint-tidy PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -8,7 +8,7 @@ namespace fencelint {
 using namespace clang;
 
 void Check::registerPPCallbacks(const SourceManager &, Preprocessor *preprocessor, Preprocessor *) {
-  unit = UnitFindings::of(*preprocessor);
+  unit = UnitFindings::of(*preprocessor, areDiagsSelfContained());
   unit->enable(name, strict);
 }
 
@@ -33,11 +33,18 @@ void Check::attach(const DiagnosticBuilder &diagnostic, ArrayRef<Edit> edits) co
 void Check::check(const ast_matchers::MatchFinder::MatchResult &result) {
   for (const Finding &finding : unit->report(name, *result.Context)) {
     attach(diag(unit->location(finding.at), "%0") << finding.message, finding.edits);
-    // A repair hangs on the last note, so that `--fix` alone stays exact.
-    for (const Note &note : finding.notes)
-      attach(diag(unit->location(note.at), "%0", DiagnosticIDs::Note) << note.message,
-             finding.repair && &note == &finding.notes.back() ? ArrayRef(finding.repair->edits)
-                                                              : ArrayRef<Edit>());
+    for (const Note &note : finding.notes) {
+      auto emit = [&](ArrayRef<Edit> edits) {
+        attach(diag(unit->location(note.at), "%0", DiagnosticIDs::Note) << note.message, edits);
+      };
+      // A repair hangs on the last note, so that `--fix` alone stays exact.
+      bool repairs = finding.repair && &note == &finding.notes.back();
+      // clangd turns a note with edits into a quick fix, and no longer shows it as a note.
+      if (!repairs || areDiagsSelfContained())
+        emit({});
+      if (repairs)
+        emit(finding.repair->edits);
+    }
   }
 }
 

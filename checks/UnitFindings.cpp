@@ -1,5 +1,6 @@
 #include "checks/UnitFindings.h"
 
+#include "checks/PreambleScope.h"
 #include "checks/legacy/IncludePoint.h"
 #include "checks/legacy/Operations.h"
 #include "checks/legacy/SiteSurvey.h"
@@ -8,9 +9,12 @@
 #include "checks/target/TargetFindings.h"
 
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Tooling/Syntax/Tokens.h"
 
 namespace fencelint {
 namespace {
+
+thread_local std::weak_ptr<UnitFindings> current;
 
 bool meet(const Repair &a, const Repair &b) {
   auto share = [](const auto &ours, const auto &theirs) {
@@ -35,36 +39,90 @@ void outweighExactFix(std::vector<Edit> &edits, const SourceText &text) {
 
 } // namespace
 
-std::shared_ptr<UnitFindings> UnitFindings::of(clang::Preprocessor &preprocessor) {
-  thread_local std::weak_ptr<UnitFindings> current;
+std::shared_ptr<UnitFindings> UnitFindings::of(clang::Preprocessor &preprocessor, bool inEditor) {
   std::shared_ptr<UnitFindings> unit = current.lock();
   if (!unit || &unit->preprocessor != &preprocessor)
-    current = unit = std::make_shared<UnitFindings>(preprocessor);
+    current = unit = std::make_shared<UnitFindings>(preprocessor, inEditor);
   return unit;
 }
 
-UnitFindings::UnitFindings(clang::Preprocessor &preprocessor)
-    : preprocessor(preprocessor),
+UnitFindings::UnitFindings(clang::Preprocessor &preprocessor, bool inEditor)
+    : preprocessor(preprocessor), inEditor(inEditor),
       files(preprocessor.getSourceManager(),
             [&sources = preprocessor.getSourceManager()](clang::FileID file, llvm::StringRef) {
               return !sources.isInSystemHeader(sources.getLocForStartOfFile(file));
             }),
       facts(preprocessor, files) {
-  preprocessor.setTokenWatcher([this](const clang::Token &token) { facts.observe(token); });
+  if (!inEditor) {
+    preprocessor.setTokenWatcher([this](const clang::Token &token) { facts.observe(token); });
+    return;
+  }
+  // The preamble holds the top of the main file a second time. The first to be seen stands for
+  // both.
+  clang::FileID main = preprocessor.getSourceManager().getMainFileID();
+  if (!files.path(main).empty())
+    files.text(main);
+}
+
+void UnitFindings::replay(llvm::ArrayRef<clang::syntax::Token> tokens) {
+  std::shared_ptr<UnitFindings> unit = current.lock();
+  if (!unit)
+    return;
+  const clang::Preprocessor &preprocessor = unit->preprocessor;
+  for (const clang::syntax::Token &collected : tokens) {
+    clang::Token token;
+    token.startToken();
+    token.setKind(collected.kind());
+    token.setLocation(collected.location());
+    if (token.is(clang::tok::identifier))
+      token.setIdentifierInfo(
+          preprocessor.getIdentifierInfo(collected.text(preprocessor.getSourceManager())));
+    unit->facts.observe(token);
+  }
 }
 
 std::vector<Finding> UnitFindings::report(llvm::StringRef check, clang::ASTContext &ast) {
-  if (!sites) {
-    sites = surveySites(ast, preprocessor, facts, files);
-    addUnsupported(ast);
-    addLegacyFindings();
-    if (llvm::any_of(orderingChecks, [&](llvm::StringRef name) { return isStrict.contains(name); }))
-      addFaults(ast);
-  }
+  if (!sites)
+    inEditor ? analyseForEditor(ast) : analyse(ast);
   std::vector<Finding> own;
   llvm::copy_if(findings, std::back_inserter(own),
                 [&](const Finding &finding) { return finding.check == check; });
   return own;
+}
+
+void UnitFindings::analyse(clang::ASTContext &ast) {
+  sites = surveySites(ast, preprocessor, facts, files);
+  addUnsupported(ast);
+  addLegacyFindings();
+  if (wantsFaults())
+    addFaults(ast);
+}
+
+void UnitFindings::analyseForEditor(clang::ASTContext &ast) {
+  PreambleScope scope(ast, files);
+  analyse(ast);
+  confineToMainFile();
+}
+
+bool UnitFindings::wantsFaults() const {
+  // A statement that is being typed drops out of the tree, and may be the very fence.
+  if (inEditor && preprocessor.getDiagnostics().getClient()->getNumErrors() > 0)
+    return false;
+  return llvm::any_of(orderingChecks,
+                      [&](llvm::StringRef name) { return isStrict.contains(name); });
+}
+
+/// An editor changes only the open file, and half a fix is worse than none.
+void UnitFindings::confineToMainFile() {
+  llvm::StringRef main = files.path(preprocessor.getSourceManager().getMainFileID());
+  auto isElsewhere = [&](const auto &placed) { return placed.at.file != main; };
+  std::erase_if(findings, isElsewhere);
+  for (Finding &finding : findings) {
+    if (llvm::any_of(finding.edits, isElsewhere))
+      finding.edits.clear();
+    if (finding.repair && llvm::any_of(finding.repair->edits, isElsewhere))
+      finding.repair.reset();
+  }
 }
 
 bool UnitFindings::isSuppressed(const Finding &finding) {
@@ -85,7 +143,8 @@ void UnitFindings::addLegacyFindings() {
     if (isSuppressed(finding))
       continue;
     for (const std::string &host : finding.needsInclude)
-      if (includeCarriers.try_emplace(host, finding.edits.begin(), finding.edits.end()).second)
+      if (inEditor ||
+          includeCarriers.try_emplace(host, finding.edits.begin(), finding.edits.end()).second)
         if (std::optional<Edit> include = includeLibrary(text(host), finding.includeFirst))
           finding.edits.push_back(std::move(*include));
   }
@@ -102,7 +161,13 @@ void UnitFindings::addFaults(clang::ASTContext &ast) {
     withholdRepair(fault, commandArchitectures(preprocessor));
     std::optional<Repair> repair = std::exchange(fault.repair, std::nullopt);
     findings.push_back(std::move(fault));
-    if (!repair || isSuppressed(findings.back()) || !accepted.add(*repair))
+    if (!repair || isSuppressed(findings.back()))
+      continue;
+    if (inEditor) {
+      findings.back().repair = repairAlone(*repair);
+      continue;
+    }
+    if (!accepted.add(*repair))
       continue;
     std::vector<Repair> joined{*repair};
     size_t owner = findings.size() - 1;
@@ -116,6 +181,23 @@ void UnitFindings::addFaults(clang::ASTContext &ast) {
   }
   for (const auto &[owner, group] : groups)
     findings[owner].repair = {.edits = repairEdits(group)};
+}
+
+std::optional<Repair> UnitFindings::repairAlone(const Repair &repair) {
+  RepairSet alone(*sites, std::bind_front(&UnitFindings::text, this), {});
+  if (!alone.add(repair))
+    return std::nullopt;
+  Repair whole;
+  std::map<std::string, bool> includeFirst;
+  for (const Finding &fix : alone.fixes()) {
+    llvm::append_range(whole.edits, fix.edits);
+    for (const std::string &host : fix.needsInclude)
+      includeFirst[host] |= fix.includeFirst;
+  }
+  for (const auto &[host, first] : includeFirst)
+    if (std::optional<Edit> include = includeLibrary(text(host), first))
+      whole.edits.push_back(std::move(*include));
+  return whole;
 }
 
 std::vector<Edit> UnitFindings::repairEdits(llvm::ArrayRef<Repair> group) {

@@ -7,6 +7,9 @@
 
 namespace clang {
 class ASTContext;
+namespace syntax {
+class Token;
+} // namespace syntax
 } // namespace clang
 
 namespace fencelint {
@@ -15,11 +18,16 @@ namespace fencelint {
 ///
 /// clang-tidy applies an insertion once for each warning that has it, and drops fixes that overlap.
 /// So the fixes of all checks are planned together, and each edit goes to one warning.
+/// In an editor each fix is applied alone, so there each is complete in itself.
 class UnitFindings {
 public:
   /// The first check to ask starts the analysis.
-  static std::shared_ptr<UnitFindings> of(clang::Preprocessor &preprocessor);
-  explicit UnitFindings(clang::Preprocessor &preprocessor);
+  static std::shared_ptr<UnitFindings> of(clang::Preprocessor &preprocessor, bool inEditor);
+  UnitFindings(clang::Preprocessor &preprocessor, bool inEditor);
+
+  /// clangd keeps the preprocessor's token watcher to itself. This hands the tokens that it has
+  /// collected to the analysis under way on this thread, if there is one.
+  static void replay(llvm::ArrayRef<clang::syntax::Token> tokens);
 
   /// Call for every check that runs, before the first `report`.
   void enable(const std::string &check, bool strict) { isStrict[check] = strict; }
@@ -30,14 +38,20 @@ public:
   clang::SourceLocation location(const Position &position) const;
 
 private:
+  void analyse(clang::ASTContext &ast);
+  void analyseForEditor(clang::ASTContext &ast);
+  void confineToMainFile();
   void addLegacyFindings();
   void addFaults(clang::ASTContext &ast);
   void addUnsupported(clang::ASTContext &ast);
+  std::optional<Repair> repairAlone(const Repair &repair);
   std::vector<Edit> repairEdits(llvm::ArrayRef<Repair> group);
+  bool wantsFaults() const;
   bool isSuppressed(const Finding &finding);
   const SourceText &text(const std::string &path) { return files.text(files.file(path)); }
 
   clang::Preprocessor &preprocessor;
+  bool inEditor;
   UserFiles files;
   TokenFacts facts;
   std::map<std::string, bool, std::less<>> isStrict;

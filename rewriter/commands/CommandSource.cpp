@@ -194,18 +194,24 @@ llvm::Expected<CommandSource> CommandSource::load(const CommandOptions &options)
       database.empty() ? std::vector<DatabaseEntry>() : readDatabase(database);
   if (!entries)
     return entries.takeError();
+  llvm::Expected<CommandSource> source = fromEntries(*entries, options);
+  if (source && !database.empty())
+    source->database = realPath(
+        llvm::sys::fs::is_directory(database) ? database + "/compile_commands.json" : database);
+  return source;
+}
+
+llvm::Expected<CommandSource> CommandSource::fromEntries(llvm::ArrayRef<DatabaseEntry> entries,
+                                                         const CommandOptions &options) {
   std::string cudaPath =
       options.cudaPath.empty() ? cudaPathIn(options.flags, "") : options.cudaPath;
   CommandSource source;
-  if (!database.empty())
-    source.database = realPath(
-        llvm::sys::fs::is_directory(database) ? database + "/compile_commands.json" : database);
-  if (llvm::Error failure = findToolchain(cudaPath, compilerHint(*entries)).moveInto(source.tools))
+  if (llvm::Error failure = findToolchain(cudaPath, compilerHint(entries)).moveInto(source.tools))
     return failure;
 
   EntryTranslator translator{source.tools, options.flags, !cudaPath.empty()};
   std::multimap<std::string, CompileCommand> byFile;
-  for (const DatabaseEntry &entry : *entries)
+  for (const DatabaseEntry &entry : entries)
     if (std::optional<CompileCommand> command = translator.translate(entry))
       byFile.emplace(entry.file, std::move(*command));
   for (auto &[file, command] : byFile)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rewriter/commands/CompileCommand.h"
+#include "rewriter/commands/Database.h"
 
 namespace fencelint {
 
@@ -16,6 +17,9 @@ struct CommandOptions {
 class CommandSource {
 public:
   static llvm::Expected<CommandSource> load(const CommandOptions &options);
+  /// The same for a database that the caller has read.
+  static llvm::Expected<CommandSource> fromEntries(llvm::ArrayRef<DatabaseEntry> entries,
+                                                   const CommandOptions &options);
 
   const Toolchain &toolchain() const { return tools; }
 

@@ -2,12 +2,11 @@
 #include "checks/ordering/OrderingFindings.h"
 #include "checks/target/DemandSurvey.h"
 #include "rewriter/parse/ForkTree.h"
+#include "rewriter/parse/NvccLeniency.h"
 #include "rewriter/parse/PassObserver.h"
 #include "rewriter/support/Files.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Basic/Cuda.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -63,16 +62,6 @@ private:
   SourceManager &sources;
   std::deque<Scanned> files;
 };
-
-/// A constructor for `__shared__` data, such as a `cuda::barrier`; and a call to the other side in
-/// a `__host__ __device__` function, which Thrust's algorithms make when a kernel uses them.
-bool nvccOnlyWarns(const Diagnostic &diagnostic) {
-  constexpr unsigned callerArgument = 3;
-  return diagnostic.getID() == diag::err_shared_var_init ||
-         (diagnostic.getID() == diag::err_ref_bad_target &&
-          static_cast<CUDAFunctionTarget>(diagnostic.getRawArg(callerArgument)) ==
-              CUDAFunctionTarget::HostDevice);
-}
 
 class FirstError : public DiagnosticConsumer {
 public:

@@ -1,0 +1,98 @@
+// What holds where the user's .clang-tidy and .clangd are silent.
+
+#include "checks/CheckTable.h"
+#include "rewriter/commands/Toolchain.h"
+#include "rewriter/editor/Symbols.h"
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "llvm/ADT/FunctionExtras.h"
+
+namespace clang::clangd {
+class ThreadsafeFS;
+namespace config {
+/// As much of clangd's class as it takes to own one and to make one.
+class Provider {
+public:
+  virtual ~Provider();
+  static std::unique_ptr<Provider> fromYAMLFile(llvm::StringRef path, llvm::StringRef directory,
+                                                const ThreadsafeFS &, bool trusted);
+  static std::unique_ptr<Provider> combine(std::vector<const Provider *>);
+};
+} // namespace config
+} // namespace clang::clangd
+
+namespace fencelint {
+
+using clang::clangd::ThreadsafeFS;
+using clang::clangd::config::Provider;
+using clang::tidy::ClangTidyOptions;
+using TidyProvider = llvm::unique_function<void(ClangTidyOptions &, llvm::StringRef) const>;
+using TidyProviderRef = llvm::function_ref<void(ClangTidyOptions &, llvm::StringRef)>;
+
+namespace original {
+std::optional<bool> isFast(llvm::StringRef) FENCELINT_ORIGINAL(IS_FAST_CHECK);
+TidyProvider tidyFiles(ThreadsafeFS &) FENCELINT_ORIGINAL(TIDY_FILES);
+ClangTidyOptions tidyOptions(TidyProviderRef, llvm::StringRef) FENCELINT_ORIGINAL(TIDY_OPTIONS);
+std::unique_ptr<Provider> projectConfig(llvm::StringRef, const ThreadsafeFS &, bool)
+    FENCELINT_ORIGINAL(PROJECT_CONFIG);
+} // namespace original
+
+namespace hook {
+std::optional<bool> isFast(llvm::StringRef) FENCELINT_HOOK(IS_FAST_CHECK);
+TidyProvider tidyFiles(ThreadsafeFS &) FENCELINT_HOOK(TIDY_FILES);
+ClangTidyOptions tidyOptions(TidyProviderRef, llvm::StringRef) FENCELINT_HOOK(TIDY_OPTIONS);
+std::unique_ptr<Provider> projectConfig(llvm::StringRef, const ThreadsafeFS &, bool)
+    FENCELINT_HOOK(PROJECT_CONFIG);
+} // namespace hook
+
+namespace {
+
+std::string defaultChecks() {
+  std::string globs = "-fencelint-*";
+  for (const CheckInfo &check : allChecks)
+    if (check.isOnByDefault)
+      globs += "," + check.name.str();
+  return globs;
+}
+
+} // namespace
+
+/// clangd silently drops the checks that it does not know to be fast.
+std::optional<bool> hook::isFast(llvm::StringRef check) {
+  if (check.starts_with("fencelint-"))
+    return true;
+  return original::isFast(check);
+}
+
+/// A .clang-tidy that never mentions fencelint says nothing about it, even with `-*`.
+TidyProvider hook::tidyFiles(ThreadsafeFS &files) {
+  return [read = original::tidyFiles(files)](ClangTidyOptions &options, llvm::StringRef file) {
+    read(options, file);
+    if (llvm::StringRef checks = options.Checks ? *options.Checks : llvm::StringRef();
+        !checks.empty() && !checks.contains("fencelint"))
+      *options.Checks += "," + defaultChecks();
+  };
+}
+
+/// Our defaults are put in front only now, because clangd adds its own where no check is named.
+ClangTidyOptions hook::tidyOptions(TidyProviderRef provider, llvm::StringRef file) {
+  ClangTidyOptions options = original::tidyOptions(provider, file);
+  if (provider)
+    options.Checks = defaultChecks() + "," + options.Checks.value_or("");
+  return options;
+}
+
+/// Puts our clangd.yaml beneath the project's .clangd files.
+std::unique_ptr<Provider> hook::projectConfig(llvm::StringRef name, const ThreadsafeFS &files,
+                                              bool trusted) {
+  std::unique_ptr<Provider> project = original::projectConfig(name, files, trusted);
+  std::optional<Toolchain> toolchain = llvm::expectedToOptional(findToolchain("", ""));
+  if (!toolchain)
+    return project;
+  // A combination does not own its parts, and clangd makes this one once.
+  return Provider::combine(
+      {Provider::fromYAMLFile(toolchain->preludeDir + "/clangd.yaml", "", files, false).release(),
+       project.release()});
+}
+
+} // namespace fencelint
