@@ -1,6 +1,7 @@
 # The real clangd, from LLVM's archives, with our checks and the hooks that Symbols.h lists.
-set(hooks CommandHooks.cpp ConfigHooks.cpp ParseHooks.cpp PreambleHooks.cpp)
-add_executable(fencelint-clangd ${hooks} EditorCommands.cpp Main.cpp ../parse/LaunchBrackets.cpp)
+set(hooks CommandHooks.cpp ConfigHooks.cpp ParseHooks.cpp PreambleHooks.cpp SchedulerHooks.cpp)
+add_executable(fencelint-clangd
+  ${hooks} EditorCommands.cpp Main.cpp ../parse/LaunchBrackets.cpp ../plan/Selection.cpp)
 set_target_properties(fencelint-clangd PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_source_files_properties(CommandHooks.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -1,11 +1,12 @@
 // What holds where the user's .clang-tidy and .clangd are silent.
 
-#include "checks/CheckTable.h"
 #include "rewriter/commands/Toolchain.h"
 #include "rewriter/editor/Symbols.h"
+#include "rewriter/plan/Selection.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/FunctionExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace clang::clangd {
 class ThreadsafeFS;
@@ -47,12 +48,10 @@ std::unique_ptr<Provider> projectConfig(llvm::StringRef, const ThreadsafeFS &, b
 
 namespace {
 
-std::string defaultChecks() {
-  std::string globs = "-fencelint-*";
-  for (const CheckInfo &check : allChecks)
-    if (check.isOnByDefault)
-      globs += "," + check.name.str();
-  return globs;
+/// Globs to append, which leave on just those of our checks that the command would run.
+std::string settleOurChecks(llvm::StringRef globs) {
+  Selection selection;
+  return ",-fencelint-*," + llvm::join(selection.apply(globs, selection.defaults()), ",");
 }
 
 } // namespace
@@ -69,16 +68,17 @@ TidyProvider hook::tidyFiles(ThreadsafeFS &files) {
   return [read = original::tidyFiles(files)](ClangTidyOptions &options, llvm::StringRef file) {
     read(options, file);
     if (llvm::StringRef checks = options.Checks ? *options.Checks : llvm::StringRef();
-        !checks.empty() && !checks.contains("fencelint"))
-      *options.Checks += "," + defaultChecks();
+        !checks.empty() && !mentionsFencelint(checks))
+      *options.Checks += settleOurChecks("");
   };
 }
 
-/// Our defaults are put in front only now, because clangd adds its own where no check is named.
+/// Our defaults are added only now, because clangd adds its own where no check is named.
 ClangTidyOptions hook::tidyOptions(TidyProviderRef provider, llvm::StringRef file) {
   ClangTidyOptions options = original::tidyOptions(provider, file);
+  std::string globs = options.Checks.value_or("");
   if (provider)
-    options.Checks = defaultChecks() + "," + options.Checks.value_or("");
+    options.Checks = globs + settleOurChecks(globs);
   return options;
 }
 

@@ -15,7 +15,7 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::SizeIs;
 
-const std::string counter = "__global__ void count(int *n) { atomicAdd(n, 1); }\n";
+const std::string counter = "static __global__ void count(int *n) { atomicAdd(n, 1); }\n";
 const std::string unfenced = R"(__device__ int data, flag;
 __global__ void pass(int *out) {
   if (blockIdx.x == 0) {
@@ -75,8 +75,8 @@ protected:
 std::pair<std::string, std::string> splitFixtures() {
   std::string helpers = "#include <cuda_runtime.h>\n#include <utility>\n";
   std::string kernels;
-  for (auto [index, text] :
-       llvm::enumerate(llvm::make_second_range(readFixtures("ordering", ".cu")))) {
+  Texts fixtures = readFixtures("ordering", ".cu");
+  for (auto [index, text] : llvm::enumerate(llvm::make_second_range(fixtures))) {
     std::string code = llvm::join(llvm::split(text, "extern \"C\""), "extern \"C++\"");
     size_t cut = code.rfind("\n\n", code.find("__global__"));
     helpers += llvm::formatv("namespace case{0} {{\n{1}\n}\n", index, code.substr(0, cut));

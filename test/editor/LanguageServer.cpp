@@ -99,7 +99,8 @@ LanguageServer::LanguageServer(std::string folder) : folder(std::move(folder)) {
   std::string noUserConfig = "XDG_CONFIG_HOME=" + this->folder;
   std::string program = FENCELINT_BINARY_DIR "/bin/fencelint-clangd";
   const char *arguments[] = {"env",         noUserConfig.c_str(),       program.c_str(),
-                             "--log=error", "--background-index=false", nullptr};
+                             "--log=error", "--background-index=false", "--pch-storage=memory",
+                             nullptr};
   EXPECT_EQ(
       posix_spawnp(&process, "env", &actions, nullptr, const_cast<char **>(arguments), environ), 0);
   posix_spawn_file_actions_destroy(&actions);
@@ -119,12 +120,9 @@ LanguageServer::LanguageServer(std::string folder) : folder(std::move(folder)) {
 }
 
 LanguageServer::~LanguageServer() {
-  // Ends the server's input, on which it removes its temporary files and exits.
-  shutdown(socket, SHUT_WR);
-  while (fgetc(replies) != EOF) {
-  }
-  kill(process, SIGKILL);
-  waitpid(process, nullptr, 0);
+  // An orderly exit would wait for the index. The server has no files to clean up.
+  if (process > 0 && kill(process, SIGKILL) == 0)
+    waitpid(process, nullptr, 0);
   fclose(replies);
 }
 
