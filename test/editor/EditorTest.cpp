@@ -241,6 +241,12 @@ TEST_F(Editor, HonoursConfigurationFiles) {
   EXPECT_THAT(open("chosen/main.cu", unfenced).checks(), ElementsAre("missing-release"));
 }
 
+TEST_F(Editor, HonoursCheckOptions) {
+  write(".clang-tidy", "CheckOptions: {fencelint-plain-access.Strict: true}\n");
+  std::string formalOnly = readFixtures("ordering", ".cu").at("peel_graph.bad.cu");
+  EXPECT_THAT(open("main.cu", formalOnly).checks(), Contains("plain-access"));
+}
+
 TEST_F(Editor, HonoursNolint) {
   Shown shown = open("main.cu", R"(__global__ void count(int *n) {
   atomicAdd(n, 1); // NOLINT
