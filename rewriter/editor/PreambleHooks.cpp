@@ -7,6 +7,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
 
 namespace fencelint {
 
@@ -53,27 +54,34 @@ public:
 
   bool shouldSkipFunctionBody(Decl *declaration) override {
     const FunctionDecl *function = declaration->getAsFunction();
-    if (!sources->isInSystemHeader(declaration->getLocation()) ||
+    if (!instance->getSourceManager().isInSystemHeader(declaration->getLocation()) ||
         (function && function->hasAttr<CUDADeviceAttr>()))
       return false;
     return stock.shouldSkipFunctionBody(declaration);
   }
 
   void BeforeExecute(CompilerInstance &compiler) override {
-    sources = &compiler.getSourceManager();
-    compiler.getPreprocessor().addPPCallbacks(std::make_unique<HeaderEmbedder>(*sources));
+    instance = &compiler;
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<HeaderEmbedder>(compiler.getSourceManager()));
     stock.BeforeExecute(compiler);
+  }
+
+  /// Clang would load every kept function after every edit, to look for deferred errors that a
+  /// preamble does not store.
+  void HandleTopLevelDecl(DeclGroupRef group) override {
+    instance->getSema().DeclsToCheckForDeferredDiags.clear();
+    stock.HandleTopLevelDecl(group);
   }
 
   void AfterExecute(CompilerInstance &compiler) override { stock.AfterExecute(compiler); }
   void AfterPCHEmitted(ASTWriter &writer) override { stock.AfterPCHEmitted(writer); }
-  void HandleTopLevelDecl(DeclGroupRef group) override { stock.HandleTopLevelDecl(group); }
   std::unique_ptr<PPCallbacks> createPPCallbacks() override { return stock.createPPCallbacks(); }
   CommentHandler *getCommentHandler() override { return stock.getCommentHandler(); }
 
 private:
   PreambleCallbacks &stock;
-  SourceManager *sources = nullptr;
+  CompilerInstance *instance = nullptr;
 };
 
 } // namespace
