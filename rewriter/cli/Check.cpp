@@ -3,21 +3,12 @@
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
 #include "rewriter/plan/Mending.h"
-#include "rewriter/plan/TidyFiles.h"
-#include "rewriter/plan/UnusedSuppressions.h"
+#include "rewriter/report/RunCoverage.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
 namespace fencelint {
 namespace {
-
-/// The files whose findings may be missing because something did not parse.
-std::set<std::string> filesInDoubt(const Survey &survey) {
-  std::set<std::string> files = reachedByFailedUnits(survey.units);
-  for (const Failure &failure : survey.failures)
-    files.insert(failure.file);
-  return files;
-}
 
 /// Removes the findings that a baseline has passed.
 void keepOnly(const std::vector<Result> &results, Findings &findings) {
@@ -86,6 +77,11 @@ llvm::Expected<int> check(const Options &options) {
     return workbench.takeError();
   Project project = workbench->project();
   Survey survey = surveyProject(project, options.despiteErrors);
+  // As when it is run from the build folder.
+  if (options.operands.empty() && !(options.buildPath.empty() && options.baseline.empty()) &&
+      survey.units.empty() && survey.sites.empty() && survey.failures.empty())
+    return llvm::createStringError(
+        "no CUDA source is in the current folder; name the one to check");
   Findings findings;
   Selection selection{options.checks, options.strict, options.reportUnusedSuppressions};
   if (llvm::Error error = collectFindings(survey, project, selection).moveInto(findings))
@@ -96,14 +92,8 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
   sortForReport(all);
-  std::set<std::string> doubtful = filesInDoubt(survey);
-  TidyFiles tidyFiles(selection);
-  llvm::Expected<std::vector<Result>> results =
-      gate->pass(all, project.files, [&](llvm::StringRef check, const std::string &file) {
-        return project.scope.contains(file) && !doubtful.contains(file) &&
-               (check == unusedSuppressionCheck ? selection.unusedSuppressions
-                                                : tidyFiles.rulesFor(file).enabled.contains(check));
-      });
+  RunCoverage coverage(survey, project.scope, selection, !options.exclusions.empty());
+  llvm::Expected<std::vector<Result>> results = gate->pass(all, project.files, coverage);
   if (!results)
     return results.takeError();
 

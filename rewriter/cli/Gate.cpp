@@ -2,7 +2,6 @@
 
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
-#include "rewriter/support/Files.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -21,10 +20,6 @@ std::vector<Result> withFingerprints(llvm::ArrayRef<Finding> findings, const std
   return results;
 }
 
-std::string fileOf(const Identity &entry, const Baseline &baseline) {
-  return realPath(absolutePath(entry.file, baseline.root));
-}
-
 /// What the run has not looked at keeps its entries.
 void renew(Baseline &baseline, llvm::ArrayRef<Finding> findings, SourceFiles &files,
            Gate::Coverage covers) {
@@ -33,7 +28,7 @@ void renew(Baseline &baseline, llvm::ArrayRef<Finding> findings, SourceFiles &fi
   for (const Finding &finding : findings)
     found.insert(identities.of(finding, files.text(finding.at.file)));
   std::erase_if(baseline.entries, [&](const Identity &entry) {
-    return found.contains(entry) || covers(entry.check, fileOf(entry, baseline));
+    return found.contains(entry) || covers(entry, baseline.root);
   });
   baseline.entries.merge(found);
 }
@@ -45,7 +40,7 @@ llvm::Expected<Gate> Gate::open(const Options &options) {
   if (!paths)
     return paths.takeError();
   Gate gate;
-  gate.root = commonRoot(*paths);
+  gate.root = checkoutRoot(*paths);
   gate.nextFile = options.newBaseline;
   if (!options.baseline.empty())
     if (llvm::Error error = Baseline::read(options.baseline, *paths).moveInto(gate.known))
@@ -93,7 +88,7 @@ void Gate::dropKnown(const Baseline &baseline, std::vector<Result> &results, Sou
   results = std::move(fresh);
 
   for (const Identity &entry : unmatched)
-    if (covers(entry.check, fileOf(entry, baseline)))
+    if (covers(entry, baseline.root))
       lines.push_back(llvm::formatv("stale baseline entry, which no longer occurs: {0}: {1} ({2})",
                                     entry.file, entry.code, entry.check));
 }

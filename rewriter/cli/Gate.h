@@ -9,8 +9,8 @@ namespace fencelint {
 /// Decides which findings count, by the baselines that the options name.
 class Gate {
 public:
-  /// Whether a run would have seen a check's findings in a file, given by its real path.
-  using Coverage = llvm::function_ref<bool(llvm::StringRef check, const std::string &file)>;
+  /// Whether a run would have seen an entry's finding, if it were still there.
+  using Coverage = llvm::function_ref<bool(const Identity &entry, const std::string &root)>;
 
   /// Reads the baselines, so that a bad one is refused before the analysis.
   static llvm::Expected<Gate> open(const Options &options);

@@ -131,7 +131,11 @@ const Rules &TidyFiles::rulesFor(llvm::StringRef mainFile) {
     rules.headers = llvm::Regex(merged.HeaderFilterRegex.value_or(".*"));
     rules.excludedHeaders = llvm::Regex(merged.ExcludeHeaderFilterRegex.value_or(""));
   }
-  return entry->second = withCommandLine(std::move(rules), selection);
+  entry->second = withCommandLine(std::move(rules), selection);
+  // A slip of the pen must not switch a gate off.
+  if (entry->second.enabled.empty() && !reader->warnings.empty() && reader->mistake.empty())
+    reader->mistake = *reader->warnings.begin() + ", and none is left on";
+  return entry->second;
 }
 
 llvm::Error TidyFiles::error() const {

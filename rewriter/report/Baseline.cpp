@@ -20,16 +20,12 @@ constexpr size_t mostBrackets = 1000;
 
 std::string folderOf(llvm::StringRef file) { return realPath(parent_path(absolutePath(file))); }
 
-/// The top of the checkout, as far as one can tell.
+/// A baseline that lies among the checked files moves with them, whatever is around.
 std::string rootFor(llvm::StringRef file, llvm::ArrayRef<std::string> paths) {
-  std::string root = commonRoot(paths);
-  if (std::string own = folderOf(file); isWithin(own, root))
-    return llvm::all_of(paths, [&](llvm::StringRef path) { return isWithin(path, own); }) ? own
-                                                                                          : root;
-  for (llvm::StringRef folder = root; !folder.empty(); folder = parent_path(folder))
-    if (llvm::sys::fs::exists(folder + "/.git"))
-      return folder.str();
-  return root;
+  std::vector<std::string> all = paths;
+  all.push_back(folderOf(file));
+  std::string together = innermostFolder(all);
+  return isWithin(together, commonRoot(paths)) ? together : checkoutRoot(paths);
 }
 
 /// LLVM's parser recurses, and no line of ours nests. Brackets in code are far fewer than this.
@@ -60,7 +56,8 @@ std::string readLine(llvm::StringRef line, std::optional<std::string> &root,
       !object->getString("code"))
     return "not an entry with a file, a check and code";
   auto field = [&](llvm::StringRef name) { return object->getString(name).value_or("").str(); };
-  entries.insert({field("file"), field("check"), field("function"), field("code")});
+  entries.insert({field("file"), field("check"), field("function"), field("code"),
+                  object->getBoolean("strict").value_or(false)});
   return "";
 }
 
@@ -98,7 +95,8 @@ llvm::Expected<Baseline> Baseline::read(llvm::StringRef file, llvm::ArrayRef<std
 llvm::Expected<Baseline> Baseline::readOrStart(llvm::StringRef file,
                                                llvm::ArrayRef<std::string> paths) {
   uint64_t size = 0;
-  if (llvm::sys::fs::exists(file) && (llvm::sys::fs::file_size(file, size) || size != 0))
+  if (llvm::sys::fs::exists(file) &&
+      (!llvm::sys::fs::is_regular_file(file) || llvm::sys::fs::file_size(file, size) || size != 0))
     return read(file, paths);
   return Baseline{.root = rootFor(file, paths)};
 }
@@ -112,9 +110,10 @@ llvm::Error Baseline::write(llvm::StringRef file) const {
     out << "{\"file\": " << json::Value(entry.file) << ", \"check\": " << json::Value(entry.check);
     if (!entry.function.empty())
       out << ", \"function\": " << json::Value(entry.function);
-    out << ", \"code\": " << json::Value(entry.code) << "}\n";
+    out << ", \"code\": " << json::Value(entry.code)
+        << (entry.isStrict ? ", \"strict\": true}\n" : "}\n");
   }
-  return writeFile(realPath(file), text);
+  return writeFile(file, text);
 }
 
 } // namespace fencelint

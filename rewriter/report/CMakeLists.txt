@@ -17,6 +17,7 @@ fencelint_library(fencelint-report
   Identity.cpp
   Json.cpp
   Results.cpp
+  RunCoverage.cpp
   Sarif.cpp
   LINK fencelint-plan)
 target_include_directories(fencelint-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

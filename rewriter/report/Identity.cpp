@@ -26,24 +26,44 @@ llvm::StringRef lineAround(llvm::StringRef bytes, unsigned offset) {
   return bytes.slice(bytes.rfind('\n', offset) + 1, bytes.find('\n', offset)).trim();
 }
 
-std::string statementAround(const SourceText &text, unsigned offset) {
+/// The tokens `[first, last)` of the simple statement, or the head of the `if` or loop, that holds
+/// one. Braces around a body therefore change nothing.
+std::pair<size_t, size_t> statementBounds(const SourceText &text, size_t at) {
   llvm::ArrayRef<TextToken> tokens = text.tokens();
-  size_t at = text.tokenAt(offset);
-  if (at == tokens.size() || offset < tokens[at].begin ||
-      tokens[at].kind == TextToken::Kind::String)
-    return lineAround(text.bytes(), offset).str();
   auto belongs = [&](size_t token) {
-    return tokens[token].directive == tokens[at].directive && !endsStatement(text.spelling(token));
+    return token < tokens.size() && tokens[token].directive == tokens[at].directive &&
+           !endsStatement(text.spelling(token)) && text.spelling(token) != "else" &&
+           text.spelling(token) != "do";
   };
   size_t first = at;
   while (first != 0 && at - first < tokensEachSide && belongs(first - 1))
     --first;
+  size_t last = first;
+  for (int depth = 0; last <= at || (last - at <= tokensEachSide && belongs(last));) {
+    llvm::StringRef word = text.spelling(last++);
+    depth += (word == "(" ? 1 : 0) - (word == ")" ? 1 : 0);
+    bool isHead = llvm::is_contained({"if", "while", "for", "switch"}, text.spelling(first));
+    if (word != ")" || depth > 0 || (depth == 0 && !isHead))
+      continue;
+    if (last > at)
+      break;
+    first = last;
+    depth = 0;
+  }
+  return {first, last};
+}
+
+std::string statementAround(const SourceText &text, unsigned offset) {
+  size_t at = text.tokenAt(offset);
+  if (at == text.tokens().size() || offset < text.tokens()[at].begin ||
+      text.tokens()[at].kind == TextToken::Kind::String)
+    return lineAround(text.bytes(), offset).str();
   std::string code;
-  for (size_t token = first;
-       token <= at || (token < tokens.size() && token - at <= tokensEachSide && belongs(token));
-       ++token) {
+  for (auto [token, last] = statementBounds(text, at); token != last; ++token) {
     llvm::StringRef word = text.spelling(token);
-    if (!code.empty() && isWordCharacter(code.back()) && isWordCharacter(word.front()))
+    if (code.ends_with('"') && word.consume_front("\"")) // A formatter splits long strings.
+      code.pop_back();
+    else if (!code.empty() && isWordCharacter(code.back()) && isWordCharacter(word.front()))
       code += ' ';
     llvm::copy_if(word, std::back_inserter(code), [](char c) { return c != '\r'; });
   }
@@ -96,7 +116,8 @@ Identity Identities::of(const Finding &finding, const SourceText &text) {
   Identity identity{.file = unicode(relativePath(finding.at.file, root)),
                     .check = finding.check,
                     .code =
-                        unicode(statementAround(text, finding.at.offset).substr(0, longestCode))};
+                        unicode(statementAround(text, finding.at.offset).substr(0, longestCode)),
+                    .isStrict = finding.formalOnly};
   if (llvm::is_contained(legacyChecks, finding.check))
     return identity;
   auto [names, isNew] = functions.try_emplace(finding.at.file);
@@ -107,16 +128,27 @@ Identity Identities::of(const Finding &finding, const SourceText &text) {
   return identity;
 }
 
+std::string innermostFolder(llvm::ArrayRef<std::string> paths) {
+  llvm::StringRef folder = paths.front();
+  while (!llvm::sys::fs::is_directory(folder) ||
+         !llvm::all_of(paths, [&](llvm::StringRef path) { return isWithin(path, folder); }))
+    folder = llvm::sys::path::parent_path(folder);
+  return folder.str();
+}
+
 std::string commonRoot(llvm::ArrayRef<std::string> paths) {
-  auto holdsAll = [&](llvm::StringRef folder) {
-    return llvm::all_of(paths, [&](llvm::StringRef path) { return isWithin(path, folder); });
-  };
-  if (std::string here = realPath("."); holdsAll(here))
-    return here;
-  llvm::StringRef root = paths.front();
-  while (!llvm::sys::fs::is_directory(root) || !holdsAll(root))
-    root = llvm::sys::path::parent_path(root);
-  return root.str();
+  std::string here = realPath(".");
+  std::string innermost = innermostFolder(paths);
+  return isWithin(innermost, here) ? here : innermost;
+}
+
+std::string checkoutRoot(llvm::ArrayRef<std::string> paths) {
+  std::string innermost = innermostFolder(paths);
+  for (llvm::StringRef folder = innermost; !folder.empty();
+       folder = llvm::sys::path::parent_path(folder))
+    if (llvm::sys::fs::exists(folder + "/.git"))
+      return folder.str();
+  return commonRoot(paths);
 }
 
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {

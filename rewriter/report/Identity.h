@@ -12,8 +12,9 @@ namespace fencelint {
 struct Identity {
   std::string file; ///< Relative to the project's root.
   std::string check;
-  std::string function; ///< Empty for a legacy call, whose surroundings do not matter.
-  std::string code;     ///< The tokens of the statement.
+  std::string function;  ///< Empty for a legacy call, whose surroundings do not matter.
+  std::string code;      ///< The tokens of the statement.
+  bool isStrict = false; ///< Reported only under `Strict`.
 
   auto operator<=>(const Identity &) const = default;
 
@@ -33,8 +34,12 @@ private:
   std::map<std::string, std::map<size_t, llvm::StringRef>> functions;
 };
 
-/// The current folder if it holds all these real paths; otherwise the innermost that does.
+// Each of these takes real paths, and gives a folder that holds them all.
+std::string innermostFolder(llvm::ArrayRef<std::string> paths);
+/// The current folder, or else the innermost.
 std::string commonRoot(llvm::ArrayRef<std::string> paths);
+/// The top of their git work tree, or else the common root.
+std::string checkoutRoot(llvm::ArrayRef<std::string> paths);
 
 /// Both are absolute. The result may start with `..`.
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder);

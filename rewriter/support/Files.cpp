@@ -25,9 +25,14 @@ llvm::Expected<std::string> readFile(llvm::StringRef path) {
 
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes) {
   std::string target = absolutePath(path);
+  // Renaming over a device, a pipe or a dangling link would destroy it.
+  if ((fs::exists(target) || fs::is_symlink_file(target)) && !fs::is_regular_file(target))
+    return llvm::createFileError(path, llvm::createStringError("not a regular file"));
+  target = realPath(target);
   if (std::error_code failure = fs::create_directories(llvm::sys::path::parent_path(target)))
     return llvm::createFileError(path, failure);
-  return llvm::writeToOutput(target, [&](llvm::raw_ostream &out) -> llvm::Error {
+  llvm::ErrorOr<fs::perms> mode = fs::getPermissions(target);
+  llvm::Error error = llvm::writeToOutput(target, [&](llvm::raw_ostream &out) -> llvm::Error {
     out << bytes;
     out.flush();
     // An unread stream error, such as a full disk, would abort the program.
@@ -36,6 +41,8 @@ llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes) {
     file.clear_error();
     return failure ? llvm::createFileError(path, failure) : llvm::Error::success();
   });
+  return error || !mode ? std::move(error)
+                        : llvm::errorCodeToError(fs::setPermissions(target, *mode));
 }
 
 std::string absolutePath(llvm::StringRef path, llvm::StringRef base) {

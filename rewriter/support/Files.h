@@ -10,7 +10,8 @@ namespace fencelint {
 /// The bytes of a regular file. The error names the file.
 llvm::Expected<std::string> readFile(llvm::StringRef path);
 
-/// Creates or replaces a file in one step, and the folders above it.
+/// Creates or replaces a regular file in one step, and the folders above it. Its mode and symbolic
+/// links to it are kept.
 llvm::Error writeFile(llvm::StringRef path, llvm::StringRef bytes);
 
 /// `path` made absolute against `base` (default: the current folder). Links and `..` are kept.

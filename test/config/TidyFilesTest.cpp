@@ -122,7 +122,8 @@ TEST_F(TidyFiles, EditsTakeEffectAndTheCommandLineComesLast) {
   EXPECT_EQ(check(), atomic);
   EXPECT_EQ(check({"--checks=*-fence,-*-atomic"}), fence);
   write(".clang-tidy", "Checks: '-*,fencelint-legacy-fenc'\n");
-  EXPECT_THAT(check(), IsEmpty());
+  EXPECT_EQ(fencelint({"check"}).status, 2);
+  write(".clang-tidy", "Checks: '-*,fencelint-legacy-fenc,fencelint-cas-loop'\n");
   EXPECT_THAT(fencelint({"check"}).err,
               HasSubstr("hid 2 findings: .clang-tidy says so\n"
                         "'fencelint-legacy-fenc' in .clang-tidy matches no check\n"));

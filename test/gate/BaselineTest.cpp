@@ -70,6 +70,32 @@ TEST_F(Baseline, KeepsWhatARunDidNotLookAt) {
                                             Not(HasSubstr("gone.cu"))));
 }
 
+TEST_F(Baseline, KeepsAHeadersFaultsOnAPartialRun) {
+  write("h.cuh", "template <class T> " + handOff(""));
+  write("a.cu", "#include \"h.cuh\"\ntemplate __global__ void relay<int>(int *, int *, int *);\n");
+  accept();
+  exits(0, {"check", "--exclude=a.cu", "--write-baseline=known"});
+  EXPECT_THAT(read("known"), HasSubstr("missing-release"));
+}
+
+TEST_F(Baseline, SurvivesNewBracesAndSplitStrings) {
+  write("a.cu", "__global__ void k(int *a) { for (int i = 0; i < 2; ++i) if (a) atomicAdd(a, 1);\n"
+                "  else if (atomicOr(a, sizeof \"ab\")) a[1] = 0; }\n");
+  accept();
+  write("a.cu",
+        "__global__ void k(int *a) { for (int i = 0; i < 2; ++i) { if (a) { atomicAdd(a, 1); }\n"
+        "  else { if (atomicOr(a, sizeof \"a\" \"b\")) { a[1] = 0; } } } }\n");
+  EXPECT_THAT(gate(0), HasSubstr("passed 2 known"));
+}
+
+TEST_F(Baseline, IsNotWrittenOverAPipeAndDoesNotPassAnEmptyFolder) {
+  run({"mkfifo", "pipe"});
+  EXPECT_THAT(exits(2, {"check", "--write-baseline=pipe"}), HasSubstr("not a regular file"));
+  EXPECT_TRUE(std::filesystem::is_fifo(path("pipe")));
+  accept();
+  EXPECT_THAT(gate(2), HasSubstr("no CUDA source is in the current folder"));
+}
+
 TEST_F(Baseline, MergesInGit) {
   for (const char *name : {"a.cu", "m.cu", "z.cu"})
     write(name, legacy);

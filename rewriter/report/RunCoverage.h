@@ -1,0 +1,26 @@
+#pragma once
+
+#include "rewriter/plan/TidyFiles.h"
+#include "rewriter/report/Identity.h"
+#include "rewriter/survey/Survey.h"
+
+namespace fencelint {
+
+/// Tells a baseline entry that no longer occurs from one that this run could not have seen.
+class RunCoverage {
+public:
+  RunCoverage(const Survey &survey, const Scope &scope, const Selection &selection,
+              bool hasExclusions);
+
+  bool operator()(const Identity &entry, const std::string &root);
+
+private:
+  const Scope &scope;
+  TidyFiles tidyFiles;
+  bool reportsUnusedSuppressions;
+  bool hasExclusions;
+  std::set<std::string> doubtful;
+  std::set<std::string> mainFiles;
+};
+
+} // namespace fencelint
