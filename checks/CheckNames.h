@@ -12,7 +12,12 @@ inline constexpr llvm::StringLiteral narrowScopeCheck = "fencelint-narrow-scope"
 inline constexpr llvm::StringLiteral plainAccessCheck = "fencelint-plain-access";
 inline constexpr llvm::StringLiteral casLoopCheck = "fencelint-cas-loop";
 inline constexpr llvm::StringLiteral unsupportedTargetCheck = "fencelint-unsupported-target";
+inline constexpr llvm::StringLiteral strongOrderCheck = "fencelint-strong-order";
+inline constexpr llvm::StringLiteral wideScopeCheck = "fencelint-wide-scope";
+inline constexpr llvm::StringLiteral defaultOrderCheck = "fencelint-default-order";
 
+inline constexpr llvm::StringLiteral tighteningChecks[] = {strongOrderCheck, wideScopeCheck,
+                                                           defaultOrderCheck};
 inline constexpr llvm::StringLiteral legacyChecks[] = {legacyAtomicCheck, legacyFenceCheck};
 inline constexpr llvm::StringLiteral orderingChecks[] = {
     missingReleaseCheck, missingAcquireCheck, narrowScopeCheck, plainAccessCheck, casLoopCheck};

@@ -31,17 +31,22 @@ struct Note {
   auto operator<=>(const Note &) const = default;
 };
 
-/// Asks more of a call. Several may meet at one call, so they become edits only when all are in.
+/// Asks for another form of a call. Several may meet at one call, so they become edits only when
+/// all are in.
 struct Strengthening {
   Position at; ///< A legacy name, or the library's word for an order or a scope.
   bool acquires = false;
   bool releases = false;
-  std::string scope; ///< Empty to keep it.
+  // Each of these is empty to keep what is there.
+  std::string scope;
+  std::string order;
+  std::string operation; ///< "load" or "store" for a legacy atomic; "nothing" to drop a fence.
 
   auto operator<=>(const Strengthening &) const = default;
 };
 
-/// A change of behaviour that mends a fault. Its parts apply together or not at all.
+/// A change of behaviour that mends a fault, or that tightens. Its parts apply together or not at
+/// all.
 struct Repair {
   std::vector<Edit> edits;
   std::vector<Strengthening> calls;
@@ -61,6 +66,8 @@ struct Finding {
   std::vector<Note> notes;               ///< The last says what to do.
   std::optional<Repair> repair;
   bool formalOnly = false; ///< Reported only under the `Strict` option.
+  bool isRemark = false;   ///< Says why something is left as it is; reported only on request.
+  std::string trace;       ///< The bad execution, for `--explain`.
 };
 
 } // namespace fencelint

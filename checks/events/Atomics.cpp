@@ -50,6 +50,7 @@ ThreadScope scopeOfClass(const CXXRecordDecl &record) {
 void addOrder(Event &event, std::optional<int64_t> order) {
   event.acquires |= order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
   event.releases |= !order || order >= __ATOMIC_RELEASE;
+  event.isSequential |= !order || order == __ATOMIC_SEQ_CST;
 }
 
 int64_t orderOfType(StringRef name) {
@@ -57,6 +58,7 @@ int64_t orderOfType(StringRef name) {
       .Case("relaxed_order", __ATOMIC_RELAXED)
       .Case("acquire_order", __ATOMIC_ACQUIRE)
       .Case("release_order", __ATOMIC_RELEASE)
+      .Case("acq_rel_order", __ATOMIC_ACQ_REL)
       .Default(__ATOMIC_SEQ_CST);
 }
 
@@ -133,6 +135,7 @@ TermId Interpreter::atomicOperation(StringRef name, Event event, const Invocatio
   bool zeroIsNeutral =
       llvm::is_contained({"fetch_add", "fetch_sub", "fetch_or", "fetch_xor"}, name);
   if ((zeroIsNeutral && terms.constantOf(event.value) == 0) || event.value == event.expected) {
+    event.isIdleUpdate = true;
     event.writes = false;
     event.change = Change::None;
   }
@@ -151,7 +154,7 @@ std::optional<TermId> Interpreter::callLegacy(const Invocation &call) {
   if (!operation->isFence())
     return atomicOperation(operation->replacement, std::move(event), call, 1);
   event.kind = Event::Kind::Fence;
-  event.acquires = event.releases = true;
+  event.acquires = event.releases = event.isSequential = true;
   emit(std::move(event), call.syntax);
   return 0;
 }
@@ -314,7 +317,17 @@ void Interpreter::runAssembly(const GCCAsmStmt &assembly) {
       return operands[*index];
     return literal ? terms.constant(*literal) : terms.unknown();
   };
-  for (PtxInstruction &instruction : readInlinePtx(assembly.getAsmString())) {
+  std::string text = assembly.getAsmString();
+  std::vector<PtxInstruction> instructions = readInlinePtx(text);
+  if (llvm::count(text, '[') > llvm::count_if(instructions,
+                                              [](const PtxInstruction &instruction) {
+                                                return instruction.event.kind ==
+                                                       Event::Kind::Access;
+                                              }) ||
+      StringRef(text).contains("proxy") || StringRef(text).contains("mapa") ||
+      StringRef(text).contains("griddepcontrol"))
+    graph.entries.back().unmodelled = &assembly;
+  for (PtxInstruction &instruction : instructions) {
     Event &event = instruction.event;
     TermId result = 0;
     if (instruction.specialRegister.op != Op::None) {
@@ -324,6 +337,7 @@ void Interpreter::runAssembly(const GCCAsmStmt &assembly) {
       event.value = operand(instruction.value, instruction.literalValue);
       event.expected = operand(instruction.expected, instruction.literalExpected);
       if (event.change == Change::Add && terms.constantOf(event.value) == 0) {
+        event.isIdleUpdate = true;
         event.writes = false;
         event.change = Change::None;
       }

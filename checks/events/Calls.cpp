@@ -27,6 +27,21 @@ bool mayBeOverridden(const FunctionDecl &function) {
          !method->getParent()->isEffectivelyFinal();
 }
 
+/// Whether a function with no body in sight does more than compute a value, print or allocate.
+bool mayCommunicate(const FunctionDecl &function) {
+  StringRef name = function.getIdentifier() ? function.getName() : "";
+  if (name.ends_with("printf") || name.starts_with("__assert") || name == "malloc" ||
+      name == "free" || name.starts_with("__nv_") || name.starts_with("__builtin_assume"))
+    return name.contains("atom") || name.contains("cluster");
+  bool takesAddress = llvm::any_of(function.parameters(), [](const ParmVarDecl *parameter) {
+    QualType target = parameter->getType()->getPointeeType();
+    return !target.isNull() && !target.isConstQualified();
+  });
+  return takesAddress || name.contains("map") ||
+         (function.getReturnType()->isVoidType() && !isa<CXXMethodDecl>(function) &&
+          !function.isNoReturn() && !name.contains("sleep"));
+}
+
 } // namespace
 
 TermId Interpreter::evaluateCall(const CallExpr &call) {
@@ -124,6 +139,8 @@ TermId Interpreter::invoke(const Invocation &call) {
       if (std::optional<TermId> result = (this->*model)(call))
         return *result;
 
+  if (!isUsers && !body && mayCommunicate(*call.callee))
+    graph.entries.back().unmodelled = call.syntax;
   if (!isUsers && (!body || onHost))
     return callUnseen(call);
   if (!body || mayBeOverridden(*call.callee) || frames.size() >= callDepthLimit ||

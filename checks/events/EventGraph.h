@@ -52,6 +52,8 @@ struct Event {
   bool writes = false;
   bool acquires = false;
   bool releases = false;
+  bool isSequential = false; ///< seq_cst.
+  bool isIdleUpdate = false; ///< A read-modify-write that changes nothing, and so counts as a load.
   Strength strength = Strength::Plain;
   Change change = Change::None;
   ThreadScope scope = ThreadScope::System;
@@ -134,6 +136,8 @@ struct Entry {
   const clang::FunctionDecl *function;
   EventRange events;
   std::vector<TermId> parameters;
+  /// Code that has no event, though it may touch memory that other threads do.
+  const clang::Stmt *unmodelled = nullptr;
 };
 
 struct Launch {
@@ -158,6 +162,7 @@ struct EventGraph {
   std::vector<Entry> entries;
   std::vector<Launch> launches;
   std::vector<const clang::FunctionDecl *> tooLarge;
+  std::vector<TermId> deviceAllocations; ///< What `cudaMalloc` returned.
 };
 
 } // namespace fencelint

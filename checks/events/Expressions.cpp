@@ -101,6 +101,7 @@ TermId Interpreter::evaluateRest(const Expr &expression) {
                        .writes = !atomic->getOpAsString().contains("load"),
                        .acquires = true,
                        .releases = true,
+                       .isSequential = true,
                        .strength = Strength::Atomic,
                        .address = evaluate(atomic->getPtr()),
                        .value = terms.unknown()},

@@ -25,6 +25,7 @@ std::optional<int64_t> literal(llvm::StringRef text) {
 void readQualifier(llvm::StringRef word, Event &event) {
   event.acquires |= word == "acquire" || word == "acq_rel" || word == "sc";
   event.releases |= word == "release" || word == "acq_rel" || word == "sc";
+  event.isSequential |= word == "sc";
   event.scope = llvm::StringSwitch<ThreadScope>(word)
                     .Case("cta", ThreadScope::Block)
                     .Case("cluster", ThreadScope::Cluster)
@@ -98,6 +99,7 @@ std::optional<PtxInstruction> readInstruction(llvm::StringRef text) {
     return readMove(operands);
   if ((opcode == "membar" || opcode == "fence") && !mnemonic.contains("proxy")) {
     event.kind = Kind::Fence;
+    event.isSequential |= opcode == "membar";
     if (!event.acquires && !event.releases)
       event.acquires = event.releases = true;
   } else if (opcode == "mbarrier" || opcode == "bra" || mnemonic.starts_with("barrier.cluster")) {

@@ -126,6 +126,8 @@ std::optional<TermId> Interpreter::callRuntime(const Invocation &call) {
              name == "StreamWaitEvent" || (name.starts_with("Memcpy") && !name.contains("Async"))) {
     emit({.kind = Kind::HostWait}, call.syntax);
     return callUnseen(call);
+  } else if (name == "Malloc") {
+    store(call.argument(0), graph.deviceAllocations.emplace_back(terms.unknown()), {}, call.syntax);
   } else if (name == "HostGetDevicePointer") {
     store(call.argument(0), call.argument(1), {}, call.syntax);
   } else if (name == "LaunchKernel" || name == "LaunchCooperativeKernel") {

@@ -39,16 +39,18 @@ auto members(Note &value) {
   return std::tie(at, message);
 }
 auto members(Strengthening &value) {
-  auto &[at, acquires, releases, scope] = value;
-  return std::tie(at, acquires, releases, scope);
+  auto &[at, acquires, releases, scope, order, operation] = value;
+  return std::tie(at, acquires, releases, scope, order, operation);
 }
 auto members(Repair &value) {
   auto &[edits, calls, needsInclude] = value;
   return std::tie(edits, calls, needsInclude);
 }
 auto members(Finding &value) {
-  auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly] = value;
-  return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly);
+  auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly, isRemark,
+         trace] = value;
+  return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly,
+                  isRemark, trace);
 }
 auto members(Input &value) {
   auto &[question, path, answer] = value;

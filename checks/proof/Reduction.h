@@ -1,0 +1,30 @@
+#pragma once
+
+#include "checks/protocols/Signals.h"
+
+namespace fencelint {
+
+/// One way through a hand-off. Each side lists events of the graph in the order in which they run.
+struct Route {
+  std::vector<EventId> writer; ///< From the payload to the write of the signal.
+  std::vector<EventId> reader; ///< From the read of the signal to the payload.
+  ThreadScope span;            ///< The least scope that holds both sides.
+};
+
+/// A change to a graph, as the model has to see it.
+struct Amendment {
+  std::map<EventId, Event> replaced; ///< An event that is dropped becomes a `Join`.
+  std::multimap<EventId, Event> insertedBefore;
+  std::multimap<EventId, Event> insertedAfter;
+};
+
+enum class Proof { Holds, Fails, TooLarge };
+
+/// The events of a shortest path, both ends included. Empty if there is none.
+std::vector<EventId> shortestPath(Model &model, EventId from, EventId to);
+
+/// Reduces a route to a program of a few threads, with and without the amendment, and compares what
+/// the PTX model allows of the two.
+Proof addsNoOutcome(Model &model, const Route &route, const Amendment &amendment);
+
+} // namespace fencelint
