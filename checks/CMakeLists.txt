@@ -14,6 +14,7 @@ fencelint_library(fencelint-analysis
   LINK ${FENCELINT_CLANG_CPP})
 
 add_subdirectory(events)
+add_subdirectory(model)
 add_subdirectory(protocols)
 add_subdirectory(ordering)
 add_subdirectory(target)
