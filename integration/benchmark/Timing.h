@@ -30,6 +30,9 @@ public:
     require(cudaMalloc(&elements, count * sizeof(T)));
     clear();
   }
+  explicit DeviceArray(const std::vector<T> &values) : DeviceArray(values.size()) {
+    upload(values);
+  }
   DeviceArray(const DeviceArray &) = delete;
   DeviceArray &operator=(const DeviceArray &) = delete;
   ~DeviceArray() { cudaFree(elements); }
@@ -38,6 +41,11 @@ public:
   void clear() const { require(cudaMemset(elements, 0, count * sizeof(T))); }
   void upload(const std::vector<T> &values) const {
     require(cudaMemcpy(elements, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
+  }
+  std::vector<T> download() const {
+    std::vector<T> values(count);
+    require(cudaMemcpy(values.data(), elements, count * sizeof(T), cudaMemcpyDeviceToHost));
+    return values;
   }
 
 private:
