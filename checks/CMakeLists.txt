@@ -16,6 +16,7 @@ fencelint_library(fencelint-analysis
 add_subdirectory(events)
 add_subdirectory(model)
 add_subdirectory(protocols)
+add_subdirectory(proof)
 add_subdirectory(ordering)
 add_subdirectory(target)
 

@@ -11,4 +11,4 @@ fencelint_library(fencelint-ordering
   StatementInsertion.cpp
   Surroundings.cpp
   Wording.cpp
-  LINK fencelint-protocols)
+  LINK fencelint-proof)

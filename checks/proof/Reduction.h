@@ -11,17 +11,29 @@ struct Route {
   ThreadScope span;            ///< The least scope that holds both sides.
 };
 
+/// A new event that runs wherever a path enters a statement, or wherever one leaves it.
+struct Insertion {
+  EventRange statement;
+  Event event;
+};
+
 /// A change to a graph, as the model has to see it.
 struct Amendment {
   std::map<EventId, Event> replaced; ///< An event that is dropped becomes a `Join`.
   std::multimap<EventId, Event> insertedBefore;
   std::multimap<EventId, Event> insertedAfter;
+  std::vector<Insertion> onEntering;
+  std::vector<Insertion> onLeaving;
 };
 
 enum class Proof { Holds, Fails, TooLarge };
 
 /// The events of a shortest path, both ends included. Empty if there is none.
 std::vector<EventId> shortestPath(Model &model, EventId from, EventId to);
+
+/// Likewise the path with the least ordering on it, among those that best suit the conditions under
+/// which its ends run.
+std::vector<EventId> weakestPath(Model &model, EventId from, EventId to);
 
 /// Reduces a route to a program of a few threads, with and without the amendment, and compares what
 /// the PTX model allows of the two.
