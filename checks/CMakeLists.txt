@@ -19,10 +19,11 @@ add_subdirectory(protocols)
 add_subdirectory(proof)
 add_subdirectory(ordering)
 add_subdirectory(target)
+add_subdirectory(tighten)
 
 # Objects, because a linker would leave the module's registration in an archive.
 add_library(fencelint-checks OBJECT PreambleScope.cpp Check.cpp Module.cpp UnitFindings.cpp)
-target_link_libraries(fencelint-checks PUBLIC fencelint-ordering fencelint-target)
+target_link_libraries(fencelint-checks PUBLIC fencelint-tighten fencelint-target)
 
 # clang-tidy's own symbols come from the program that loads the plugin.
 add_library(fencelint-tidy MODULE)

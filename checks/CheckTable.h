@@ -5,7 +5,7 @@
 namespace fencelint {
 
 /// What a check's fix does to the program.
-enum class Grade { Exact, Repair, NoFix };
+enum class Grade { Exact, Repair, Tighten, NoFix };
 
 struct CheckInfo {
   llvm::StringLiteral name;
@@ -19,6 +19,8 @@ inline constexpr CheckInfo allChecks[] = {
     {missingReleaseCheck, Grade::Repair, true}, {missingAcquireCheck, Grade::Repair, true},
     {narrowScopeCheck, Grade::Repair, true},    {plainAccessCheck, Grade::Repair, true},
     {casLoopCheck, Grade::Repair, true},        {unsupportedTargetCheck, Grade::NoFix, true},
+    {strongOrderCheck, Grade::Tighten, false},  {wideScopeCheck, Grade::Tighten, false},
+    {defaultOrderCheck, Grade::Tighten, false},
 };
 
 } // namespace fencelint

@@ -1,5 +1,5 @@
 #include "checks/Check.h"
-#include "checks/CheckNames.h"
+#include "checks/CheckTable.h"
 
 #include "clang-tidy/ClangTidyModule.h"
 
@@ -9,11 +9,8 @@ namespace {
 class Module : public clang::tidy::ClangTidyModule {
 public:
   void addCheckFactories(clang::tidy::ClangTidyCheckFactories &factories) override {
-    for (llvm::StringRef name : legacyChecks)
-      factories.registerCheck<Check>(name);
-    for (llvm::StringRef name : orderingChecks)
-      factories.registerCheck<Check>(name);
-    factories.registerCheck<Check>(unsupportedTargetCheck);
+    for (const CheckInfo &check : allChecks)
+      factories.registerCheck<Check>(check.name);
   }
 };
 

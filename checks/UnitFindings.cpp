@@ -7,6 +7,7 @@
 #include "checks/ordering/OrderingFindings.h"
 #include "checks/ordering/RepairSet.h"
 #include "checks/target/TargetFindings.h"
+#include "checks/tighten/TightenFindings.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Tooling/Syntax/Tokens.h"
@@ -108,8 +109,11 @@ bool UnitFindings::wantsFaults() const {
   // A statement that is being typed drops out of the tree, and may be the very fence.
   if (inEditor && preprocessor.getDiagnostics().getClient()->getNumErrors() > 0)
     return false;
-  return llvm::any_of(orderingChecks,
-                      [&](llvm::StringRef name) { return isStrict.contains(name); });
+  return runsAny(orderingChecks) || runsAny(tighteningChecks);
+}
+
+bool UnitFindings::runsAny(llvm::ArrayRef<llvm::StringLiteral> checks) const {
+  return llvm::any_of(checks, [&](llvm::StringRef name) { return isStrict.contains(name); });
 }
 
 /// An editor changes only the open file, and half a fix is worse than none.
@@ -154,9 +158,11 @@ void UnitFindings::addFaults(clang::ASTContext &ast) {
   RepairSet accepted(*sites, std::bind_front(&UnitFindings::text, this), findings);
   // Repairs that meet at a call or a statement all go to the first of their warnings.
   std::map<size_t, std::vector<Repair>> groups;
-  for (Finding &fault : findOrderingFaults(ast, preprocessor, facts, files, *sites)) {
+  for (Finding &fault :
+       (runsAny(tighteningChecks) ? findFaultsAndSlack(ast, preprocessor, facts, files, *sites)
+                                  : findOrderingFaults(ast, preprocessor, facts, files, *sites))) {
     auto strict = isStrict.find(fault.check);
-    if (strict == isStrict.end() || (fault.formalOnly && !strict->second))
+    if (strict == isStrict.end() || fault.isRemark || (fault.formalOnly && !strict->second))
       continue;
     withholdRepair(fault, commandArchitectures(preprocessor));
     std::optional<Repair> repair = std::exchange(fault.repair, std::nullopt);

@@ -47,6 +47,7 @@ private:
   std::optional<Repair> repairAlone(const Repair &repair);
   std::vector<Edit> repairEdits(llvm::ArrayRef<Repair> group);
   bool wantsFaults() const;
+  bool runsAny(llvm::ArrayRef<llvm::StringLiteral> checks) const;
   bool isSuppressed(const Finding &finding);
   const SourceText &text(const std::string &path) { return files.text(files.file(path)); }
 

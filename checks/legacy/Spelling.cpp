@@ -24,7 +24,14 @@ public:
       edits.push_back(edit(end(operand().last), begin(operand().indexFirst),
                            "[" + kept(operand().last, operand().indexFirst)));
     edits.push_back(afterObject());
-    edits.push_back(afterValues());
+    if (operation.replacement != "load") {
+      edits.push_back(afterValues());
+      return edits;
+    }
+    // What was added is a literal zero, and goes.
+    Edit &last = edits.back();
+    last.length = end(call.close) - last.at.offset;
+    last.text += kept(call.comma, call.close) + name(operation.order) + padding() + ")";
     return edits;
   }
 

@@ -1,6 +1,7 @@
 fencelint_library(fencelint-ordering
   AccessRepairs.cpp
   CallRepairs.cpp
+  CallSyntax.cpp
   HandOffRepairs.cpp
   MergeFindings.cpp
   OrderingFindings.cpp

@@ -1,5 +1,7 @@
 #include "checks/ordering/MergeFindings.h"
 
+#include "checks/CheckNames.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace fencelint {
@@ -9,6 +11,19 @@ template <class T> void unite(std::vector<T> &all, const std::vector<T> &more) {
   llvm::append_range(all, more);
   llvm::sort(all);
   all.erase(llvm::unique(all), all.end());
+}
+
+/// Code is tightened only if every view of it asks for the same.
+void agree(Finding &all, Finding view) {
+  if (view.isRemark && (!all.isRemark || all.message.empty()))
+    all = std::move(view);
+  else if (all.repair != view.repair && all.check == defaultOrderCheck)
+    all.repair.reset();
+  else if (all.repair != view.repair && !all.isRemark)
+    all = {.check = all.check,
+           .at = all.at,
+           .message = "kept: it needs more in one configuration than in another",
+           .isRemark = true};
 }
 
 } // namespace
@@ -23,6 +38,10 @@ std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
   for (Finding &finding : findings) {
     if (merged.empty() || merged.back().at != finding.at || merged.back().check != finding.check) {
       merged.push_back(std::move(finding));
+      continue;
+    }
+    if (llvm::is_contained(tighteningChecks, finding.check)) {
+      agree(merged.back(), std::move(finding));
       continue;
     }
     // Half a repair would leave the fault in place and claim to have mended it.

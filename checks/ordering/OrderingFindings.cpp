@@ -32,7 +32,7 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
 
 std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preprocessor &preprocessor,
                                         const TokenFacts &facts, UserFiles &files,
-                                        const Sites &sites) {
+                                        const Sites &sites, FurtherSearch further) {
   EventGraph graph = buildEventGraph(ast, files);
   Diagnosis diagnosis = diagnose(graph);
   Sources sources(graph, ast, files);
@@ -63,6 +63,8 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
            .message = "the ordering in '" + function->getNameAsString() +
                       "' was not analysed: with its calls inlined, it is too large or too deep",
            .notes = {{*at, "review it by hand, and mark it NOLINT"}}});
+  if (further)
+    llvm::append_range(findings, further(graph, diagnosis, sources));
   return mergeFindings(std::move(findings));
 }
 

@@ -8,6 +8,8 @@ namespace fencelint {
 namespace {
 
 llvm::StringRef orderWith(llvm::StringRef order, const Strengthening &request) {
+  if (!request.order.empty())
+    return request.order;
   if (order == "seq_cst")
     return order;
   bool acquires = request.acquires || order == "acquire" || order == "acq_rel";
@@ -23,6 +25,28 @@ void combine(Strengthening &all, const Strengthening &more) {
   all.releases |= more.releases;
   // The scopes happen to widen in alphabetical order.
   all.scope = std::max(all.scope, more.scope);
+  all.order = std::max(all.order, more.order);
+  all.operation = std::max(all.operation, more.operation);
+}
+
+/// Removes the statement that holds a token, and its line if nothing else is on it.
+Edit removal(const SourceText &text, size_t token) {
+  size_t first = token;
+  while (first != 0 && text.tokens()[first - 1].directive < 0 &&
+         !llvm::is_contained({";", "{", "}", ":"}, text.spelling(first - 1)))
+    --first;
+  while (token + 1 < text.tokens().size() && text.spelling(token) != ";")
+    ++token;
+  llvm::StringRef before = text.bytes().take_front(text.tokens()[first].begin);
+  llvm::StringRef after = text.bytes().substr(text.tokens()[token].end).ltrim(" \t");
+  bool isFirst = before.rtrim(" \t").ends_with("\n");
+  bool isLast = after.starts_with("\n") || after.starts_with("\r\n");
+  if (isLast)
+    before = before.rtrim(" \t");
+  if (isFirst && isLast)
+    after = after.split('\n').second;
+  return {{text.path(), static_cast<unsigned>(before.size())},
+          static_cast<unsigned>(text.bytes().size() - before.size() - after.size())};
 }
 
 bool closesBrace(const Edit &edit) { return edit.text.ends_with("}"); }
@@ -114,6 +138,8 @@ std::optional<Finding> RepairSet::strengthen(const Strengthening &request) const
   auto respelled = [&](llvm::StringRef replacement) {
     return Finding{.edits = {{request.at, static_cast<unsigned>(word.size()), replacement.str()}}};
   };
+  if (request.operation == "nothing")
+    return Finding{.edits = {removal(text, text.tokenAt(request.at.offset))}};
   if (!site)
     return respelled(request.scope.empty() ? orderWith(word, request) : request.scope);
 
@@ -121,6 +147,8 @@ std::optional<Finding> RepairSet::strengthen(const Strengthening &request) const
   operation.order = orderWith(operation.order, request);
   if (!request.scope.empty())
     operation.scope = request.scope;
+  if (!request.operation.empty())
+    operation.replacement = request.operation;
   if (site->verdict() == Refusal::None)
     return Finding{.edits = spellReplacement(text, operation, *site),
                    .needsInclude = site->includeIn,
@@ -131,7 +159,7 @@ std::optional<Finding> RepairSet::strengthen(const Strengthening &request) const
     return other.replacement == operation.replacement && other.order == operation.order &&
            other.scope == operation.scope;
   });
-  if (sibling == legacyOperations().end() || site->foreign ||
+  if (sibling == legacyOperations().end() || request.scope == "block" || site->foreign ||
       llvm::is_contained({Refusal::Unparsed, Refusal::Pasted, Refusal::Overloaded}, site->refusal))
     return std::nullopt;
   return respelled(sibling->name);

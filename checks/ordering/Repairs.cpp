@@ -1,8 +1,10 @@
 #include "checks/ordering/Repairs.h"
 
+#include "checks/ordering/CallSyntax.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace fencelint {
 
@@ -62,11 +64,7 @@ const FunctionDecl &Repairs::functionOf(int call, EventId event) const {
 }
 
 bool Repairs::isMacro(StringRef word, SourceLocation location) const {
-  Preprocessor &preprocessor = context.preprocessor;
-  return preprocessor
-             .getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(word),
-                                      preprocessor.getSourceManager().getExpansionLoc(location))
-             .getMacroInfo() != nullptr;
+  return isMacroAt(context.preprocessor, word, location);
 }
 
 /// Such a function would not compile with a fence, a barrier or an intrinsic in it.

@@ -202,6 +202,16 @@ const llvm::SmallVector<Conditions::Selector, 2> &Conditions::selectors(TermId g
   return entry->second;
 }
 
+bool Conditions::isByOneThread(const Event &event) {
+  return llvm::any_of(selectors(event.guard), [](const Selector &selector) {
+    return selector.kind == Selector::Kind::OneInBlock;
+  });
+}
+
+bool Conditions::isSameThread(const Event &a, const Event &b) {
+  return isByOneThread(a) && selectors(a.guard) == selectors(b.guard);
+}
+
 std::optional<ThreadScope> Conditions::barrierBetween(const Event &payload, const Event &signal) {
   using enum Selector::Kind;
   const auto &own = selectors(payload.guard);

@@ -34,6 +34,9 @@ public:
   std::optional<ThreadScope> barrierBetween(const Event &payload, const Event &signal);
   /// Whether only some of a block's threads, picked by their index, run an event.
   bool isByLeaders(const Event &event) { return !selectors(event.guard).empty(); }
+  bool isByOneThread(const Event &event);
+  /// Whether one and the same thread of a block runs both events.
+  bool isSameThread(const Event &a, const Event &b);
 
 private:
   struct Selector {

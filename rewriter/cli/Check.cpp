@@ -15,7 +15,8 @@ void keepOnly(const std::vector<Result> &results, Findings &findings) {
   std::set<std::pair<Position, llvm::StringRef>> kept;
   for (const Result &result : results)
     kept.emplace(result.finding.at, result.finding.check);
-  for (std::vector<Finding> *list : {&findings.list, &findings.faults, &findings.unsupported})
+  for (std::vector<Finding> *list :
+       {&findings.list, &findings.faults, &findings.unsupported, &findings.slack})
     std::erase_if(
         *list, [&](const Finding &finding) { return !kept.contains({finding.at, finding.check}); });
 }
@@ -40,8 +41,8 @@ void printResults(const Options &options, std::vector<Result> results, const Sur
     printStatistics(findings, options.format == "text" ? llvm::outs() : llvm::errs());
 }
 
-void printRemarks(const Options &options, const Survey &survey, const Toolchain &toolchain,
-                  const Gate &gate) {
+void printAsides(const Options &options, const Survey &survey, const Toolchain &toolchain,
+                 const Gate &gate) {
   // GitHub reads commands from standard error too, so users' text goes only through its escapes.
   if (options.format == "github") {
     for (const std::string &remark : gate.remarks())
@@ -62,7 +63,13 @@ void printSummary(const Survey &survey, const Findings &findings, SourceFiles &f
   if (!findings.faults.empty())
     llvm::errs() << counted(findings.faults.size(), "ordering fault")
                  << "; 'fencelint migrate --repair' mends "
-                 << mend(findings, survey.sites, files, /*repair=*/true).mended << '\n';
+                 << mend(findings, survey.sites, files, /*repair=*/true, /*tighten=*/false).mended
+                 << '\n';
+  if (!findings.slack.empty())
+    llvm::errs()
+        << counted(findings.slack.size(), "tightening") << "; 'fencelint migrate --tighten' makes "
+        << mend(findings, survey.sites, files, /*repair=*/false, /*tighten=*/true).tightened
+        << '\n';
   printAccount(survey, findings, llvm::errs());
 }
 
@@ -91,6 +98,7 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.comments);
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
+  llvm::append_range(all, findings.slack);
   sortForReport(all);
   RunCoverage coverage(survey, project.scope, selection, !options.exclusions.empty());
   llvm::Expected<std::vector<Result>> results = gate->pass(all, project.files, coverage);
@@ -98,7 +106,10 @@ llvm::Expected<int> check(const Options &options) {
     return results.takeError();
 
   printResults(options, *results, survey, project.files);
-  printRemarks(options, survey, project.commands.toolchain(), *gate);
+  printAsides(options, survey, project.commands.toolchain(), *gate);
+  if (options.whyKept)
+    printRemarks(survey.remarks, project.files,
+                 options.format == "text" ? llvm::outs() : llvm::errs());
   keepOnly(*results, findings);
   printSummary(survey, findings, project.files);
   if (!survey.failures.empty())

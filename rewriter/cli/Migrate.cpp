@@ -1,3 +1,4 @@
+#include "checks/CheckNames.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
@@ -65,9 +66,11 @@ llvm::Expected<int> migrate(const Options &options) {
   Survey survey = surveyProject(project, options.despiteErrors);
   Findings findings;
   Selection selection{options.checks, options.strict};
+  if (options.tighten)
+    selection.addedDefaults.insert(std::begin(tighteningChecks), std::end(tighteningChecks));
   if (llvm::Error error = collectFindingsToEdit(survey, project, selection).moveInto(findings))
     return error;
-  Mending mending = mend(findings, survey.sites, project.files, options.repair);
+  Mending mending = mend(findings, survey.sites, project.files, options.repair, options.tighten);
   llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
   if (!plan)
     return plan.takeError();
@@ -85,6 +88,9 @@ llvm::Expected<int> migrate(const Options &options) {
   SourceFiles rewritten;
   printFindings(write ? movedBy(*plan, mending.left) : mending.left,
                 write ? rewritten : project.files, options.colour, llvm::outs());
+  if (options.whyKept)
+    printRemarks(write ? movedBy(*plan, survey.remarks) : survey.remarks,
+                 write ? rewritten : project.files, llvm::errs());
   if (options.diff)
     for (const FileChange &change : changes)
       llvm::outs() << unifiedDiff(displayPath(change.path), *change.before, *change.after);
@@ -94,6 +100,9 @@ llvm::Expected<int> migrate(const Options &options) {
   summary << (write ? "rewrote " : "would rewrite ") << counted(rewritable, "call") << " in "
           << counted(changes.size(), "file") << '\n';
   printRepairs(options, mending.mended, findings.faults.size(), write, summary);
+  if (mending.tightened != 0)
+    summary << (write ? "made " : "would make ") << counted(mending.tightened, "tightening")
+            << (options.verify ? "; machine code is compared without them\n" : "\n");
   printAccount(survey, findings, summary);
   summary << proof;
   if (*verdict != nothingToReport)

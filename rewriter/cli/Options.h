@@ -36,8 +36,10 @@ struct Options {
   bool repair = false;
   bool statistics = false;
   bool strict = false;
+  bool tighten = false;
   bool verify = false;
   bool version = false;
+  bool whyKept = false;
 };
 
 /// Reads the arguments that follow the program's name.

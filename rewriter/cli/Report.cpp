@@ -29,6 +29,18 @@ llvm::StringRef hintFor(const PassError &error, bool withoutToolkit) {
          "Clang objects, use --despite-errors or --exclude";
 }
 
+void printLines(const Finding &finding, llvm::StringRef severity, SourceFiles &files,
+                llvm::raw_ostream &out) {
+  auto print = [&](const Position &at, llvm::StringRef level, const std::string &message) {
+    auto [line, column] = files.text(at.file).lineAndColumn(at.offset);
+    out << printable(displayPath(at.file)) << ':' << line << ':' << column << ": " << level << ": "
+        << printable(message) << '\n';
+  };
+  print(finding.at, severity, finding.message + " [" + finding.check + "]");
+  for (const Note &note : finding.notes)
+    print(note.at, "note", note.message);
+}
+
 } // namespace
 
 std::string counted(size_t count, llvm::StringRef noun) {
@@ -49,16 +61,13 @@ void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::Stri
     printWithCarets(findings, files, colour == "always" || (colour == "auto" && isWanted), out);
     return;
   }
-  auto print = [&](const Position &at, llvm::StringRef level, const std::string &message) {
-    auto [line, column] = files.text(at.file).lineAndColumn(at.offset);
-    out << printable(displayPath(at.file)) << ':' << line << ':' << column << ": " << level << ": "
-        << printable(message) << '\n';
-  };
-  for (const Finding &finding : findings) {
-    print(finding.at, "warning", finding.message + " [" + finding.check + "]");
-    for (const Note &note : finding.notes)
-      print(note.at, "note", note.message);
-  }
+  for (const Finding &finding : findings)
+    printLines(finding, "warning", files, out);
+}
+
+void printRemarks(llvm::ArrayRef<Finding> remarks, SourceFiles &files, llvm::raw_ostream &out) {
+  for (const Finding &remark : remarks)
+    printLines(remark, "remark", files, out);
 }
 
 void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out) {

@@ -13,6 +13,9 @@ void sortForReport(std::vector<Finding> &findings);
 void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::StringRef colour,
                    llvm::raw_ostream &out);
 
+/// `file:line:column: remark: message`, and the notes.
+void printRemarks(llvm::ArrayRef<Finding> remarks, SourceFiles &files, llvm::raw_ostream &out);
+
 /// How many findings each check has, most first.
 void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out);
 

@@ -8,4 +8,4 @@ fencelint_library(fencelint-parse
   PassRunner.cpp
   ResultCache.cpp
   Worker.cpp
-  LINK fencelint-ordering fencelint-target fencelint-support ${FENCELINT_CLANG_TIDY})
+  LINK fencelint-tighten fencelint-target fencelint-support ${FENCELINT_CLANG_TIDY})

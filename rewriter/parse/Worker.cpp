@@ -1,6 +1,6 @@
 #include "checks/legacy/SiteSurvey.h"
-#include "checks/ordering/OrderingFindings.h"
 #include "checks/target/DemandSurvey.h"
+#include "checks/tighten/TightenFindings.h"
 #include "rewriter/parse/ForkTree.h"
 #include "rewriter/parse/NvccLeniency.h"
 #include "rewriter/parse/PassObserver.h"
@@ -145,7 +145,7 @@ private:
                                             observer.facts(), observer.files()))
         result.demands.push_back(std::move(seen.demand));
     if (seesAtomics && !result.error)
-      result.faults = findOrderingFaults(compiler.getASTContext(), preprocessor, observer.facts(),
+      result.faults = findFaultsAndSlack(compiler.getASTContext(), preprocessor, observer.facts(),
                                          observer.files(), result.sites);
     tree.finish(std::move(result));
   }

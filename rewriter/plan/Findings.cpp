@@ -19,8 +19,7 @@ public:
   llvm::Expected<Findings> collect() {
     for (const Finding &fault : survey.faults)
       if (judge(fault) == Fate::Reported)
-        (fault.check == unsupportedTargetCheck ? findings.unsupported : findings.faults)
-            .push_back(fault);
+        listFor(fault.check).push_back(fault);
     for (const auto &[at, site] : survey.sites)
       addSite(at, site);
     if (selection.unusedSuppressions)
@@ -36,6 +35,12 @@ public:
 
 private:
   enum class Fate { Reported, Suppressed, Hidden };
+
+  std::vector<Finding> &listFor(llvm::StringRef check) {
+    if (llvm::is_contained(tighteningChecks, check))
+      return findings.slack;
+    return check == unsupportedTargetCheck ? findings.unsupported : findings.faults;
+  }
 
   void addSite(const Position &at, const Site &site) {
     if (site.isForeign()) {

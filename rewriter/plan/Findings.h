@@ -10,6 +10,7 @@ struct Findings {
   std::vector<Finding> list;   ///< Of legacy names, sorted by position.
   std::vector<Finding> faults; ///< Of ordering, likewise.
   std::vector<Finding> unsupported;
+  std::vector<Finding> slack;    ///< Of the tightening checks.
   std::vector<Finding> comments; ///< Of suppressions: unmatched blocks, and unused ones if asked.
   std::map<Refusal, unsigned> byVerdict;
   unsigned foreign = 0;

@@ -4,7 +4,8 @@
 
 namespace fencelint {
 
-Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair) {
+Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair,
+             bool tighten) {
   RepairSet repairs(
       sites, [&](const std::string &path) -> auto & { return files.text(path); }, findings.list);
   Mending mending;
@@ -16,6 +17,12 @@ Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, b
       ++mending.mended;
     else
       mending.left.push_back(fault);
+  }
+  for (const Finding &slack : findings.slack) {
+    if (tighten && slack.repair && repairs.add(*slack.repair))
+      ++mending.tightened;
+    else
+      mending.left.push_back(slack);
   }
   mending.fixes = repairs.fixes();
   return mending;

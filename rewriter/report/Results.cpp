@@ -1,5 +1,6 @@
 #include "rewriter/report/Results.h"
 
+#include "checks/CheckNames.h"
 #include "checks/ordering/RepairSet.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/support/Files.h"
@@ -17,7 +18,11 @@ std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles
                                       : std::vector<Edit>();
 }
 
-llvm::StringRef gradeOf(const Finding &finding) { return finding.repair ? "repair" : "exact"; }
+llvm::StringRef gradeOf(const Finding &finding) {
+  if (llvm::is_contained(tighteningChecks, finding.check))
+    return "tighten";
+  return finding.repair ? "repair" : "exact";
+}
 
 std::string messageWithNotes(const Finding &finding, const Results &results) {
   std::string text = finding.message;

@@ -25,7 +25,7 @@ struct Results {
 /// The edits that fix one finding alone.
 std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles &files);
 
-/// What that fix does: "exact", "repair" and so on.
+/// What that fix does: "exact", "repair" or "tighten".
 llvm::StringRef gradeOf(const Finding &finding);
 
 /// The message followed by each note and its place, one a line.

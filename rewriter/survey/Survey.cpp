@@ -135,7 +135,9 @@ Survey surveyProject(const Project &project, bool despiteErrors) {
     if (!llvm::all_of(site.includeIn,
                       [&](llvm::StringRef host) { return project.scope.contains(host); }))
       site.refuse(Refusal::IncludeOutOfReach);
-  survey.faults = listFaults(project.scope, survey.units);
+  for (Finding &finding : listFaults(project.scope, survey.units))
+    if (!finding.message.empty())
+      (finding.isRemark ? survey.remarks : survey.faults).push_back(std::move(finding));
   survey.failures = listFailures(project, survey.units);
   return survey;
 }

@@ -14,6 +14,7 @@ struct Survey {
   std::vector<Unit> units;
   Sites sites;
   std::vector<Finding> faults;   ///< Of ordering, and operations that a target lacks.
+  std::vector<Finding> remarks;  ///< Why fences and atomics are not tightened.
   std::vector<Failure> failures; ///< One for each file, sorted.
 };
 

@@ -1,0 +1,85 @@
+// What an atomic is there for.
+
+#include "checks/tighten/Slack.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint {
+
+/// Whether the word is in memory that only this GPU's kernels reach.
+bool Slack::isOnOneDevice(EventId access) {
+  const EventGraph &graph = model.graph;
+  const Entry &entry = graph.entries[model[access].entry];
+  auto isAllocated = [&](TermId pointer) {
+    const std::vector<Place> &places = model.locations.of(pointer).places;
+    return !places.empty() && llvm::all_of(places, [&](const Place &place) {
+      return llvm::is_contained(graph.deviceAllocations, place.root);
+    });
+  };
+  auto isDevices = [&](const Place &place) {
+    if (graph.terms[place.root].op == Op::Variable)
+      return true;
+    size_t index = llvm::find(entry.parameters, place.root) - entry.parameters.begin();
+    auto launches = llvm::make_filter_range(
+        graph.launches, [&](const Launch &launch) { return launch.kernel == entry.function; });
+    return !launches.empty() && llvm::all_of(launches, [&](const Launch &launch) {
+      return index < launch.arguments.size() && isAllocated(launch.arguments[index]);
+    });
+  };
+  const std::vector<Place> &places = model.locations.of(model[access]).places;
+  return !places.empty() && llvm::all_of(places, isDevices) && !words.reachesBeyondSight(access) &&
+         llvm::none_of(graph.events, [&](const Event &event) {
+           return event.kind == Event::Kind::SetDevice && graph.terms.constantOf(event.value) != 0;
+         });
+}
+
+/// For a seq_cst access.
+void Slack::setOrder(EventId access, Need &need) {
+  const Event &event = model[access];
+  if (auto cycle = cycles.find(access); cycle != cycles.end()) {
+    need.doubt = Doubt::Cycle;
+    need.evidence = {cycle->second.before, cycle->second.after};
+  } else if (leanOnTotalOrder.contains(access)) {
+    need.doubt = Doubt::AcrossBarrier;
+  } else if (words.reachesBeyondSight(access) || !(isComplete(access) || words.isTally(access))) {
+    need.doubt = Doubt::UnseenPartner;
+  } else if (isComplete(access)) {
+    need.releases = event.writes && !words.isLockAttempt(access);
+    need.acquires = words.receives(access);
+  } else {
+    // A tally may be what someone unseen waits for, unless the data decide it and none precedes it.
+    bool isByData = llvm::any_of(std::array{event.address, event.value, event.guard},
+                                 [&](TermId term) { return model.values.has(term, ByMemory); });
+    EventRange range = model.graph.entries[event.entry].events;
+    bool announces = llvm::any_of(llvm::seq(range.first, range.last), [&](EventId id) {
+      return model[id].writes && !words.isInShared(id) && words.precedes(id, access) &&
+             !(model[id].isStrong() && words.isTally(id) && isByData) && id != access;
+    });
+    need.releases = announces && !words.isInShared(access);
+    need.acquires = words.receives(access);
+  }
+}
+
+Need Slack::needOfAccess(EventId access) {
+  const Event &event = model[access];
+  Need need{.acquires = event.acquires, .releases = event.releases, .scope = event.scope};
+  if (words.isInShared(access))
+    need.scope = ThreadScope::Block;
+  else if (isOnOneDevice(access))
+    need.scope = std::min(event.scope, ThreadScope::Device);
+  if (event.isSequential)
+    setOrder(access, need);
+  bool loads = event.isIdleUpdate && !event.releases && words.isObserved(access) &&
+               isComplete(access) &&
+               // Among other updates a load is the slower way to poll.
+               llvm::all_of(words.writersOf(access), [&](EventId write) {
+                 return !model[write].reads || model[write].change == Change::Exchange;
+               });
+  need.isOneWay = (loads || (words.actsAsStore(access) && !event.acquires)) &&
+                  !cycles.contains(access) && !words.reachesBeyondSight(access) &&
+                  event.scope != ThreadScope::System;
+  return need;
+}
+
+} // namespace fencelint

@@ -1,0 +1,142 @@
+#include "checks/tighten/Races.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace fencelint {
+namespace {
+
+class RaceFinder {
+public:
+  explicit RaceFinder(SignalWords &words) : words(words), model(words.model) {}
+
+  std::vector<Race> find() {
+    for (EventId access : words.accesses())
+      addStrongRaces(access);
+    std::set<unsigned> ordered;
+    for (EventId point : words.points())
+      ordered.insert(model[point].entry);
+    for (unsigned entry : ordered)
+      addWeakRaces(model.graph.entries[entry].events);
+    return std::move(races);
+  }
+
+private:
+  void addStrongRaces(EventId first) {
+    std::vector<EventId> writers = words.writersOf(first);
+    if (writers.empty() || words.reachesBeyondSight(first))
+      races.push_back({first, unseenAccess});
+    if (model[first].writes && (words.readersOf(first).empty() || words.reachesBeyondSight(first)))
+      races.push_back({unseenAccess, first});
+    for (EventId write : writers)
+      if ((canMiss(first, write) || canBeOverwritten(first, write)) && !isPayload(first, write))
+        races.push_back({first, write});
+  }
+
+  /// A read-modify-write misses nothing: the next one reads from it.
+  bool canMiss(EventId read, EventId write) {
+    const Event &event = model[read];
+    if (!words.isObserved(read) || (event.writes && event.change != Change::CompareAndSwap) ||
+        llvm::any_of(words.partners(read),
+                     [&](EventId other) { return words.isLockAttempt(other); }))
+      return false;
+    const Signal *wait = words.signals.find(read);
+    return !wait || !wait->waits() || !waitsOut(*wait, write);
+  }
+
+  /// Whether a wait goes on until a write that surely ends it, so that missing it leaves no trace.
+  bool waitsOut(const Signal &wait, EventId id) {
+    const Event &write = model[id];
+    const Loop &loop = model.graph.loops[wait.waitLoop];
+    std::optional<int64_t> stored = model.graph.terms.constantOf(write.value);
+    if (!stored || (write.change != Change::None && write.change != Change::Exchange) ||
+        loop.exits.size() != 1 || wait.exits.size() != 1)
+      return false;
+    return llvm::all_of(model.conditions.leaves(wait.exits.front()), [&](auto leaf) {
+      std::optional<int64_t> value = model.conditions.valueIf(leaf.first, wait.read, *stored);
+      return value && (*value != 0) == leaf.second;
+    });
+  }
+
+  bool canBeOverwritten(EventId first, EventId second) {
+    const Event &write = model[second];
+    if (!model[first].writes || write.reads || words.isUncontested(second))
+      return false;
+    // The last to arrive at a counter sets it back.
+    bool counts = llvm::is_contained({Change::Add, Change::Wrap}, model[first].change);
+    return !(counts && model.graph.terms.constantOf(write.value) == 0 &&
+             model[first].address == write.address && words.isGatedBy(first, second));
+  }
+
+  /// Whether `second` waits for a signal that is sent after `first`. With `always`, only if every
+  /// sender has touched that memory first.
+  bool isHandedOver(EventId first, EventId second, bool always) {
+    return llvm::any_of(llvm::make_first_range(words.signals.all()), [&](EventId read) {
+      if (!model[read].isStrong() || model.isHosts(read) || !words.isGatedBy(read, second))
+        return false;
+      std::vector<EventId> senders = words.writersOf(read);
+      auto isPrepared = [&](EventId sender) {
+        return words.isLockAttempt(sender) ||
+               llvm::any_of(words.partners(second), [&](EventId other) {
+                 return model[other].writes && words.precedes(other, sender);
+               });
+      };
+      return llvm::any_of(senders,
+                          [&](EventId sender) { return words.isOrPrecedes(first, sender); }) &&
+             (!always || llvm::all_of(senders, isPrepared));
+    });
+  }
+
+  /// Old code makes its data volatile, or updates it atomically under a lock.
+  bool isPayload(EventId a, EventId b) {
+    auto steers = [&](EventId access) {
+      return llvm::any_of(words.partners(access),
+                          [&](EventId id) { return words.signals.find(id); });
+    };
+    return !steers(a) && (isHandedOver(a, b, true) || isHandedOver(b, a, true));
+  }
+
+  /// Races on plain memory are the program's fault, but those in plain sight are respected.
+  void addWeakRaces(EventRange range) {
+    std::vector<EventId> accesses;
+    std::vector<EventId> barriers;
+    for (EventId id = range.first; id < range.last; ++id) {
+      if (model[id].kind == Event::Kind::Access)
+        accesses.push_back(id);
+      else if (model[id].kind == Event::Kind::Barrier && model[id].scope == ThreadScope::Block)
+        barriers.push_back(id);
+    }
+    for (auto [index, a] : llvm::enumerate(accesses)) {
+      for (EventId b : llvm::ArrayRef(accesses).drop_front(index + 1)) {
+        if ((model[a].isStrong() && model[b].isStrong()) || !(model[a].writes || model[b].writes) ||
+            !model.sharing.mayAlias(a, b) || isKeptApart(a, b, barriers))
+          continue;
+        races.push_back({a, b});
+        races.push_back({b, a});
+      }
+    }
+  }
+
+  bool isKeptApart(EventId a, EventId b, llvm::ArrayRef<EventId> barriers) {
+    const Location &one = model.locations.of(model[a]);
+    bool isOwn =
+        one.index == model.locations.of(model[b]).index && model.locations.owners(one.index) != 0;
+    bool inOneBlock = words.isInShared(a) || !one.hasConstantIndex();
+    return isOwn ||
+           (inOneBlock && llvm::any_of(barriers,
+                                       [&](EventId barrier) {
+                                         return words.precedes(a, barrier) &&
+                                                words.precedes(barrier, b);
+                                       })) ||
+           isHandedOver(a, b, false) || isHandedOver(b, a, false);
+  }
+
+  SignalWords &words;
+  Model &model;
+  std::vector<Race> races;
+};
+
+} // namespace
+
+std::vector<Race> findRaces(SignalWords &words) { return RaceFinder(words).find(); }
+
+} // namespace fencelint

@@ -1,0 +1,154 @@
+#include "checks/tighten/SignalWords.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace fencelint {
+
+SignalWords::SignalWords(Model &model, Signals &signals, llvm::DenseSet<EventId> discarded)
+    : model(model), signals(signals), discarded(std::move(discarded)) {
+  for (EventId id = 0; id < model.graph.events.size(); ++id) {
+    if (model.isHosts(id))
+      continue;
+    if (model[id].isStrong())
+      strong.push_back(id);
+    if (isOrderingPoint(model[id]))
+      orderingPoints.push_back(id);
+  }
+  for (EventId access : strong)
+    llvm::copy_if(strong, std::back_inserter(aliases[access]), [&](EventId other) {
+      return other == access || model.sharing.mayAlias(access, other);
+    });
+}
+
+bool SignalWords::precedes(EventId first, EventId second) {
+  EventRange range = model.graph.entries[model[first].entry].events;
+  if (!range.contains(second))
+    return false;
+  auto [entry, isNew] = successors.try_emplace(first, range.last - range.first);
+  llvm::BitVector &reached = entry->second;
+  for (llvm::SmallVector<EventId> work(isNew ? 1 : 0, first); !work.empty();) {
+    for (EventId next : model.flow.next(work.pop_back_val(), Direction::Forward)) {
+      if (!reached.test(next - range.first))
+        work.push_back(next);
+      reached.set(next - range.first);
+    }
+  }
+  return reached.test(second - range.first);
+}
+
+std::vector<EventId> SignalWords::readersOf(EventId access) {
+  std::vector<EventId> readers = partners(access);
+  std::erase_if(readers, [&](EventId other) { return !isObserved(other); });
+  return readers;
+}
+
+std::vector<EventId> SignalWords::writersOf(EventId access) {
+  std::vector<EventId> writers = partners(access);
+  std::erase_if(writers, [&](EventId other) { return !model[other].writes; });
+  return writers;
+}
+
+bool SignalWords::receives(EventId access) {
+  if (!model[access].reads || actsAsStore(access))
+    return false;
+  // The final value, or a third thread, can tell which of two updates came first.
+  return !llvm::all_of(partners(access), [&](EventId other) {
+    return isTally(other) && model[other].change == model[access].change;
+  });
+}
+
+bool SignalWords::isTally(EventId access) const {
+  return !isObserved(access) &&
+         llvm::is_contained({Change::Add, Change::Subtract, Change::Wrap}, model[access].change);
+}
+
+bool SignalWords::isLockAttempt(EventId access) {
+  const Event &attempt = model[access];
+  const Signal *signal = signals.find(access);
+  const Terms &terms = model.graph.terms;
+  bool compares = attempt.change == Change::CompareAndSwap && terms.constantOf(attempt.expected);
+  bool sets = attempt.change == Change::Exchange && terms.constantOf(attempt.value);
+  if (!signal || !signal->waits() || !(compares || sets))
+    return false;
+  // Nobody waits for what it writes: all others try the same, or look before they do.
+  return llvm::all_of(readersOf(access), [&](EventId id) {
+    const Event &other = model[id];
+    const Signal *look = signals.find(id);
+    if (!look || !look->waits())
+      return false;
+    if (other.writes)
+      return other.change == attempt.change &&
+             (compares ? other.expected == attempt.expected : other.value == attempt.value);
+    return llvm::any_of(writersOf(id), [&](EventId next) {
+      return isObserved(next) && model[next].address == other.address && model[next].loop >= 0 &&
+             model.graph.loops[model[next].loop].events.contains(id);
+    });
+  });
+}
+
+bool SignalWords::isUnlock(EventId access) {
+  auto follows = [&](EventId write) {
+    return !isObserved(write) && llvm::any_of(partners(write), [&](EventId attempt) {
+      return model[attempt].address == model[write].address && isLockAttempt(attempt) &&
+             isGatedBy(attempt, write);
+    });
+  };
+  return follows(access) && llvm::all_of(writersOf(access), [&](EventId write) {
+           return isLockAttempt(write) || follows(write);
+         });
+}
+
+bool SignalWords::isUncontested(EventId write) {
+  const Event &event = model[write];
+  std::vector<EventId> writers = writersOf(write);
+  auto storesTheSame = [&](EventId id) {
+    const Event &other = model[id];
+    return !isObserved(id) && other.value == event.value &&
+           (other.change == Change::None || other.change == Change::Exchange);
+  };
+  if (model.graph.terms.constantOf(event.value) && llvm::all_of(writers, storesTheSame))
+    return true;
+  unsigned owners = model.locations.owners(model.locations.of(event).index);
+  bool hasOneThread = (owners & ByThreadIndex) != 0 || model.conditions.isByOneThread(event);
+  return (writers.size() == 1 && hasOneThread &&
+          (isInShared(write) || model.sharing.isPrivateToBlock(event))) ||
+         isUnlock(write);
+}
+
+bool SignalWords::actsAsStore(EventId access) {
+  return model[access].change == Change::Exchange && !isObserved(access) &&
+         !readersOf(access).empty() && isUncontested(access);
+}
+
+bool SignalWords::isSameWord(EventId a, EventId b) {
+  const Location &one = model.locations.of(model[a]);
+  const Location &other = model.locations.of(model[b]);
+  auto isFixed = [&](TermId term) {
+    return !model.values.has(term, ByThreadIndex | ByBlock | Divergent | ByIteration);
+  };
+  return one.places.size() == 1 && one.places == other.places && one.index == other.index &&
+         isFixed(one.places.front().root) &&
+         llvm::all_of(llvm::make_first_range(one.index), isFixed);
+}
+
+bool SignalWords::reachesBeyondSight(EventId access) {
+  if (isInShared(access))
+    return false;
+  auto isManaged = [&](const Place &place) {
+    Term root = model.graph.terms[place.root];
+    return root.op == Op::Variable && model.graph.symbols[root.value].kind == Symbol::Kind::Managed;
+  };
+  return model.sharing.isSharedWithHost(access) || model.sharing.mayBeAcrossDevices(access) ||
+         llvm::any_of(model.locations.of(model[access]).places, isManaged) ||
+         llvm::any_of(partners(access),
+                      [&](EventId other) { return model[other].scope < ThreadScope::Device; });
+}
+
+bool SignalWords::isGatedBy(EventId read, EventId event) {
+  auto [entry, isNew] = gates.try_emplace({read, event}, false);
+  if (const Signal *signal = signals.find(read); isNew && signal)
+    entry->second = precedes(read, event) && signals.gate(*signal, event);
+  return entry->second;
+}
+
+} // namespace fencelint

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "checks/protocols/Signals.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace fencelint {
+
+/// A fence, or an access with an order of its own.
+inline bool isOrderingPoint(const Event &event) { return event.acquires || event.releases; }
+
+/// The strong accesses of a graph's device code, and who meets whom at each word. Unlike the
+/// searches for faults, nothing here stops at a horizon: a missed path would be a wrong edit.
+class SignalWords {
+public:
+  /// `discarded` are the read-modify-writes whose result the program does not look at.
+  SignalWords(Model &model, Signals &signals, llvm::DenseSet<EventId> discarded);
+
+  llvm::ArrayRef<EventId> accesses() const { return strong; }
+  llvm::ArrayRef<EventId> points() const { return orderingPoints; }
+
+  /// Whether some path leads from one event to the other, perhaps by way of a barrier.
+  bool precedes(EventId first, EventId second);
+  bool isOrPrecedes(EventId first, EventId second) {
+    return first == second || precedes(first, second);
+  }
+
+  llvm::ArrayRef<EventId> partners(EventId access) { return aliases[access]; }
+  /// Those among the partners whose value the program looks at.
+  std::vector<EventId> readersOf(EventId access);
+  std::vector<EventId> writersOf(EventId access);
+
+  bool isObserved(EventId access) const {
+    return model[access].reads && !discarded.contains(access);
+  }
+  /// Whether an access reads a value through which it could acquire anything that matters.
+  bool receives(EventId access);
+  /// An update whose result is unused, and whose place among its like changes nothing.
+  bool isTally(EventId access) const;
+  /// A try, in a loop, to take a lock. Like `try_lock` it may as well fail for no reason.
+  bool isLockAttempt(EventId access);
+  /// The write with which a lock's holder frees it.
+  bool isUnlock(EventId access);
+  /// Whether the order of a write among the others to its word tells nobody anything.
+  bool isUncontested(EventId write);
+  /// An exchange that could be a store.
+  bool actsAsStore(EventId access);
+  /// Whether the two touch one word, the same for every thread at every time.
+  bool isSameWord(EventId a, EventId b);
+  bool isInShared(EventId access) {
+    return model.locations.of(model[access]).space == Location::Space::Shared;
+  }
+  /// Whether the host or another GPU may take part, or a scope leaves out some of the threads.
+  bool reachesBeyondSight(EventId access);
+  /// Whether an event runs only after a read, and depends on its value.
+  bool isGatedBy(EventId read, EventId event);
+
+  Model &model;
+  Signals &signals;
+
+private:
+  llvm::DenseSet<EventId> discarded;
+  std::vector<EventId> strong;
+  std::vector<EventId> orderingPoints;
+  std::map<EventId, std::vector<EventId>> aliases;
+  std::map<EventId, llvm::BitVector> successors; ///< Numbered from the entry point's first event.
+  llvm::DenseMap<std::pair<EventId, EventId>, bool> gates;
+};
+
+} // namespace fencelint
