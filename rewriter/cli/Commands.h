@@ -15,5 +15,6 @@ llvm::Expected<int> verify(const Options &options);
 llvm::Expected<int> explainCheck(const Options &options);
 llvm::Expected<int> exportDatabase(const Options &options);
 llvm::Expected<int> vendor(const Options &options);
+llvm::Expected<int> litmus(const Options &options);
 
 } // namespace fencelint

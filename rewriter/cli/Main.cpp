@@ -29,6 +29,7 @@ llvm::Expected<int> run(llvm::ArrayRef<std::string> arguments) {
                       .Case("explain", explainCheck)
                       .Case("export-commands", exportDatabase)
                       .Case("vendor", vendor)
+                      .Case("litmus", litmus)
                       .Default(nullptr);
   if (!command)
     return llvm::createStringError("unknown command '" + options->command +

@@ -71,6 +71,7 @@ constexpr llvm::StringRef usage = R"(usage: fencelint COMMAND [OPTIONS] [-- FLAG
   explain [CHECK]         print what a check flags and why, or list the checks
   export-commands         translate compile_commands.json for clang-tidy and clangd
   vendor DIR              copy the scoped library to DIR/scoped
+  litmus FILE             decide a litmus test under the PTX memory model
 
 A PATH is a file or a folder, and bounds what is reported and edited (default: the current
 folder). FLAGS are nvcc's or Clang's. Exit status: 0, nothing to report or left to do; 1, findings
