@@ -70,6 +70,9 @@ Need Slack::needOfAccess(EventId access) {
     need.scope = std::min(event.scope, ThreadScope::Device);
   if (event.isSequential)
     setOrder(access, need);
+  // Its place in the total order may matter to other blocks, wherever its word is.
+  if (need.doubt != Doubt::None)
+    need.scope = std::max(need.scope, std::min(event.scope, ThreadScope::Device));
   bool loads = event.isIdleUpdate && !event.releases && words.isObserved(access) &&
                isComplete(access) &&
                // Among other updates a load is the slower way to poll.

@@ -88,7 +88,12 @@ std::vector<std::vector<EventId>> sidesOf(SignalWords &words, EventId signal, Di
     if (point == signal || (isOnSide && words.model[point].kind == Event::Kind::Fence))
       sides.push_back(sideThrough(words.model, signal, point, outwards));
   }
-  std::erase_if(sides, [](const auto &side) { return side.empty(); });
+  // One that comes back to the signal's word holds a second hand-off, which has its own turn.
+  std::erase_if(sides, [&](const std::vector<EventId> &side) {
+    return llvm::count_if(side, [&](EventId id) {
+             return llvm::is_contained(words.partners(signal), id);
+           }) != 1;
+  });
   auto rank = [&](const std::vector<EventId> &side) {
     bool isChanged =
         llvm::any_of(side, [&](EventId id) { return amendment.replaced.contains(id); });

@@ -39,6 +39,14 @@ const TypeSourceInfo *writtenType(const Expr &object, const VarDecl *variable) {
   return made ? made->getTypeSourceInfo() : nullptr;
 }
 
+/// In `T a, b;` one written type serves both.
+bool isDeclaredAlone(const VarDecl &variable) {
+  return variable.isLocalVarDecl() &&
+         llvm::count_if(variable.getDeclContext()->decls(), [&](const Decl *other) {
+           return other->getBeginLoc() == variable.getBeginLoc();
+         }) <= 1;
+}
+
 Omissions omissionsOf(const Event &event) {
   const auto *call = dyn_cast<CallExpr>(event.syntax);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
@@ -67,7 +75,7 @@ Omissions omissionsOf(const Event &event) {
   const CXXRecordDecl *record = object->getType()->getAsCXXRecordDecl();
   if (found.scope && type && record && record->getName() == "atomic_ref" &&
       !StringRef(record->getQualifiedNameAsString()).contains("std::") &&
-      (!found.variable || found.variable->isLocalVarDecl()))
+      (!found.variable || isDeclaredAlone(*found.variable)))
     found.type = type;
   return found;
 }

@@ -2,6 +2,6 @@ find_package(CUDAToolkit REQUIRED)
 
 fencelint_test(ordering-test
   CasesTest.cpp LimitsTest.cpp Mutants.cpp MutationTest.cpp PluginTest.cpp RepairTest.cpp
-  ReportTest.cpp Warnings.cpp ../rewrite/Migration.cpp)
+  ReportTest.cpp TighteningTest.cpp Warnings.cpp ../rewrite/Migration.cpp)
 target_compile_definitions(ordering-test PRIVATE FENCELINT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 add_dependencies(ordering-test fencelint fencelint-tidy)

@@ -1,0 +1,129 @@
+#include "test/ordering/Warnings.h"
+
+namespace fencelint::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+constexpr const char *lockHelpers = R"(__device__ void enter(int *lock) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+}
+__device__ void leave(int *lock) {
+  __threadfence(); // publish
+  atomicExch(lock, 0);
+}
+)";
+constexpr const char *lockedKernel =
+    "__global__ void add(int *lock, int *sum) { enter(lock); *sum += 1; leave(lock); }\n";
+
+class Tightening : public Ordering {
+protected:
+  /// Returns what the command printed.
+  std::string tighten(Words arguments = {}) const {
+    arguments.insert(arguments.begin(), {"migrate", "--tighten", "--why-kept"});
+    ProcessResult result = fencelint(arguments);
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    return result.out + result.err;
+  }
+};
+
+TEST_F(Tightening, LeavesTheGoodCasesCompilingAndClean) {
+  Texts cases = readFixtures("ordering", ".good.cu");
+  writeAll(cases);
+  EXPECT_THAT(tighten(), testing::ContainsRegex("made [1-9][0-9] tightenings"));
+  EXPECT_THAT(warnings({"--checks=fencelint-*"}), IsEmpty());
+  EXPECT_EQ(llvm::StringRef(read("lane_maxima.good.cu")).count("seq_cst"), 2U);
+  auto names = llvm::make_first_range(cases);
+  expectToCompile({names.begin(), names.end()});
+}
+
+TEST_F(Tightening, IsOffByDefaultAndKeepsCommentsAndLineEnds) {
+  std::string source;
+  for (char c : std::string(lockHelpers) + lockedKernel)
+    source += c == '\n' ? "\r\n" : std::string(1, c);
+  write("a.cu", source);
+  EXPECT_THAT(warnings(), IsEmpty());
+  EXPECT_THAT(tighten({"--verify"}), HasSubstr("machine code identical"));
+  EXPECT_THAT(read("a.cu"), HasSubstr("(scoped::acquire, scoped::device);\r\n"));
+  EXPECT_THAT(
+      read("a.cu"),
+      HasSubstr("{\r\n  // publish\r\n"
+                "  scoped::atomic_ref(*lock, scoped::device).store(0, scoped::release);\r\n"));
+}
+
+TEST_F(Tightening, ThePluginWritesWhatTheCommandDoes) {
+  write("a.cu", std::string(lockHelpers) + lockedKernel);
+  tighten();
+  write("b.cu", std::string(lockHelpers) + lockedKernel);
+  tidy({"--checks=-*,fencelint-*", "--fix-notes", "b.cu"});
+  EXPECT_EQ(read("b.cu"), read("a.cu"));
+}
+
+TEST_F(Tightening, KeepsAHelperThatOthersMayCall) {
+  write("lock.cuh", lockHelpers);
+  write("header.cu", std::string("#include \"lock.cuh\"\n") + lockedKernel);
+  write("exported.cu", std::string(lockHelpers) + lockedKernel);
+  EXPECT_EQ(llvm::StringRef(tighten({"--", "-rdc=true"})).count("a caller that is out of sight"),
+            4U);
+  for (const char *file : {"lock.cuh", "exported.cu"})
+    EXPECT_EQ(llvm::StringRef(read(file)).count("seq_cst"), 2U) << file;
+}
+
+TEST_F(Tightening, OneConfigurationOverrulesAnother) {
+  write("a.cu", R"(#if __CUDA_ARCH__ >= 900
+constexpr bool looks = false;
+#else
+constexpr bool looks = true;
+#endif
+__global__ void k(volatile int *mine, volatile int *theirs, int *data, int *out) {
+  if (blockIdx.x == 0) {
+    *data = 1;
+    if (looks) *theirs = 1;
+    __threadfence();
+    *mine = 1;
+    if (looks) out[0] = *mine;
+  } else {
+    if (looks) *mine = 2;
+    while (*mine != 1) {}
+    __threadfence();
+    out[1] = looks ? *theirs : *data;
+  }
+}
+)");
+  EXPECT_THAT(tighten({"--diff", "--", "-arch=sm_90"}), HasSubstr("scoped::acquire"));
+  std::string older = tighten({"--diff", "--", "-arch=sm_80"});
+  ASSERT_THAT(older, HasSubstr("kept: "));
+  tighten({"--", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"});
+  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("seq_cst"), llvm::StringRef(older).count("kept: "));
+}
+
+TEST_F(Tightening, SpellsOutWhatLibcudacxxNeeds) {
+  write("a.cu", R"(#include <cuda/atomic>
+__global__ void pass(int *data, int *word, int *out) {
+  cuda::atomic_ref<int> flag(*word);
+  if (blockIdx.x == 0) { *data = 1; flag.store(1); }
+  else { while (flag.load() == 0) {} out[blockIdx.x] = *data; }
+}
+__global__ void count(const int *values, int *bins) { cuda::atomic_ref<int>(bins[values[threadIdx.x]]).fetch_add(1); }
+__global__ void buffer(int *x, int *y, int *seen) {
+  cuda::atomic_ref<int> a(*x), b(*y);
+  if (blockIdx.x == 0) { a.store(2); seen[0] = b.load(); } else { b.store(2); seen[1] = a.load(); }
+}
+void run(int *any) { int *word; cudaMalloc(&word, 4); pass<<<2, 1>>>(any, word, any + 1); }
+)");
+  fencelint({"migrate", "--tighten"});
+  std::string text = read("a.cu");
+  for (const char *expected :
+       {"<int, cuda::thread_scope_device> flag", "store(1, cuda::std::memory_order_release)",
+        "flag.load(cuda::std::memory_order_acquire)", "<int, cuda::thread_scope_system>(bins",
+        "fetch_add(1, cuda::std::memory_order_relaxed)", "<int> a(*x)",
+        "a.store(2, cuda::std::memory_order_seq_cst)", "b.load(cuda::std::memory_order_seq_cst)"})
+    EXPECT_THAT(text, HasSubstr(expected));
+  EXPECT_THAT(text, Not(HasSubstr("load()")));
+}
+
+} // namespace
+} // namespace fencelint::test
