@@ -9,6 +9,7 @@ fencelint_library(fencelint-analysis
   legacy/Spelling.cpp
   legacy/TokenFacts.cpp
   legacy/UserFiles.cpp
+  text/Printable.cpp
   text/SourceText.cpp
   text/Suppressions.cpp
   LINK ${FENCELINT_CLANG_CPP})

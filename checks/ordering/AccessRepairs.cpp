@@ -83,6 +83,8 @@ bool Repairs::makeAtomic(const Fault &fault) {
   repair.edits.push_back(prefixed(*target, *library + reference.str() + "("));
   repair.edits.push_back({{text.path(), value->end()}, 0, (assignment ? ", " : call) + order});
   includeLibraryFor(*object);
+  amend(fault.event).strength = Strength::Atomic;
+  amend(fault.event).scope = fault.scope;
   return true;
 }
 
@@ -101,6 +103,7 @@ bool Repairs::bypassReadOnlyCache(const Fault &fault) {
   if (!span || span->text->spelling(span->first) != "__ldg" || !call->getRParenLoc().isFileID() ||
       !call->getArg(0)->IgnoreImpCasts()->getType()->isPointerType())
     return false;
+  amend(*fault.after).strength = Strength::Plain;
   const SourceText &text = *span->text;
   const auto *address = dyn_cast<UnaryOperator>(call->getArg(0)->IgnoreImpCasts());
   if (address && address->getOpcode() == UO_AddrOf && text.spelling(span->first + 2) == "&") {

@@ -11,5 +11,6 @@ fencelint_library(fencelint-ordering
   Sources.cpp
   StatementInsertion.cpp
   Surroundings.cpp
+  TraceTable.cpp
   Wording.cpp
   LINK fencelint-proof)

@@ -18,17 +18,19 @@ bool Repairs::addOrder(const Fault &fault, bool acquires) {
   const Event &event = graph.events[fault.event];
   auto isTaken = [&](StringRef word) { return isMacro(word, event.syntax->getBeginLoc()); };
   // An order reaches only as far as its operation's scope.
-  if (level > 0 || event.scope < fault.scope || isTaken(acquires ? "acquire" : "release") ||
-      isTaken("acq_rel"))
+  if (level > 0 || needsSeqCst || event.scope < fault.scope ||
+      isTaken(acquires ? "acquire" : "release") || isTaken("acq_rel"))
     return false;
   std::optional<Position> at = legacyName(event);
   if (at && context.sites.at(*at).verdict() != Refusal::None)
     return false;
   if (const DeclRefExpr *order = findOrder(event.syntax))
     at = context.sources.position(order->getLocation());
-  if (at)
-    repair.calls.push_back({*at, acquires, !acquires, ""});
-  return at.has_value();
+  if (!at)
+    return false;
+  repair.calls.push_back({*at, acquires, !acquires, ""});
+  (acquires ? amend(fault.event).acquires : amend(fault.event).releases) = true;
+  return true;
 }
 
 bool Repairs::widen(EventId id, ThreadScope scope) {
@@ -42,9 +44,11 @@ bool Repairs::widen(EventId id, ThreadScope scope) {
     return false;
   if (const DeclRefExpr *word = findScope(event.syntax))
     at = context.sources.position(word->getLocation());
-  if (at)
-    repair.calls.push_back({*at, false, false, scopeName(scope).str()});
-  return at.has_value();
+  if (!at)
+    return false;
+  repair.calls.push_back({*at, false, false, scopeName(scope).str()});
+  amend(id).scope = scope;
+  return true;
 }
 
 } // namespace fencelint

@@ -118,7 +118,8 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
   if (llvm::any_of(eventsIn(graph, between),
                    [](const Event &event) { return event.kind == Event::Kind::Barrier; }))
     return false;
-  StringRef order = between.last == fault.event ? "release" : "acquire";
+  bool releases = between.last == fault.event;
+  StringRef order = needsSeqCst ? "seq_cst" : releases ? "release" : "acquire";
   StringRef scope = scopeName(fault.scope);
   std::optional<std::string> library =
       libraryPrefix(functionOf(statement.call, fault.event), *statement.syntax,
@@ -128,6 +129,12 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
               llvm::formatv("{0}atomic_thread_fence({0}{1}, {0}{2});", *library, order, scope)))
     return false;
   includeLibraryFor(*statement.syntax);
+  amend(statement, where,
+        {.kind = Event::Kind::Fence,
+         .acquires = needsSeqCst || !releases,
+         .releases = needsSeqCst || releases,
+         .isSequential = needsSeqCst,
+         .scope = fault.scope});
   return true;
 }
 
@@ -166,6 +173,7 @@ bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
         runsOnHost(functionOf(statement->call, fault.event)) || !isConvergent(*statement) ||
         !insert(*statement, where, barrierName(fault.barrier).str() + "();"))
       continue;
+    amend(*statement, where, {.kind = Event::Kind::Barrier, .scope = fault.barrier});
     around = around.take_front(index + 1);
     return true;
   }
@@ -178,9 +186,8 @@ bool Repairs::widenFences(const Fault &fault) {
       }))
     return true;
   repair = {};
-  const Event &signal = graph.events[fault.event];
-  bool releases = signal.writes && (!signal.reads || fault.narrowFences.front() < fault.event);
-  return releases ? mendRelease(fault) : mendAcquire(fault);
+  amendment = {};
+  return sideOf(fault, graph) == Side::Release ? mendRelease(fault) : mendAcquire(fault);
 }
 
 } // namespace fencelint

@@ -4,6 +4,7 @@
 #include "checks/events/GraphBuilder.h"
 #include "checks/ordering/MergeFindings.h"
 #include "checks/ordering/Repairs.h"
+#include "checks/ordering/TraceTable.h"
 #include "checks/ordering/Wording.h"
 
 #include "clang/AST/Decl.h"
@@ -36,10 +37,11 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
   EventGraph graph = buildEventGraph(ast, files);
   Diagnosis diagnosis = diagnose(graph);
   Sources sources(graph, ast, files);
+  std::optional<FaultProofs> proofs;
   std::optional<Repairs> repairs;
   if (!diagnosis.faults.empty())
-    repairs.emplace(
-        Repairs::Context{graph, diagnosis, ast, preprocessor, facts, files, sites, sources});
+    repairs.emplace(Repairs::Context{graph, diagnosis, ast, preprocessor, facts, files, sites,
+                                     sources, proofs.emplace(graph, diagnosis)});
 
   std::map<Fault::Kind, std::set<EventId>> guilty;
   for (const Fault &fault : diagnosis.faults)
@@ -52,8 +54,12 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
     std::optional<Position> at = sources.position(fault.event, level);
     if (!at || !sources.isUsers(fault.event))
       continue;
-    findings.push_back(present(fault, *at, graph, sources));
-    findings.back().repair = repairs->mend(fault, level);
+    Finding &finding = findings.emplace_back(present(fault, *at, graph, sources));
+    auto [repair, doubt] = repairs->mend(fault, level);
+    finding.repair = std::move(repair);
+    if (doubt)
+      finding.notes.insert(finding.notes.end() - 1, {*at, whyWithheld(*doubt).str()});
+    finding.trace = tabulate(proofs->badExecution(fault), sources, files);
   }
   for (const clang::FunctionDecl *function : diagnosis.abandoned)
     if (std::optional<Position> at = sources.position(function->getLocation()))

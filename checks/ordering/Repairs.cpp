@@ -19,18 +19,55 @@ Repairs::Repairs(const Context &context)
   }
 }
 
-std::optional<Repair> Repairs::mend(const Fault &fault, unsigned faultLevel) {
+Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
+  needsSeqCst = false;
+  Offer cheapest = attempt(fault, fault, faultLevel);
+  if (cheapest.doubt != Cure::StillBad || !(fault.unfenced || fault.unjoined))
+    return cheapest;
+  // A fence with a barrier between it and its signal forms no pattern. It works only through the
+  // order of seq_cst fences, so it needs another fence beside it, or such a one on the other side.
+  Fault fenced = fault;
+  fenced.kind = sideOf(fault, graph) == Side::Release ? Fault::Kind::MissingRelease
+                                                      : Fault::Kind::MissingAcquire;
+  fenced.unfenced = fault.unfenced ? fault.unfenced : fault.unjoined;
+  for (bool sequential : {false, true}) {
+    needsSeqCst = sequential;
+    if (Offer stronger = attempt(fault, fenced, faultLevel); stronger.repair)
+      return stronger;
+  }
+  return cheapest;
+}
+
+Repairs::Offer Repairs::attempt(const Fault &fault, const Fault &plan, unsigned faultLevel) {
   // A helper takes the ordering after all if its caller cannot, unless it is relaxed on purpose.
   bool lacksOrder =
-      fault.kind == Fault::Kind::MissingRelease || fault.kind == Fault::Kind::MissingAcquire;
-  unsigned deepest = !lacksOrder ? faultLevel : context.sources.isInGeneralWrapper(fault.event);
+      plan.kind == Fault::Kind::MissingRelease || plan.kind == Fault::Kind::MissingAcquire;
+  unsigned deepest = !lacksOrder ? faultLevel : context.sources.isInGeneralWrapper(plan.event);
+  bool isRetry = plan.kind == Fault::Kind::FloatRetry || plan.kind == Fault::Kind::WrongRetry;
+  std::optional<Cure> doubt;
   for (level = faultLevel;; --level) {
     repair = {};
-    if (mendAtLevel(fault))
-      return repair;
+    amendment = {};
+    if (mendAtLevel(plan)) {
+      if (isRetry)
+        return {repair};
+      doubt = context.proofs.judge(fault, amendment);
+      if (doubt == Cure::Proven)
+        return {repair};
+    }
     if (level <= deepest)
-      return std::nullopt;
+      return {.doubt = doubt};
   }
+}
+
+Event &Repairs::amend(EventId event) {
+  return amendment.replaced.try_emplace(event, graph.events[event]).first->second;
+}
+
+void Repairs::amend(const Statement &statement, Where where, Event inserted) {
+  inserted.guard = statement.guard;
+  (where == Where::Before ? amendment.onEntering : amendment.onLeaving)
+      .push_back({statement.events, std::move(inserted)});
 }
 
 bool Repairs::mendAtLevel(const Fault &fault) {

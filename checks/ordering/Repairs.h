@@ -2,7 +2,7 @@
 
 #include "checks/ordering/Sources.h"
 #include "checks/ordering/Surroundings.h"
-#include "checks/protocols/Faults.h"
+#include "checks/proof/FaultProofs.h"
 
 namespace fencelint {
 
@@ -18,19 +18,29 @@ public:
     UserFiles &files;
     const Sites &sites;
     Sources &sources;
+    FaultProofs &proofs;
   };
 
   explicit Repairs(const Context &context);
 
-  /// Nothing if no edit is safe. Edits `level` calls out from the event spare innocent callers.
-  std::optional<Repair> mend(const Fault &fault, unsigned level);
+  struct Offer {
+    std::optional<Repair> repair; ///< Nothing if no edit is safe.
+    std::optional<Cure> doubt;    ///< What the model said, if that is why there is none.
+  };
+
+  /// Edits `level` calls out from the event spare innocent callers.
+  Offer mend(const Fault &fault, unsigned level);
 
 private:
   enum class Where { Before, After };
 
-  // Each step below adds to `repair` only if it succeeds.
+  // Each step below adds to `repair` and `amendment` only if it succeeds.
 
   // Repairs.cpp: the choice of a repair, and the use of the library.
+  /// Makes the edits that `plan` asks for, and judges them by `fault`.
+  Offer attempt(const Fault &fault, const Fault &plan, unsigned faultLevel);
+  Event &amend(EventId event);
+  void amend(const Statement &statement, Where where, Event inserted);
   bool mendAtLevel(const Fault &fault);
   const clang::FunctionDecl &functionOf(int call, EventId event) const;
   bool isMacro(llvm::StringRef word, clang::SourceLocation location) const;
@@ -78,6 +88,8 @@ private:
   std::set<EventId> narrowFences;
   std::set<EventId> readOnlyLoads;
   Repair repair;
+  Amendment amendment; ///< The same change, for the model.
+  bool needsSeqCst = false;
   unsigned level = 0;
 };
 

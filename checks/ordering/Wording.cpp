@@ -120,6 +120,14 @@ llvm::StringRef barrierName(ThreadScope scope) {
   return scope == ThreadScope::Warp ? "__syncwarp" : "__syncthreads";
 }
 
+llvm::StringRef whyWithheld(Cure cure) {
+  if (cure == Cure::TooLarge)
+    return "no repair is offered: the hand-off is too large to check against the memory model";
+  return cure == Cure::StillBad
+             ? "no repair is offered: the memory model allows the bad outcome even with it"
+             : "no repair is offered: the memory model shows no bad outcome to check it by";
+}
+
 Wording word(const Fault &fault, const EventGraph &graph) {
   Wording wording = headline(fault, graph.events[fault.event]);
   if (fault.before)

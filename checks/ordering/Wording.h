@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/proof/Cure.h"
 #include "checks/protocols/Faults.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -15,6 +16,9 @@ struct Wording {
 };
 
 Wording word(const Fault &fault, const EventGraph &graph);
+
+/// The note on a repair that the model did not bear out.
+llvm::StringRef whyWithheld(Cure cure);
 
 /// The library's word for a scope.
 llvm::StringRef scopeName(ThreadScope scope);

@@ -1,6 +1,8 @@
 fencelint_library(fencelint-proof
+  FaultProofs.cpp
   Reduction.cpp
   Routes.cpp
+  Scenario.cpp
   Sketch.cpp
   Unfolding.cpp
   Verdicts.cpp

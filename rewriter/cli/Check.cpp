@@ -24,8 +24,11 @@ void keepOnly(const std::vector<Result> &results, Findings &findings) {
 void printResults(const Options &options, std::vector<Result> results, const Survey &survey,
                   SourceFiles &files) {
   std::vector<Finding> findings;
-  for (const Result &result : results)
+  for (Result &result : results) {
+    if (!options.explain)
+      result.finding.trace.clear();
     findings.push_back(result.finding);
+  }
   if (options.format == "text") {
     printFindings(findings, files, options.colour, llvm::outs());
   } else {

@@ -85,6 +85,8 @@ llvm::Expected<int> migrate(const Options &options) {
   bool write = !options.diff && *verdict == nothingToReport;
   if (llvm::Error error = write ? commitChanges(changes) : llvm::Error::success())
     return error;
+  for (Finding &finding : mending.left)
+    finding.trace.clear();
   SourceFiles rewritten;
   printFindings(write ? movedBy(*plan, mending.left) : mending.left,
                 write ? rewritten : project.files, options.colour, llvm::outs());

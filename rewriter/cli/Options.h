@@ -29,6 +29,7 @@ struct Options {
   unsigned secondsLimit = 120;
   bool despiteErrors = false;
   bool diff = false;
+  bool explain = false;
   bool force = false;
   bool help = false;
   bool noCache = false;

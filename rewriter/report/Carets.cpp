@@ -34,6 +34,7 @@ void printWithCarets(llvm::ArrayRef<Finding> findings, SourceFiles &files, bool 
     print(Level::Warning, finding.at, finding.message + " [" + finding.check + "]");
     for (const Note &note : finding.notes)
       print(Level::Note, note.at, note.message);
+    out << finding.trace;
   }
 }
 

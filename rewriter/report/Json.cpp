@@ -61,6 +61,8 @@ void printJson(const Results &results, llvm::raw_ostream &out) {
                                      {"fingerprint", result.fingerprint},
                                      {"notes", std::move(notes)},
                                      {"fix", describeFix(result, results)}}));
+    if (!result.finding.trace.empty())
+      (*findings.back().getAsObject())["trace"] = result.finding.trace;
   }
   Array failures;
   for (const Failure &failure : results.failures)

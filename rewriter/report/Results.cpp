@@ -6,7 +6,6 @@
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 namespace fencelint {
 
@@ -39,21 +38,6 @@ std::string messageFor(const Failure &failure) {
   return llvm::formatv("not analysed: {0}:{1}:{2}: {3}",
                        displayPath(error.file.empty() ? failure.file : error.file), error.line,
                        error.column, error.message);
-}
-
-std::string unicode(llvm::StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
-}
-
-std::string printable(llvm::StringRef text) {
-  std::string result;
-  for (unsigned char byte : text) {
-    if (byte < 0x20 || byte == 0x7f)
-      result += llvm::formatv("\\x{0:x-2}", static_cast<unsigned>(byte));
-    else
-      result += static_cast<char>(byte);
-  }
-  return result;
 }
 
 } // namespace fencelint

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checks/text/Printable.h"
 #include "rewriter/survey/Survey.h"
 
 namespace fencelint {
@@ -32,12 +33,6 @@ llvm::StringRef gradeOf(const Finding &finding);
 std::string messageWithNotes(const Finding &finding, const Results &results);
 
 std::string messageFor(const Failure &failure);
-
-/// Valid UTF-8, as JSON needs.
-std::string unicode(llvm::StringRef bytes);
-
-/// With control characters spelled out, so that it stays on its line and cannot steer a terminal.
-std::string printable(llvm::StringRef text);
 
 void printJson(const Results &results, llvm::raw_ostream &out);
 void printSarif(const Results &results, llvm::raw_ostream &out);

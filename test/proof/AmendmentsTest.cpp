@@ -1,0 +1,129 @@
+#include "checks/proof/FaultProofs.h"
+
+#include <gtest/gtest.h>
+
+namespace fencelint::test {
+namespace {
+
+using Kind = Event::Kind;
+
+Event fence(bool acquires, bool releases, ThreadScope scope = ThreadScope::Device) {
+  return {.kind = Kind::Fence, .acquires = acquires, .releases = releases, .scope = scope};
+}
+
+const Event acquire = fence(true, false);
+const Event release = fence(false, true);
+const Event seqCst{.kind = Kind::Fence,
+                   .acquires = true,
+                   .releases = true,
+                   .isSequential = true,
+                   .scope = ThreadScope::Device};
+const Event barrier{.kind = Kind::Barrier, .scope = ThreadScope::Block};
+
+/// Two kernels that pass `data` through `flag`, with some events between the two on each side.
+class Amendments : public testing::Test {
+protected:
+  void given(const std::vector<Event> &inWriter, const std::vector<Event> &inReader) {
+    graph.symbols = {{Symbol::Kind::Global, "data"}, {Symbol::Kind::Global, "flag"}};
+    route.writer = addKernel(access(0, true), inWriter, access(1, true));
+    route.reader = addKernel(access(1, false), inReader, access(0, false));
+  }
+
+  Proof tighten(const std::map<EventId, Event> &replaced) {
+    Model model(graph);
+    return addsNoOutcome(model, route, {.replaced = replaced});
+  }
+
+  Cure addBeforeSignal(const Event &event) {
+    Diagnosis diagnosis{{{.kind = Fault::Kind::MissingRelease,
+                          .event = route.writer.back(),
+                          .before = route.writer.front(),
+                          .after = route.reader.back(),
+                          .partner = route.reader.front(),
+                          .unfenced = route.writer.front()}}};
+    return FaultProofs(graph, diagnosis)
+        .judge(diagnosis.faults.front(), {.insertedBefore = {{route.writer.back(), event}}});
+  }
+
+  EventGraph graph;
+  Route route{.span = ThreadScope::Device};
+
+private:
+  Event access(int64_t symbol, bool writes) {
+    return {.kind = Kind::Access,
+            .reads = !writes,
+            .writes = writes,
+            .strength = symbol == 1 ? Strength::Atomic : Strength::Plain,
+            .scope = ThreadScope::Device,
+            .address = graph.terms.make(Op::Variable, symbol)};
+  }
+
+  std::vector<EventId> addKernel(const Event &first, std::vector<Event> events, const Event &last) {
+    events.insert(events.begin(), {Event(), first});
+    events.push_back(last);
+    EventId start = graph.events.size();
+    std::vector<EventId> path;
+    for (Event &event : events) {
+      event.entry = graph.entries.size();
+      if (EventId id = graph.events.size(); id > start) {
+        event.predecessors = {id - 1};
+        path.push_back(id);
+      }
+      graph.events.push_back(event);
+    }
+    graph.entries.push_back({Entry::Kind::Kernel, nullptr, {start, path.back() + 1}});
+    return path;
+  }
+};
+
+TEST_F(Amendments, OnlyASufficientRepairIsProven) {
+  given({}, {acquire});
+  EXPECT_EQ(addBeforeSignal(release), Cure::Proven);
+  EXPECT_EQ(addBeforeSignal(acquire), Cure::StillBad);
+  EXPECT_EQ(addBeforeSignal(fence(false, true, ThreadScope::Block)), Cure::StillBad);
+  EXPECT_EQ(addBeforeSignal(barrier), Cure::StillBad);
+}
+
+TEST_F(Amendments, TheOtherSidesFaultIsNotHeldAgainstARepair) {
+  given({}, {});
+  EXPECT_EQ(addBeforeSignal(release), Cure::Proven);
+  EXPECT_EQ(addBeforeSignal(acquire), Cure::StillBad);
+}
+
+TEST_F(Amendments, ARepairOfNothingIsNotProven) {
+  given({release}, {acquire});
+  EXPECT_EQ(addBeforeSignal(seqCst), Cure::NeverBad);
+}
+
+TEST_F(Amendments, ALongHandOffIsTooLarge) {
+  std::vector<Event> many;
+  for (int pair = 0; pair < 50; ++pair)
+    many.insert(many.end(), {acquire, release});
+  given({}, many);
+  EXPECT_EQ(addBeforeSignal(release), Cure::TooLarge);
+  EXPECT_EQ(tighten({{route.reader[1], Event()}}), Proof::TooLarge);
+}
+
+TEST_F(Amendments, EachFenceNeedsItsOwnHalf) {
+  given({seqCst}, {seqCst});
+  EXPECT_EQ(tighten({{route.writer[1], release}, {route.reader[1], acquire}}), Proof::Holds);
+  EXPECT_EQ(tighten({{route.writer[1], acquire}}), Proof::Fails);
+  EXPECT_EQ(tighten({{route.reader[1], Event()}}), Proof::Fails);
+}
+
+TEST_F(Amendments, BlockScopeIsEnoughOnlyWithinABlock) {
+  given({seqCst}, {seqCst});
+  std::map<EventId, Event> narrowed{{route.writer[1], fence(false, true, ThreadScope::Block)}};
+  EXPECT_EQ(tighten(narrowed), Proof::Fails);
+  route.span = ThreadScope::Block;
+  EXPECT_EQ(tighten(narrowed), Proof::Holds);
+}
+
+TEST_F(Amendments, AFenceAcrossABarrierNeedsSeqCstOnBothSides) {
+  given({seqCst, barrier}, {seqCst});
+  EXPECT_EQ(tighten({{route.writer[1], release}}), Proof::Fails);
+  EXPECT_EQ(tighten({{route.reader[1], acquire}}), Proof::Fails);
+}
+
+} // namespace
+} // namespace fencelint::test
