@@ -31,10 +31,11 @@ void makeAtomic(Event &access, ThreadScope scope) {
   access.scope = scope;
 }
 
-/// Gives a side all the order that there is: one thread, and a full fence between its ends.
-Sketch withIdeal(Sketch sketch, Side side) {
+/// Makes a side faultless: one thread, and a fence of system scope between its ends.
+Sketch withIdeal(Sketch sketch, Side side, bool isSequential) {
   Strand &strand = strandOn(sketch, side);
-  Event fence{.kind = Event::Kind::Fence, .acquires = true, .releases = true, .isSequential = true};
+  Event fence{
+      .kind = Event::Kind::Fence, .acquires = true, .releases = true, .isSequential = isSequential};
   strand = {{strand.actions.front(), {fence}, strand.actions.back()}};
   makeAtomic(signalOn(sketch, side), ThreadScope::System);
   return sketch;
@@ -216,8 +217,8 @@ void FaultProofs::excuseOtherFaults(const Fault &fault, Scenario &scenario) {
 Cure FaultProofs::judgeHandOff(const Fault &fault, Scenario scenario) {
   Side side = sideOf(fault, model.graph);
   auto idealise = [&](Side which) {
-    scenario.original = withIdeal(scenario.original, which);
-    scenario.amended = withIdeal(scenario.amended, which);
+    scenario.original = withIdeal(scenario.original, which, /*isSequential=*/false);
+    scenario.amended = withIdeal(scenario.amended, which, /*isSequential=*/false);
   };
   // No order helps such a load, and any that is missing is another fault.
   if (fault.kind == Kind::ReadOnlyPayload) {
@@ -226,8 +227,10 @@ Cure FaultProofs::judgeHandOff(const Fault &fault, Scenario scenario) {
     return compare(model, scenario);
   }
   excuseOtherFaults(fault, scenario);
-  // If nothing on this side could be enough, the other has a fault of its own.
-  if (reachOf(model, withIdeal(scenario.original, side), scenario.harm) == Reach::Reachable)
+  // If nothing on this side could be enough, the other has a fault of its own. Its repair
+  // may be no more than an acquire or a release, so this one must not count on seq_cst there.
+  Sketch atBest = withIdeal(scenario.original, side, /*isSequential=*/true);
+  if (reachOf(model, atBest, scenario.harm) == Reach::Reachable)
     idealise(opposite(side));
   return compare(model, scenario);
 }

@@ -72,7 +72,7 @@ std::string describeHandOff(const Trial &trial, unsigned action, const ptx::Step
   if (action == trial.first)
     return step.written ? "writes the new value" : "reads a value from after the signal";
   if (action != trial.last)
-    return step.written ? "writes" : "reads";
+    return !step.written ? "reads" : step.read ? "updates" : "writes";
   std::string who = trial.sketch.reader.apart ? "a thread of the same block " : "";
   if (!trial[trial.first].event.writes)
     return who + "writes that value";

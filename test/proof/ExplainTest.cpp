@@ -79,6 +79,23 @@ __global__ void get(int *out) {
               HasSubstr("+  scoped::atomic_thread_fence(scoped::seq_cst, scoped::device);"));
 }
 
+TEST_F(Proofs, RepairsOfBothSidesSufficeTogether) {
+  std::string out = output(R"(__device__ int data[64], flag;
+__global__ void put() {
+  data[threadIdx.x] = 1;
+  __threadfence();
+  if (threadIdx.x == 0) atomicExch(&flag, 1);
+}
+__global__ void get(int *out) {
+  while (!atomicOr(&flag, 0)) {}
+  *out = data[5];
+}
+)",
+                           {"migrate", "--repair", "--diff"});
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("+  __syncthreads();"), HasSubstr("scoped::release"),
+                                  HasSubstr("scoped::acquire")));
+}
+
 TEST_F(Proofs, ARepairTooLargeToCheckIsWithheld) {
   std::string source = unreleased;
   for (int pair = 0; pair < 50; ++pair)
