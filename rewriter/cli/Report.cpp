@@ -61,8 +61,10 @@ void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::Stri
     printWithCarets(findings, files, colour == "always" || (colour == "auto" && isWanted), out);
     return;
   }
-  for (const Finding &finding : findings)
+  for (const Finding &finding : findings) {
     printLines(finding, "warning", files, out);
+    out << finding.trace;
+  }
 }
 
 void printRemarks(llvm::ArrayRef<Finding> remarks, SourceFiles &files, llvm::raw_ostream &out) {
