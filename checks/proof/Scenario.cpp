@@ -115,6 +115,7 @@ std::vector<TraceStep> traceOf(Model &model, const Sketch &sketch, Harm harm) {
     if (std::optional<unsigned> action = trial.reduced.actions[step.thread][step.instruction])
       steps[*action] = &step;
   std::vector<TraceStep> trace;
+  trace.reserve(steps.size());
   for (auto [action, step] : steps)
     trace.push_back(
         {action >= trial.receive, trial[action].origin, describe(trial, action, *step)});
