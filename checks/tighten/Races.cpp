@@ -77,11 +77,10 @@ private:
       auto isPrepared = [&](EventId sender) {
         return words.isLockAttempt(sender) ||
                llvm::any_of(words.partners(second), [&](EventId other) {
-                 return model[other].writes && words.precedes(other, sender);
+                 return model[other].writes && words.leadsTo(other, sender);
                });
       };
-      return llvm::any_of(senders,
-                          [&](EventId sender) { return words.isOrPrecedes(first, sender); }) &&
+      return llvm::any_of(senders, [&](EventId sender) { return words.leadsTo(first, sender); }) &&
              (!always || llvm::all_of(senders, isPrepared));
     });
   }
@@ -98,17 +97,13 @@ private:
   /// Races on plain memory are the program's fault, but those in plain sight are respected.
   void addWeakRaces(EventRange range) {
     std::vector<EventId> accesses;
-    std::vector<EventId> barriers;
-    for (EventId id = range.first; id < range.last; ++id) {
+    for (EventId id = range.first; id < range.last; ++id)
       if (model[id].kind == Event::Kind::Access)
         accesses.push_back(id);
-      else if (model[id].kind == Event::Kind::Barrier && model[id].scope == ThreadScope::Block)
-        barriers.push_back(id);
-    }
     for (auto [index, a] : llvm::enumerate(accesses)) {
       for (EventId b : llvm::ArrayRef(accesses).drop_front(index + 1)) {
         if ((model[a].isStrong() && model[b].isStrong()) || !(model[a].writes || model[b].writes) ||
-            !model.sharing.mayAlias(a, b) || isKeptApart(a, b, barriers))
+            !model.sharing.mayAlias(a, b) || isKeptApart(a, b))
           continue;
         races.push_back({a, b});
         races.push_back({b, a});
@@ -116,18 +111,13 @@ private:
     }
   }
 
-  bool isKeptApart(EventId a, EventId b, llvm::ArrayRef<EventId> barriers) {
+  bool isKeptApart(EventId a, EventId b) {
     const Location &one = model.locations.of(model[a]);
     bool isOwn =
         one.index == model.locations.of(model[b]).index && model.locations.owners(one.index) != 0;
     bool inOneBlock = words.isInShared(a) || !one.hasConstantIndex();
-    return isOwn ||
-           (inOneBlock && llvm::any_of(barriers,
-                                       [&](EventId barrier) {
-                                         return words.precedes(a, barrier) &&
-                                                words.precedes(barrier, b);
-                                       })) ||
-           isHandedOver(a, b, false) || isHandedOver(b, a, false);
+    return isOwn || (inOneBlock && words.hasBarrierBetween(a, b)) || isHandedOver(a, b, false) ||
+           isHandedOver(b, a, false);
   }
 
   SignalWords &words;

@@ -13,6 +13,8 @@ SignalWords::SignalWords(Model &model, Signals &signals, llvm::DenseSet<EventId>
       strong.push_back(id);
     if (isOrderingPoint(model[id]))
       orderingPoints.push_back(id);
+    if (model[id].kind == Event::Kind::Barrier && model[id].scope == ThreadScope::Block)
+      blockBarriers.push_back(id);
   }
   for (EventId access : strong)
     llvm::copy_if(strong, std::back_inserter(aliases[access]), [&](EventId other) {
@@ -144,11 +146,38 @@ bool SignalWords::reachesBeyondSight(EventId access) {
                       [&](EventId other) { return model[other].scope < ThreadScope::Device; });
 }
 
+bool SignalWords::hasBarrierBetween(EventId first, EventId second) {
+  return llvm::any_of(blockBarriers, [&](EventId barrier) {
+    return precedes(first, barrier) && precedes(barrier, second);
+  });
+}
+
+unsigned SignalWords::traitsBeyond(TermId guard, TermId other) {
+  const Terms &terms = model.graph.terms;
+  unsigned traits = 0;
+  for (TermId common = terms.commonGuard(guard, other); guard != common; guard = terms[guard].a)
+    traits |= model.values.traits(terms[guard].b);
+  return traits;
+}
+
+bool SignalWords::leadsTo(EventId first, EventId second) {
+  unsigned both = traitsBeyond(model[first].guard, model[second].guard) &
+                  traitsBeyond(model[second].guard, model[first].guard);
+  return isOrPrecedes(first, second) && (both & ByBlock) == 0 &&
+         ((both & ByThreadIndex) == 0 || hasBarrierBetween(first, second));
+}
+
 bool SignalWords::isGatedBy(EventId read, EventId event) {
   auto [entry, isNew] = gates.try_emplace({read, event}, false);
-  if (const Signal *signal = signals.find(read); isNew && signal)
-    entry->second = precedes(read, event) && signals.gate(*signal, event);
-  return entry->second;
+  const Signal *signal = signals.find(read);
+  if (!isNew || !signal || !precedes(read, event) || !signals.gate(*signal, event))
+    return entry->second;
+  if (!signal->waits() || model.graph.loops[signal->waitLoop].events.contains(event))
+    return entry->second = true;
+  // A wait holds up only those who run it, and their block at its next barrier.
+  unsigned skipsBy = traitsBeyond(model.graph.loops[signal->waitLoop].guard, model[event].guard);
+  return entry->second = (skipsBy & ByBlock) == 0 &&
+                         ((skipsBy & ByThreadIndex) == 0 || hasBarrierBetween(read, event));
 }
 
 } // namespace fencelint

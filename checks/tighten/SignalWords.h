@@ -54,14 +54,21 @@ public:
   bool reachesBeyondSight(EventId access);
   /// Whether an event runs only after a read, and depends on its value.
   bool isGatedBy(EventId read, EventId event);
+  /// Like `isOrPrecedes`, but not if the two may belong to different threads' parts of a kernel.
+  bool leadsTo(EventId first, EventId second);
+  bool hasBarrierBetween(EventId first, EventId second);
 
   Model &model;
   Signals &signals;
 
 private:
+  /// The traits of the conditions that one guard has and another lacks.
+  unsigned traitsBeyond(TermId guard, TermId other);
+
   llvm::DenseSet<EventId> discarded;
   std::vector<EventId> strong;
   std::vector<EventId> orderingPoints;
+  std::vector<EventId> blockBarriers;
   std::map<EventId, std::vector<EventId>> aliases;
   std::map<EventId, llvm::BitVector> successors; ///< Numbered from the entry point's first event.
   llvm::DenseMap<std::pair<EventId, EventId>, bool> gates;
