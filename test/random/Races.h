@@ -1,0 +1,11 @@
+#pragma once
+
+#include "checks/model/Program.h"
+
+namespace fencelint::test {
+
+/// Whether some run has a data race on a plain access that comes after a wait or a test.
+/// Tightening assumes that there is none.
+bool racesBehindASignal(const ptx::Program &program);
+
+} // namespace fencelint::test
