@@ -49,6 +49,8 @@ std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
     if (finding.formalOnly && !merged.back().formalOnly)
       continue;
     if (!repair || !finding.repair) {
+      if (repair) // They say why there is none.
+        merged.back().notes = std::move(finding.notes);
       repair.reset();
       continue;
     }

@@ -67,6 +67,19 @@ private:
              model[first].address == write.address && words.isGatedBy(first, second));
   }
 
+  /// A store ends a release sequence. If it can open a gate with no release of its own since its
+  /// thread looked at the word, only seq_cst carries the earlier data across.
+  bool breaksChain(EventId store, EventId read) {
+    if (model[store].reads || !words.signals.opensAny(store, *words.signals.find(read)))
+      return false;
+    std::vector<EventId> looks = words.readersOf(store);
+    return llvm::none_of(words.points(), [&](EventId point) {
+      return words.leadsTo(point, store) && llvm::all_of(looks, [&](EventId look) {
+               return !words.leadsTo(look, store) || words.isOrPrecedes(look, point);
+             });
+    });
+  }
+
   /// Whether `second` waits for a signal that is sent after `first`. With `always`, only if every
   /// sender has touched that memory first.
   bool isHandedOver(EventId first, EventId second, bool always) {
@@ -74,6 +87,8 @@ private:
       if (!model[read].isStrong() || model.isHosts(read) || !words.isGatedBy(read, second))
         return false;
       std::vector<EventId> senders = words.writersOf(read);
+      if (llvm::any_of(senders, [&](EventId sender) { return breaksChain(sender, read); }))
+        return false;
       auto isPrepared = [&](EventId sender) {
         return words.isLockAttempt(sender) ||
                llvm::any_of(words.partners(second), [&](EventId other) {
