@@ -7,7 +7,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_CXX_STANDARD 20)
   enable_testing()
   set(FENCELINT_REWRITTEN_DIR "" CACHE PATH
-    "programs/ and faults/, as fencelint has rewritten them")
+    "The sources as fencelint has rewritten them")
   if(NOT IS_DIRECTORY "${FENCELINT_REWRITTEN_DIR}")
     message(FATAL_ERROR "Set FENCELINT_REWRITTEN_DIR to the main build's integration/rewritten")
   endif()
@@ -31,17 +31,25 @@ set(faults missing-acquire nan-loop plain-spin unacquired-lock)
 set(fault_dir ${CMAKE_CURRENT_SOURCE_DIR}/faults)
 set(kernel_dir ${CMAKE_CURRENT_BINARY_DIR}/kernels)
 set(wrong_source ${CMAKE_CURRENT_BINARY_DIR}/wrong/counting.cu)
+set(overtightened_source ${CMAKE_CURRENT_BINARY_DIR}/overtightened/synchronization.cu)
 cmake_path(SET library_dir NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../lib/include)
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${library_dir}/*.h)
 file(GLOB test_headers CONFIGURE_DEPENDS library/*.h)
 set(nvcc ${CUDAToolkit_NVCC_EXECUTABLE} -arch=sm_${FENCELINT_GPU_ARCHITECTURE} -std=c++17
   -Werror=all-warnings -I${library_dir})
 
-add_custom_command(OUTPUT ${wrong_source}
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${rewritten_dir}/programs/counting.cu -DOUTPUT=${wrong_source}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/WrongRewrite.cmake
-  DEPENDS ${rewritten_dir}/programs/counting.cu cmake/WrongRewrite.cmake
-  VERBATIM)
+function(spoil input output right wrong)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DRIGHT=${right} -DWRONG=${wrong}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/cmake/WrongRewrite.cmake
+    DEPENDS ${input} cmake/WrongRewrite.cmake
+    VERBATIM)
+endfunction()
+
+# Mistakes that a person could make: taking atomicInc for an addition, and dropping each acquire.
+spoil(${rewritten_dir}/programs/counting.cu ${wrong_source} fetch_inc fetch_add)
+spoil(${rewritten_dir}/tightened/programs/synchronization.cu ${overtightened_source}
+  scoped::acquire scoped::relaxed)
 
 # compile_kernels(VERSION SOURCE [FLAGS...]) builds kernels/VERSION/STEM.fatbin, and adds it to
 # `fatbins`.
@@ -59,12 +67,14 @@ endfunction()
 foreach(program IN LISTS programs)
   compile_kernels(before ${program_dir}/${program}.cu)
   compile_kernels(after ${rewritten_dir}/programs/${program}.cu)
+  compile_kernels(tightened ${rewritten_dir}/tightened/programs/${program}.cu)
 endforeach()
 foreach(fault IN LISTS faults)
   compile_kernels(faulty ${fault_dir}/${fault}.cu)
   compile_kernels(repaired ${rewritten_dir}/faults/${fault}.cu)
 endforeach()
 compile_kernels(wrong ${wrong_source})
+compile_kernels(overtightened ${overtightened_source})
 # The library with this GPU's instructions, and with those of older ones.
 foreach(stem matrix litmus)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/library/${stem}.cu)
@@ -87,7 +97,7 @@ add_executable(integration-sources-test host/SourcesTest.cpp)
 target_link_libraries(integration-sources-test PRIVATE GTest::gtest_main)
 target_compile_definitions(integration-sources-test PRIVATE
   FENCELINT_PROGRAM_DIR="${program_dir}"
-  FENCELINT_REWRITTEN_DIR="${rewritten_dir}/programs")
+  FENCELINT_REWRITTEN_DIR="${rewritten_dir}")
 gtest_discover_tests(integration-sources-test DISCOVERY_MODE PRE_TEST)
 
 add_library(integration-matrix STATIC library/History.cpp library/Reference.cpp library/Trials.cpp)
@@ -115,7 +125,7 @@ add_custom_command(OUTPUT tally.o
 
 add_executable(integration-gpu-test
   host/Applications.cpp host/Gpu.cpp host/LibraryTest.cpp host/MigrationTest.cpp host/Overloads.cpp
-  host/RepairTest.cpp ${CMAKE_CURRENT_BINARY_DIR}/tally.o)
+  host/RepairTest.cpp host/TighteningTest.cpp ${CMAKE_CURRENT_BINARY_DIR}/tally.o)
 target_link_libraries(integration-gpu-test PRIVATE
   integration-matrix CUDA::cudart_static GTest::gtest_main)
 target_compile_definitions(integration-gpu-test PRIVATE
@@ -127,7 +137,7 @@ gtest_discover_tests(integration-gpu-test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALU
 
 if(FENCELINT_REQUIRE_GPU)
   find_program(FENCELINT_COMPUTE_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
-  # These race or trap on purpose, and a sanitizer changes how that ends.
+  # These race or trap on purpose, and a sanitizer changes how that ends, or they only repeat.
   set(unsanitized *GoesWrongAsWritten*:*Stress*:Debug.Traps*)
   # In shared memory an atomic store is an ordinary instruction, which racecheck takes for a race.
   set(also_for_racecheck :*DoesNotTear*shared)

@@ -1,7 +1,7 @@
-# Copies INPUT to OUTPUT with a mistake that a person could make: taking atomicInc for an addition.
+# Copies INPUT to OUTPUT with a mistake in it: WRONG wherever fencelint wrote RIGHT.
 file(READ "${INPUT}" right)
-string(REPLACE ".fetch_inc(" ".fetch_add(" wrong "${right}")
+string(REPLACE "${RIGHT}" "${WRONG}" wrong "${right}")
 if(wrong STREQUAL right)
-  message(FATAL_ERROR "${INPUT} has no fetch_inc, so fencelint has not rewritten it")
+  message(FATAL_ERROR "${INPUT} has no ${RIGHT}, so fencelint has not rewritten it")
 endif()
 file(WRITE "${OUTPUT}" "${wrong}")
