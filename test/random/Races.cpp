@@ -25,9 +25,12 @@ bool isJump(const Instruction &instruction) {
 std::vector<Access> accessesOf(const ptx::Program &program) {
   std::vector<Access> accesses;
   for (auto [number, thread] : llvm::enumerate(program.threads)) {
+    bool blockTests = llvm::any_of(program.threads, [&](const ptx::Thread &mate) {
+      return mate.block == thread.block && llvm::any_of(mate.code, isJump);
+    });
     bool isGuarded = false;
     for (auto [index, one] : llvm::enumerate(thread.code)) {
-      isGuarded |= isJump(one);
+      isGuarded |= isJump(one) || (blockTests && one.kind == Kind::BarrierSync);
       if (llvm::is_contained({Kind::Load, Kind::Store, Kind::Atom}, one.kind))
         accesses.push_back({number, index, one.location, one.kind != Kind::Load,
                             isGuarded && one.order == ptx::Order::Weak});
