@@ -197,8 +197,12 @@ TermId Interpreter::load(TermId address, QualType type, const Stmt *syntax) {
 }
 
 void Interpreter::store(TermId address, TermId value, QualType type, const Stmt *syntax) {
-  if (std::optional<Cell> cell = cellAt(address))
+  if (std::optional<Cell> cell = cellAt(address)) {
+    // The elements that are known keep their values, though this may have replaced one.
+    if (!type.isNull() && type->isPointerType() && llvm::is_contained(*cell, anyElement))
+      graph.entries.back().unmodelled = syntax;
     return state.write(*cell, value, terms);
+  }
   Term pointer = terms[address];
   if (pointer.op == Op::Select && cellAt(pointer.b) && cellAt(pointer.c)) {
     store(pointer.b, terms.select(pointer.a, value, load(pointer.b, type, syntax)));

@@ -28,10 +28,30 @@ bool Slack::isOnOneDevice(EventId access) {
     });
   };
   const std::vector<Place> &places = model.locations.of(model[access]).places;
-  return !places.empty() && llvm::all_of(places, isDevices) && !words.reachesBeyondSight(access) &&
-         llvm::none_of(graph.events, [&](const Event &event) {
+  return !facts.mayShareAllocations && !places.empty() && llvm::all_of(places, isDevices) &&
+         !words.reachesBeyondSight(access) && llvm::none_of(graph.events, [&](const Event &event) {
            return event.kind == Event::Kind::SetDevice && graph.terms.constantOf(event.value) != 0;
          });
+}
+
+/// Whether a tally with no reader in sight may tell someone unseen that other memory is ready, or
+/// is free. The reads that it depends on are over in any case, and a histogram's bin announces no
+/// other.
+bool Slack::mayAnnounce(EventId tally) {
+  const Event &event = model[tally];
+  bool isBin =
+      model.values.has(event.address, ByMemory) && !model.locations.of(event).hasConstantIndex();
+  EventRange range = model.graph.entries[event.entry].events;
+  return llvm::any_of(llvm::seq(range.first, range.last), [&](EventId id) {
+    const Event &other = model[id];
+    if (other.kind != Event::Kind::Access || id == tally || words.isInShared(id) ||
+        !words.precedes(id, tally))
+      return false;
+    if (other.writes)
+      return !isBin || !other.isStrong() || !words.isTally(id);
+    return !isBin && llvm::none_of(std::array{event.address, event.value, event.guard},
+                                   [&](TermId term) { return model.values.flowsFrom(term, id); });
+  });
 }
 
 /// For a seq_cst access.
@@ -48,15 +68,7 @@ void Slack::setOrder(EventId access, Need &need) {
     need.releases = event.writes && !words.isLockAttempt(access);
     need.acquires = words.receives(access);
   } else {
-    // A tally may be what someone unseen waits for, unless the data decide it and none precedes it.
-    bool isByData = llvm::any_of(std::array{event.address, event.value, event.guard},
-                                 [&](TermId term) { return model.values.has(term, ByMemory); });
-    EventRange range = model.graph.entries[event.entry].events;
-    bool announces = llvm::any_of(llvm::seq(range.first, range.last), [&](EventId id) {
-      return model[id].writes && !words.isInShared(id) && words.precedes(id, access) &&
-             !(model[id].isStrong() && words.isTally(id) && isByData) && id != access;
-    });
-    need.releases = announces && !words.isInShared(access);
+    need.releases = !words.isInShared(access) && mayAnnounce(access);
     need.acquires = words.receives(access);
   }
 }
@@ -80,8 +92,8 @@ Need Slack::needOfAccess(EventId access) {
                  return !model[write].reads || model[write].change == Change::Exchange;
                });
   need.isOneWay = (loads || (words.actsAsStore(access) && !event.acquires)) &&
-                  !cycles.contains(access) && !words.reachesBeyondSight(access) &&
-                  event.scope != ThreadScope::System;
+                  !cycles.contains(access) && !racesWithPlain.contains(access) &&
+                  !words.reachesBeyondSight(access) && event.scope != ThreadScope::System;
   return need;
 }
 

@@ -21,6 +21,8 @@ struct Omissions {
   /// The `atomic_ref<T>` that could name the scope, if it serves only one function.
   TemplateSpecializationTypeLoc type;
   const VarDecl *variable = nullptr;
+  /// Within a namespace, `cuda` may be the project's own.
+  StringRef library = "cuda::";
 };
 
 const Expr *objectOf(const CallExpr &call) {
@@ -39,9 +41,12 @@ const TypeSourceInfo *writtenType(const Expr &object, const VarDecl *variable) {
   return made ? made->getTypeSourceInfo() : nullptr;
 }
 
-/// In `T a, b;` one written type serves both.
+/// In `T a, b;` one written type serves both, and in `T a = T(x);` two have to agree.
 bool isDeclaredAlone(const VarDecl &variable) {
-  return variable.isLocalVarDecl() &&
+  const auto *made = dyn_cast_if_present<CXXConstructExpr>(
+      variable.getInit() ? variable.getInit()->IgnoreImplicit() : nullptr);
+  return made && !isa<CXXTemporaryObjectExpr>(made) &&
+         !made->getConstructor()->isCopyOrMoveConstructor() && variable.isLocalVarDecl() &&
          llvm::count_if(variable.getDeclContext()->decls(), [&](const Decl *other) {
            return other->getBeginLoc() == variable.getBeginLoc();
          }) <= 1;
@@ -94,7 +99,12 @@ public:
   Speller(llvm::ArrayRef<WrittenCall> calls, const EventGraph &graph, Sources &sources)
       : sources(sources) {
     for (const WrittenCall &call : calls) {
-      Omissions omitted = omissionsOf(graph.events[call.copies.front()]);
+      const Event &event = graph.events[call.copies.front()];
+      Omissions omitted = omissionsOf(event);
+      const FunctionDecl *function =
+          event.call < 0 ? graph.entries[event.entry].function : graph.calls[event.call].callee;
+      if (!function->getEnclosingNamespaceContext()->isTranslationUnit())
+        omitted.library = "::cuda::";
       if (omitted.order || omitted.scope)
         flagged.emplace_back(&call, omitted);
       if (!omitted.type)
@@ -133,13 +143,15 @@ private:
     return at.has_value();
   }
 
-  bool spellOrder(const CallExpr &call, StringRef order, Repair &repair) {
+  bool spellOrder(const Omissions &omitted, StringRef order, Repair &repair) {
+    const CallExpr &call = *omitted.call;
     if (!isa<CXXMemberCallExpr>(call) || !call.getDirectCallee()->getIdentifier())
       return false;
     bool isFirst = isa<CXXDefaultArgExpr>(call.getArg(0));
-    return insert(call.getRParenLoc(),
-                  llvm::formatv("{0}cuda::std::memory_order_{1}", isFirst ? "" : ", ", order),
-                  repair);
+    return insert(
+        call.getRParenLoc(),
+        llvm::formatv("{0}{1}std::memory_order_{2}", isFirst ? "" : ", ", omitted.library, order),
+        repair);
   }
 
   Finding describe(const WrittenCall &call, const Omissions &omitted) {
@@ -156,10 +168,10 @@ private:
 
     Repair repair;
     std::optional<ThreadScope> scope = scopeFor(omitted);
-    bool isSpelled = !omitted.order || spellOrder(*omitted.call, order, repair);
+    bool isSpelled = !omitted.order || spellOrder(omitted, order, repair);
     if (scope)
-      insert(omitted.type.getRAngleLoc(), ", cuda::thread_scope_" + scopeName(*scope).str(),
-             repair);
+      insert(omitted.type.getRAngleLoc(),
+             llvm::formatv(", {0}thread_scope_{1}", omitted.library, scopeName(*scope)), repair);
     if (isSpelled && !repair.edits.empty())
       finding.repair = std::move(repair);
     std::string wanted = llvm::formatv("{0} scope", scopeName(scope.value_or(need.scope)));

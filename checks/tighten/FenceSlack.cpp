@@ -59,7 +59,9 @@ std::vector<std::pair<EventId, bool>> Slack::uncovered(EventId fence, Direction 
 }
 
 bool Slack::isComplete(EventId access) {
-  return !words.writersOf(access).empty() && !words.readersOf(access).empty();
+  // Those who all wait for a word to change are not each other's other side.
+  auto waits = [&](EventId write) { return signals.find(write) && signals.find(write)->waits(); };
+  return !llvm::all_of(words.writersOf(access), waits) && !words.readersOf(access).empty();
 }
 
 bool Slack::followsGlobalWrite(EventId event) {
@@ -92,8 +94,10 @@ bool Slack::matters(EventId fence, EventId access, Direction direction) {
            });
   });
   // No unseen kernel can read shared memory.
-  return isReceived || (words.readersOf(access).empty() && !words.isInShared(access) &&
-                        followsGlobalWrite(fence));
+  return isReceived ||
+         (words.readersOf(access).empty() && !words.isInShared(access) &&
+          (followsGlobalWrite(fence) ||
+           llvm::is_contained(neighbours(fence, direction, /*passBarriers=*/true), access)));
 }
 
 Slack::Service Slack::serviceOf(EventId fence, Direction direction) {
@@ -189,8 +193,12 @@ bool Slack::isCovered(EventId fence) {
   return llvm::any_of(bothWays, [&](Direction direction) {
     auto takesOver = [&](EventId id) {
       const Event &event = model[id];
-      return id != fence && orders(event, direction) &&
-             (event.kind == Kind::Fence ? event.scope >= model[fence].scope : isComplete(id));
+      if (id == fence || !orders(event, direction))
+        return false;
+      // Two fences with no purpose in sight must not each vouch for the other.
+      return event.kind == Kind::Fence
+                 ? event.scope >= model[fence].scope && !serviceOf(id, direction).accesses.empty()
+                 : isComplete(id);
     };
     std::vector<EventId> next = neighbours(fence, direction, /*passBarriers=*/false);
     bool meetsBarrier =

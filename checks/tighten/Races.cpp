@@ -13,8 +13,9 @@ public:
     for (EventId access : words.accesses())
       addStrongRaces(access);
     std::set<unsigned> ordered;
-    for (EventId point : words.points())
-      ordered.insert(model[point].entry);
+    for (const Event &event : model.graph.events)
+      if (mayBeTightened(event) && model.graph.entries[event.entry].kind != Entry::Kind::Host)
+        ordered.insert(event.entry);
     for (unsigned entry : ordered)
       addWeakRaces(model.graph.entries[entry].events);
     return std::move(races);
@@ -67,17 +68,22 @@ private:
              model[first].address == write.address && words.isGatedBy(first, second));
   }
 
-  /// A store ends a release sequence. If it can open a gate with no release of its own since its
-  /// thread looked at the word, only seq_cst carries the earlier data across.
+  /// A store ends a release sequence. If it can open a gate, but does not release all that its
+  /// thread has learnt from the word, only seq_cst carries the earlier data across.
   bool breaksChain(EventId store, EventId read) {
     if (model[store].reads || !words.signals.opensAny(store, *words.signals.find(read)))
       return false;
-    std::vector<EventId> looks = words.readersOf(store);
-    return llvm::none_of(words.points(), [&](EventId point) {
-      return words.leadsTo(point, store) && llvm::all_of(looks, [&](EventId look) {
-               return !words.leadsTo(look, store) || words.isOrPrecedes(look, point);
+    auto isReleased = [&](EventId point) {
+      return model[point].releases && words.leadsTo(point, store);
+    };
+    auto isBare = [&](EventId look) {
+      return words.leadsTo(look, store) && llvm::none_of(words.points(), [&](EventId point) {
+               return model[point].acquires && words.isOrPrecedes(look, point) &&
+                      words.leadsTo(point, store);
              });
-    });
+    };
+    return llvm::none_of(words.points(), isReleased) ||
+           llvm::any_of(words.readersOf(store), isBare);
   }
 
   /// Whether `second` waits for a signal that is sent after `first`. With `always`, only if every

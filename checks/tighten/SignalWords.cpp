@@ -1,8 +1,44 @@
 #include "checks/tighten/SignalWords.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint {
+namespace {
+
+/// Whether a number is computed from an address, so that adding it may lead to another object.
+bool holdsAddress(const Terms &terms, TermId number) {
+  llvm::DenseSet<TermId> seen;
+  for (llvm::SmallVector<TermId> work{number}; !work.empty();) {
+    TermId id = work.pop_back_val();
+    if (terms[id].op == Op::Variable)
+      return true;
+    if (id && seen.insert(id).second)
+      llvm::append_values(work, terms[id].a, terms[id].b, terms[id].c);
+  }
+  return false;
+}
+
+bool pointsToShared(const EventGraph &graph, TermId address) {
+  llvm::DenseSet<TermId> seen;
+  for (llvm::SmallVector<TermId> work{address}; !work.empty();) {
+    TermId id = work.pop_back_val();
+    Term term = graph.terms[id];
+    if (!seen.insert(id).second)
+      continue;
+    if (term.op == Op::Member || (term.op == Op::Offset && !holdsAddress(graph.terms, term.b)))
+      work.push_back(term.a);
+    else if (term.op == Op::Select)
+      llvm::append_values(work, term.b, term.c);
+    else if (term.op == Op::LoopValue)
+      llvm::append_values(work, term.a, term.b);
+    else if (term.op != Op::Variable || graph.symbols[term.value].kind != Symbol::Kind::Shared)
+      return false;
+  }
+  return true;
+}
+
+} // namespace
 
 SignalWords::SignalWords(Model &model, Signals &signals, llvm::DenseSet<EventId> discarded)
     : model(model), signals(signals), discarded(std::move(discarded)) {
@@ -20,6 +56,23 @@ SignalWords::SignalWords(Model &model, Signals &signals, llvm::DenseSet<EventId>
     llvm::copy_if(strong, std::back_inserter(aliases[access]), [&](EventId other) {
       return other == access || model.sharing.mayAlias(access, other);
     });
+  for (const Event &event : model.graph.events)
+    if (event.kind == Event::Kind::Assume)
+      noteVersions(event.value);
+}
+
+void SignalWords::noteVersions(TermId condition) {
+  std::map<TermId, EventId> firstLooks;
+  for (EventId look : model.values.sources(condition)) {
+    if (!model[look].isStrong() || model[look].writes || model.isHosts(look))
+      continue;
+    EventId first = firstLooks.try_emplace(model[look].address, look).first->second;
+    if (llvm::any_of(llvm::seq(first, look), [&](EventId id) {
+          return model[id].reads && model[id].strength != Strength::Atomic &&
+                 model[id].address != model[look].address;
+        }))
+      versions.insert_range(partners(look));
+  }
 }
 
 bool SignalWords::precedes(EventId first, EventId second) {
@@ -70,9 +123,11 @@ bool SignalWords::isLockAttempt(EventId access) {
   const Terms &terms = model.graph.terms;
   bool compares = attempt.change == Change::CompareAndSwap && terms.constantOf(attempt.expected);
   bool sets = attempt.change == Change::Exchange && terms.constantOf(attempt.value);
-  if (!signal || !signal->waits() || !(compares || sets))
+  if (!signal || !signal->waits() || !(compares || sets) ||
+      llvm::all_of(writersOf(access), [&](EventId write) { return isObserved(write); }))
     return false;
-  // Nobody waits for what it writes: all others try the same, or look before they do.
+  // Someone frees the word, and nobody waits for what this writes: all others try the same, or look
+  // before they do.
   return llvm::all_of(readersOf(access), [&](EventId id) {
     const Event &other = model[id];
     const Signal *look = signals.find(id);
@@ -131,6 +186,13 @@ bool SignalWords::isSameWord(EventId a, EventId b) {
   return one.places.size() == 1 && one.places == other.places && one.index == other.index &&
          isFixed(one.places.front().root) &&
          llvm::all_of(llvm::make_first_range(one.index), isFixed);
+}
+
+bool SignalWords::isInShared(EventId access) {
+  auto [entry, isNew] = sharedAddresses.try_emplace(model[access].address);
+  if (isNew)
+    entry->second = pointsToShared(model.graph, model[access].address);
+  return entry->second;
 }
 
 bool SignalWords::reachesBeyondSight(EventId access) {

@@ -9,6 +9,11 @@ namespace fencelint {
 /// A fence, or an access with an order of its own.
 inline bool isOrderingPoint(const Event &event) { return event.acquires || event.releases; }
 
+/// Whether a change to an event's order could show in the accesses around it.
+inline bool mayBeTightened(const Event &event) {
+  return isOrderingPoint(event) || event.isIdleUpdate || event.change == Change::Exchange;
+}
+
 /// The strong accesses of a graph's device code, and who meets whom at each word. Unlike the
 /// searches for faults, nothing here stops at a horizon: a missed path would be a wrong edit.
 class SignalWords {
@@ -45,11 +50,13 @@ public:
   bool isUncontested(EventId write);
   /// An exchange that could be a store.
   bool actsAsStore(EventId access);
+  /// Whether the word is a sequence lock's: data is read between two looks at it, and races on
+  /// purpose.
+  bool isVersion(EventId access) const { return versions.contains(access); }
   /// Whether the two touch one word, the same for every thread at every time.
   bool isSameWord(EventId a, EventId b);
-  bool isInShared(EventId access) {
-    return model.locations.of(model[access]).space == Location::Space::Shared;
-  }
+  /// Whether it is so on every path.
+  bool isInShared(EventId access);
   /// Whether the host or another GPU may take part, or a scope leaves out some of the threads.
   bool reachesBeyondSight(EventId access);
   /// Whether an event runs only after a read, and depends on its value.
@@ -62,16 +69,19 @@ public:
   Signals &signals;
 
 private:
+  void noteVersions(TermId condition);
   /// The traits of the conditions that one guard has and another lacks.
   unsigned traitsBeyond(TermId guard, TermId other);
 
   llvm::DenseSet<EventId> discarded;
+  llvm::DenseSet<EventId> versions;
   std::vector<EventId> strong;
   std::vector<EventId> orderingPoints;
   std::vector<EventId> blockBarriers;
   std::map<EventId, std::vector<EventId>> aliases;
   std::map<EventId, llvm::BitVector> successors; ///< Numbered from the entry point's first event.
   llvm::DenseMap<std::pair<EventId, EventId>, bool> gates;
+  llvm::DenseMap<TermId, bool> sharedAddresses;
 };
 
 } // namespace fencelint

@@ -19,7 +19,7 @@ bool isTooLarge(const EventGraph &graph) {
   size_t strong = 0;
   for (const Event &event : graph.events) {
     strong += event.isStrong() || isOrderingPoint(event) ? 1 : 0;
-    if (isOrderingPoint(event))
+    if (mayBeTightened(event))
       ordered.insert(event.entry);
   }
   size_t accesses = llvm::count_if(graph.events, [&](const Event &event) {
@@ -60,9 +60,12 @@ Slack::Slack(EventGraph &graph, const SourceFacts &facts)
     if (event.kind == Event::Kind::Opaque || event.kind == Event::Kind::Launch ||
         event.strength == Strength::Uncached || graph.entries[event.entry].unmodelled)
       opaqueEntries.insert(event.entry);
-  if (words.points().empty())
-    return;
-  cycles = findCycles(words, findRaces(words));
+  std::vector<Race> races = findRaces(words);
+  for (const Race &race : races)
+    if (race.second != unseenAccess && !model[race.second].isStrong())
+      racesWithPlain.insert(race.first);
+  if (!words.points().empty())
+    cycles = findCycles(words, races);
   noteAccessesAcrossBarriers();
 }
 
@@ -80,11 +83,15 @@ Doubt Slack::doubtAbout(EventId event) {
   if (auto doubt = facts.doubts.find(event); doubt != facts.doubts.end())
     return doubt->second;
   // Another kernel that is not understood may rely on anything about the words that it shares.
-  for (EventId access : words.accesses())
-    if (model[access].entry == entry)
-      for (EventId partner : words.partners(access))
-        if (doubtAboutEntry(model[partner].entry) != Doubt::None)
-          return Doubt::UnseenPartner;
+  for (EventId access : words.accesses()) {
+    if (model[access].entry != entry)
+      continue;
+    if (words.isVersion(access))
+      return Doubt::SequenceLock;
+    for (EventId partner : words.partners(access))
+      if (doubtAboutEntry(model[partner].entry) != Doubt::None)
+        return Doubt::UnseenPartner;
+  }
   return Doubt::None;
 }
 

@@ -14,6 +14,7 @@ enum class Doubt {
   Conditional,
   WideScope,
   Cycle,
+  SequenceLock,
   AcrossBarrier,
   UnseenPartner,
   NoPurpose,
@@ -41,6 +42,8 @@ struct SourceFacts {
   /// The fences and atomics whose surroundings are not all in sight.
   std::map<EventId, Doubt> doubts;
   std::set<unsigned> faultyEntries;
+  /// What `cudaMalloc` gives may be exported, or be managed memory in another configuration.
+  bool mayShareAllocations = false;
 };
 
 /// Works out how much of its order and scope each fence and atomic could do without.
@@ -78,6 +81,7 @@ private:
   // AccessSlack.cpp
   Need needOfAccess(EventId access);
   void setOrder(EventId access, Need &need);
+  bool mayAnnounce(EventId tally);
   bool isOnOneDevice(EventId access);
 
   // Confirmation.cpp
@@ -91,6 +95,7 @@ private:
   std::map<std::pair<EventId, Direction>, Service> services;
   /// The accesses whose word is ordered only by the total order of seq_cst fences.
   std::set<EventId> leanOnTotalOrder;
+  std::set<EventId> racesWithPlain;
   std::set<unsigned> opaqueEntries;
 };
 

@@ -277,12 +277,14 @@ StringRef explain(Doubt doubt) {
   case Doubt::UnseenCode:
     return "its kernel runs code whose accesses cannot be seen";
   case Doubt::Conditional:
-    return "its kernel has code under #if";
+    return "its kernel depends on an #if, or on a constant condition";
   case Doubt::WideScope:
     return "it is meant for the host, another GPU or a cluster";
   case Doubt::Cycle:
     return "an access before it and one after it may both race with other threads, which takes "
            "seq_cst";
+  case Doubt::SequenceLock:
+    return "its kernel uses a sequence lock, whose data races on purpose";
   case Doubt::AcrossBarrier:
     return "a barrier stands between a fence and its signal, so the hand-off rests on seq_cst";
   case Doubt::UnseenPartner:

@@ -53,6 +53,41 @@ bool isIdle(const Stretch &stretch) {
   });
 }
 
+/// The functions, and the macros other than numbers, that an `#if` defines. Numbers matter only
+/// where they decide a branch, which the syntax tree shows.
+void addDefinedNames(const Stretch &stretch, llvm::StringSet<> &names) {
+  const SourceText &text = *stretch.text;
+  for (size_t index : stretch.tokens()) {
+    const TextToken &token = text.tokens()[index];
+    if (token.kind != TextToken::Kind::Identifier || index == 0)
+      continue;
+    if (token.directive >= 0 && text.spelling(index - 1) == "define") {
+      bool isNumber = text.directives()[token.directive].last == index + 2 &&
+                      llvm::isDigit(text.spelling(index + 1).front());
+      if (!isNumber)
+        names.insert(text.spelling(index));
+    } else if (token.directive < 0 && text.spelling(index) == "__device__") {
+      while (index < stretch.last && text.spelling(index + 1) != "(" &&
+             text.spelling(index + 1) != ";")
+        ++index;
+      names.insert(text.spelling(index));
+    }
+  }
+}
+
+bool mayShareAllocations(const SourceText &text) {
+  auto isIn = [&](const Stretch &stretch, std::initializer_list<StringRef> prefixes) {
+    return llvm::any_of(stretch.tokens(), [&](size_t token) {
+      return llvm::any_of(
+          prefixes, [&](StringRef prefix) { return text.spelling(token).starts_with(prefix); });
+    });
+  };
+  return isIn({&text, 0, text.tokens().size()}, {"cudaIpc", "cudaDeviceEnablePeerAccess"}) ||
+         llvm::any_of(conditionalStretches(text), [&](const Stretch &stretch) {
+           return isIn(stretch, {"cudaMalloc", "cudaHostAlloc"});
+         });
+}
+
 class Sight : public ConstDynamicRecursiveASTVisitor {
 public:
   Sight(const EventGraph &graph, ASTContext &ast, UserFiles &files)
@@ -63,7 +98,12 @@ public:
         if (function->getBody() && byEntry[event.entry].insert(function).second)
           seenBodies.insert(function->getBody()->getBeginLoc());
     TraverseDecl(ast.getTranslationUnitDecl());
+    for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file)
+      if (FileID id = sources.translateFile(file->first); id.isValid() && !files.path(id).empty())
+        texts.push_back(&files.text(id));
   }
+
+  llvm::ArrayRef<const SourceText *> usersTexts() const { return texts; }
 
   Doubt doubtAbout(const Event &event) {
     auto [entry, isNew] = isConditional.try_emplace(event.entry);
@@ -94,6 +134,12 @@ public:
   bool VisitLambdaExpr(const LambdaExpr *lambda) override {
     noteIfUnseen(lambda->getBody());
     return true;
+  }
+
+  bool VisitIfStmt(const IfStmt *choice) override { return noteIfConstant(choice->getCond()); }
+
+  bool VisitConditionalOperator(const ConditionalOperator *choice) override {
+    return noteIfConstant(choice->getCond());
   }
 
   bool VisitCallExpr(const CallExpr *call) override {
@@ -127,6 +173,26 @@ private:
                      text.tokenAt(sources.getDecomposedExpansionLoc(body->getEndLoc()).second))};
   }
 
+  /// Another build may set the constant otherwise, and the graph has only one branch.
+  bool noteIfConstant(const Expr *condition) {
+    bool value = false;
+    if (condition && !condition->isValueDependent() && !condition->containsErrors() &&
+        condition->EvaluateAsBooleanCondition(value, ast))
+      constantConditions.push_back(stretchOf(condition));
+    return true;
+  }
+
+  /// An include guard holds a function as a whole, and is no reason for doubt.
+  llvm::StringSet<> conditionalNames(const Stretch &body) {
+    llvm::StringSet<> names;
+    for (const SourceText *text : texts)
+      for (const Stretch &branch : branchesIn(*text))
+        if (branch.first != 0 || branch.last != text->tokens().size())
+          if (!branch.holds(body))
+            addDefinedNames(branch, names);
+    return names;
+  }
+
   void noteIfUnseen(const Stmt *body) {
     if (!body || seenBodies.contains(body->getBeginLoc()))
       return;
@@ -144,9 +210,16 @@ private:
 
   bool hasBranches(const FunctionDecl *function) {
     Stretch body = stretchOf(function->getBody());
-    return body.text && llvm::any_of(branchesIn(*body.text), [&](const Stretch &branch) {
-             return body.holds(branch) && !isIdle(branch);
-           });
+    if (!body.text)
+      return false;
+    llvm::StringSet<> names = conditionalNames(body);
+    return llvm::any_of(
+               branchesIn(*body.text),
+               [&](const Stretch &branch) { return body.holds(branch) && !isIdle(branch); }) ||
+           llvm::any_of(constantConditions,
+                        [&](const Stretch &test) { return body.holds(test); }) ||
+           llvm::any_of(body.tokens(),
+                        [&](size_t token) { return names.contains(body.text->spelling(token)); });
   }
 
   bool hasUnseenCaller(const FunctionDecl *function) {
@@ -155,9 +228,11 @@ private:
       return true;
     bool isInHeader = !sources.isInMainFile(sources.getExpansionLoc(function->getLocation())) ||
                       !StringRef(body.text->path()).ends_with_insensitive(".cu");
-    if (function->hasAttr<CUDAGlobalAttr>())
-      return isInHeader && function->isTemplateInstantiation();
-    if (isInHeader || (ast.getLangOpts().GPURelocatableDeviceCode &&
+    // A kernel does the same whoever launches it, unless it is a template.
+    bool isKernel = function->hasAttr<CUDAGlobalAttr>();
+    if (isKernel && !function->isTemplateInstantiation())
+      return false;
+    if (isInHeader || (!isKernel && ast.getLangOpts().GPURelocatableDeviceCode &&
                        function->isExternallyVisible() && !function->isInlined()))
       return true;
     const auto *method = dyn_cast<CXXMethodDecl>(function);
@@ -168,7 +243,8 @@ private:
         return body.text->spelling(token) == name;
       });
     };
-    return unseenNames.contains(name) || llvm::any_of(branchesIn(*body.text), mentionsIt);
+    return (!isKernel && unseenNames.contains(name)) ||
+           llvm::any_of(branchesIn(*body.text), mentionsIt);
   }
 
   const EventGraph &graph;
@@ -178,6 +254,8 @@ private:
   std::map<unsigned, std::set<const FunctionDecl *>> byEntry;
   std::map<unsigned, bool> isConditional;
   std::map<const SourceText *, std::vector<Stretch>> branches;
+  std::vector<const SourceText *> texts;
+  std::vector<Stretch> constantConditions;
   llvm::DenseSet<SourceLocation> seenBodies;
   llvm::DenseSet<const Expr *> callees;
   llvm::StringSet<> unseenNames;
@@ -186,10 +264,11 @@ private:
 bool isWholeStatement(const Event &event, const EventGraph &graph) {
   const auto *statement =
       event.statement < 0 ? nullptr : dyn_cast<Expr>(graph.statements[event.statement].syntax);
-  return statement && isa_and_present<CallExpr>(event.syntax) &&
-         statement->IgnoreImplicit()->IgnoreParenCasts() == event.syntax &&
+  const auto *call = dyn_cast_if_present<CallExpr>(event.syntax);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return statement && call && statement->IgnoreImplicit()->IgnoreParenCasts() == event.syntax &&
          // A compare-exchange also answers through its first argument.
-         event.change != Change::CompareAndSwap;
+         !(callee && callee->getIdentifier() && callee->getName().contains("compare_exchange"));
 }
 
 } // namespace
@@ -197,6 +276,8 @@ bool isWholeStatement(const Event &event, const EventGraph &graph) {
 SourceFacts readSourceFacts(const EventGraph &graph, ASTContext &ast, UserFiles &files) {
   SourceFacts facts;
   Sight sight(graph, ast, files);
+  facts.mayShareAllocations = llvm::any_of(
+      sight.usersTexts(), [](const SourceText *text) { return mayShareAllocations(*text); });
   for (auto [id, event] : llvm::enumerate(graph.events)) {
     if (event.kind != Event::Kind::Fence && event.strength != Strength::Atomic)
       continue;

@@ -76,31 +76,73 @@ TEST_F(Tightening, KeepsAHelperThatOthersMayCall) {
 }
 
 TEST_F(Tightening, OneConfigurationOverrulesAnother) {
-  write("a.cu", R"(#if __CUDA_ARCH__ >= 900
-constexpr bool looks = false;
+  write("a.cu", R"(#if __CUDA_ARCH__ == 800
+#define IN_BLOCK 0
 #else
-constexpr bool looks = true;
+#define IN_BLOCK 1
 #endif
-__global__ void k(volatile int *mine, volatile int *theirs, int *data, int *out) {
+__device__ void bump(bool inBlock, int *own, int *all) { atomicAdd(inBlock ? own : all, 1); }
+__global__ void k(int *all) { __shared__ int own; bump(IN_BLOCK, &own, all); }
+)");
+  EXPECT_THAT(tighten({"--diff", "--", "-arch=sm_90"}), HasSubstr("scoped::block"));
+  tighten({"--", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"});
+  EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
+}
+
+TEST_F(Tightening, NarrowsOnlyWhatIsSurelyInSharedMemory) {
+  write("a.cu", R"(struct Node { int count; Node *next; };
+#ifndef STATS
+#define STATS 0
+#endif
+#ifdef WIDE
+#define BINS all
+#else
+#define BINS own
+#endif
+__global__ void list(Node *rest) {
+  __shared__ Node head;
+  head.next = rest;
+  for (Node *node = &head; node; node = node->next) atomicAdd(&node->count, 1);
+}
+__global__ void offset(int *all, int n) { __shared__ int own[2]; atomicAdd(own + (n ? all - own : 0), 1); }
+__global__ void table(int *all, int n) { __shared__ int own; int *p[2] = {&own, &own}; p[n] = all; atomicAdd(p[0], 1); }
+__device__ void bump(int *count) { atomicAdd(count, 1); }
+__global__ void pruned(int *all) { __shared__ int own; bump(&own); if (STATS) bump(all); }
+__global__ void named(int *all) { __shared__ int own[2]; atomicAdd(BINS, 1); }
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"),
+              testing::AllOf(HasSubstr("scoped::device"), Not(HasSubstr("scoped::block"))));
+}
+
+TEST_F(Tightening, TwoFencesDoNotVouchForEachOther) {
+  write(
+      "a.cu",
+      "__global__ void k(int *a, int *b) { *a = 1; __threadfence(); __threadfence(); *b = 1; }\n");
+  tighten();
+  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("seq_cst"), 2U);
+}
+
+TEST_F(Tightening, KeepsASequenceLockAndAMailboxThatOthersEmpty) {
+  write("a.cu", R"(__global__ void sequence(unsigned *version, int *pair, int *out) {
   if (blockIdx.x == 0) {
-    *data = 1;
-    if (looks) *theirs = 1;
-    __threadfence();
-    *mine = 1;
-    if (looks) out[0] = *mine;
-  } else {
-    if (looks) *mine = 2;
-    while (*mine != 1) {}
-    __threadfence();
-    out[1] = looks ? *theirs : *data;
+    atomicAdd(version, 1); __threadfence(); pair[0] = 1; pair[1] = 2; __threadfence(); atomicAdd(version, 1);
+    return;
   }
+  unsigned before, after;
+  int sum;
+  do {
+    before = atomicAdd(version, 0); __threadfence(); sum = pair[0] + pair[1]; __threadfence();
+    after = atomicAdd(version, 0);
+  } while (before != after || (before & 1));
+  out[blockIdx.x] = sum;
+}
+__global__ void post(int *letters, int *full, int n) {
+  for (int i = 0; i < n; ++i) { letters[i] = i; __threadfence(); while (atomicCAS(full, 0, 1) != 0) {} }
 }
 )");
-  EXPECT_THAT(tighten({"--diff", "--", "-arch=sm_90"}), HasSubstr("scoped::acquire"));
-  std::string older = tighten({"--diff", "--", "-arch=sm_80"});
-  ASSERT_THAT(older, HasSubstr("kept: "));
-  tighten({"--", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"});
-  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("seq_cst"), llvm::StringRef(older).count("kept: "));
+  tighten();
+  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("seq_cst"), 5U);
 }
 
 TEST_F(Tightening, SpellsOutWhatLibcudacxxNeeds) {
