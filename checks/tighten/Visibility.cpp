@@ -1,5 +1,7 @@
 #include "checks/tighten/Visibility.h"
 
+#include "checks/legacy/Operations.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -70,7 +72,9 @@ void addDefinedNames(const Stretch &stretch, llvm::StringSet<> &names) {
       while (index < stretch.last && text.spelling(index + 1) != "(" &&
              text.spelling(index + 1) != ";")
         ++index;
-      names.insert(text.spelling(index));
+      // A stand-in for an atomic that an old target lacks does the same as that.
+      if (!findOperation(text.spelling(index)))
+        names.insert(text.spelling(index));
     }
   }
 }
@@ -99,7 +103,9 @@ public:
           seenBodies.insert(function->getBody()->getBeginLoc());
     TraverseDecl(ast.getTranslationUnitDecl());
     for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file)
-      if (FileID id = sources.translateFile(file->first); id.isValid() && !files.path(id).empty())
+      if (FileID id = sources.translateFile(file->first); id.isValid() && !files.path(id).empty() &&
+                                                          !isLibraryFile(files.path(id)) &&
+                                                          !declaresLegacyOperations(files.path(id)))
         texts.push_back(&files.text(id));
   }
 

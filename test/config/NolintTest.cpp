@@ -7,7 +7,9 @@ using testing::HasSubstr;
 
 class Nolint : public Configured {
 protected:
-  void SetUp() override { write(".clang-tidy", "Checks: '-*,fencelint-*'\n"); }
+  void SetUp() override {
+    write(".clang-tidy", "Checks: '-*,fencelint-*,-fencelint-strong-order'\n");
+  }
 };
 
 constexpr llvm::StringRef forms = R"(__global__ void k(int *a) {
