@@ -118,6 +118,7 @@ public:
 
   std::vector<Finding> findings() {
     std::vector<Finding> all;
+    all.reserve(flagged.size());
     for (const auto &[call, omitted] : flagged)
       all.push_back(describe(*call, omitted));
     return all;
