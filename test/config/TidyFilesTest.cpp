@@ -4,7 +4,6 @@ namespace fencelint::test {
 namespace {
 
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::Not;
 
 class TidyFiles : public Configured {

@@ -55,6 +55,16 @@ template <class _Tp, class _Order, class _Scope> struct __access {
     return __old;
   }
 
+  /// Adds to a pointer, or subtracts from it. Other types must not take this detour: one more call
+  /// around a packed float changes nvcc's code.
+  template <class _Operation, class _Step = __step<_Tp>>
+  static _SCOPED_INLINE
+      typename __enable<!__one_of<typename _Step::__type, _Tp>::__value, _Tp>::__type
+      __modify(_Operation __operation, _Tp *__address,
+               const typename __step<_Tp>::__type &__count) {
+    return __modify(__operation, __address, _Step::__scaled(__count));
+  }
+
   static _SCOPED_INLINE _Word __swap_word(_Tp *__address, _Word __expected, _Word __desired) {
     __detail::__before(_Order(), _Scope());
     const _Word __old =

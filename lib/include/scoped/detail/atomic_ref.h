@@ -43,13 +43,13 @@ public:
   template <class _Order = __detail::__omitted>
   _SCOPED_INLINE value_type fetch_add(difference_type __operand, _Order = _Order()) const {
     return _Access<__detail::__op_add, _Order>::__modify(__detail::__op_add(), __address,
-                                                         _Step::__scaled(__operand));
+                                                         __operand);
   }
 
   template <class _Order = __detail::__omitted>
   _SCOPED_INLINE value_type fetch_sub(difference_type __operand, _Order = _Order()) const {
     return _Access<__detail::__op_sub, _Order>::__modify(__detail::__op_sub(), __address,
-                                                         _Step::__scaled(__operand));
+                                                         __operand);
   }
 
   template <class _Order = __detail::__omitted>
@@ -127,7 +127,6 @@ public:
   }
 
 private:
-  using _Step = __detail::__step<value_type>;
   using _Compare = __detail::__op_compare<relaxed_order>;
 
   value_type *__address;

@@ -155,7 +155,6 @@ template <class _Tp> struct __elements {
 template <class _Tp> struct __step {
   using __type = _Tp;
   static constexpr bool __exists = true;
-  static _SCOPED_INLINE const _Tp &__scaled(const _Tp &__operand) { return __operand; }
 };
 template <class _Tp> struct __step<_Tp *> {
   using __type = __if<sizeof(long) == sizeof(_Tp *), long, long long>;
