@@ -1,6 +1,7 @@
 #include "checks/events/GraphBuilder.h"
 
 #include "checks/events/Interpreter.h"
+#include "checks/legacy/UserDeclarations.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -19,8 +20,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *declaration) override {
-    if (!declaration || !(isa<TranslationUnitDecl, LinkageSpecDecl>(declaration) ||
-                          files.holds(declaration->getLocation())))
+    if (!mayHoldUsersCode(declaration, files))
       return true;
     const auto *function = dyn_cast<FunctionDecl>(declaration);
     if (!function)

@@ -1,5 +1,6 @@
 #include "checks/target/DeviceCode.h"
 
+#include "checks/legacy/UserDeclarations.h"
 #include "checks/target/AtomicCall.h"
 
 #include "clang/AST/ASTContext.h"
@@ -35,8 +36,7 @@ public:
   }
 
   bool TraverseDecl(const Decl *declaration) override {
-    if (!declaration || !(isa<TranslationUnitDecl, LinkageSpecDecl>(declaration) ||
-                          files.holds(declaration->getLocation())))
+    if (!mayHoldUsersCode(declaration, files))
       return true;
     const auto *function = dyn_cast<FunctionDecl>(declaration);
     if (!function)

@@ -116,17 +116,25 @@ void Slack::confirm(std::map<EventId, Need> &needs) {
       for (EventId id : llvm::make_filter_range(events, isChanged))
         needs[id] = {Doubt::NotProved};
   };
+  std::map<EventId, std::vector<std::vector<EventId>>> readingSides;
   for (EventId write : words.accesses()) {
     if (!model[write].writes || words.isLockAttempt(write))
       continue;
     auto writers = sidesOf(words, write, Direction::Backward, amendment);
+    if (writers.empty())
+      continue;
     ThreadScope span = words.isInShared(write) ? ThreadScope::Block : ThreadScope::Device;
-    for (EventId read : writers.empty() ? std::vector<EventId>() : words.readersOf(write)) {
-      auto readers = sidesOf(words, read, Direction::Forward, amendment);
+    for (EventId read : words.readersOf(write)) {
+      auto [known, isNew] = readingSides.try_emplace(read);
+      if (isNew)
+        known->second = sidesOf(words, read, Direction::Forward, amendment);
+      const auto &readers = known->second;
+      if (readers.empty())
+        continue;
       // Each side meets the other's shortest.
-      for (const std::vector<EventId> &writer : readers.empty() ? readers : writers)
+      for (const std::vector<EventId> &writer : writers)
         check({writer, readers.front(), span});
-      for (const std::vector<EventId> &reader : llvm::drop_begin(readers, readers.empty() ? 0 : 1))
+      for (const std::vector<EventId> &reader : llvm::drop_begin(readers))
         check({writers.front(), reader, span});
     }
   }

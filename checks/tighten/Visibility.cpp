@@ -1,6 +1,7 @@
 #include "checks/tighten/Visibility.h"
 
 #include "checks/legacy/Operations.h"
+#include "checks/legacy/UserDeclarations.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -103,29 +104,26 @@ public:
           seenBodies.insert(function->getBody()->getBeginLoc());
     TraverseDecl(ast.getTranslationUnitDecl());
     for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file)
-      if (FileID id = sources.translateFile(file->first); id.isValid() && !files.path(id).empty() &&
-                                                          !isLibraryFile(files.path(id)) &&
-                                                          !declaresLegacyOperations(files.path(id)))
+      if (FileID id = sources.translateFile(file->first);
+          id.isValid() && !files.path(id).empty() && !declaresLegacyOperations(files.path(id)))
         texts.push_back(&files.text(id));
   }
 
   llvm::ArrayRef<const SourceText *> usersTexts() const { return texts; }
 
   Doubt doubtAbout(const Event &event) {
-    auto [entry, isNew] = isConditional.try_emplace(event.entry);
-    if (isNew)
-      entry->second =
-          llvm::any_of(byEntry[event.entry], std::bind_front(&Sight::hasBranches, this));
-    if (entry->second)
+    if (llvm::any_of(byEntry[event.entry],
+                     [&](const FunctionDecl *function) { return verdictOn(function).hasBranches; }))
       return Doubt::Conditional;
-    return llvm::any_of(functionsAround(event), std::bind_front(&Sight::hasUnseenCaller, this))
+    return llvm::any_of(
+               functionsAround(event),
+               [&](const FunctionDecl *function) { return verdictOn(function).hasUnseenCaller; })
                ? Doubt::UnseenCaller
                : Doubt::None;
   }
 
   bool TraverseDecl(const Decl *declaration) override {
-    if (!declaration || !(isa<TranslationUnitDecl, LinkageSpecDecl>(declaration) ||
-                          files.holds(declaration->getLocation())))
+    if (!mayHoldUsersCode(declaration, files))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
@@ -160,6 +158,19 @@ public:
   }
 
 private:
+  struct Verdict {
+    bool hasBranches = false;
+    bool hasUnseenCaller = false;
+  };
+
+  /// Judging a function reads whole files, and many events and kernels share it.
+  Verdict verdictOn(const FunctionDecl *function) {
+    auto [entry, isNew] = verdicts.try_emplace(function);
+    if (isNew)
+      entry->second = {hasBranches(function), hasUnseenCaller(function)};
+    return entry->second;
+  }
+
   llvm::SmallVector<const FunctionDecl *> functionsAround(const Event &event) const {
     llvm::SmallVector<const FunctionDecl *> functions{graph.entries[event.entry].function};
     for (int call = event.call; call >= 0; call = graph.calls[call].parent)
@@ -258,7 +269,7 @@ private:
   const SourceManager &sources;
   UserFiles &files;
   std::map<unsigned, std::set<const FunctionDecl *>> byEntry;
-  std::map<unsigned, bool> isConditional;
+  std::map<const FunctionDecl *, Verdict> verdicts;
   std::map<const SourceText *, std::vector<Stretch>> branches;
   std::vector<const SourceText *> texts;
   std::vector<Stretch> constantConditions;

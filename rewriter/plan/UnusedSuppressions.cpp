@@ -142,11 +142,10 @@ private:
 std::vector<Finding> findUnusedSuppressions(const Survey &survey, const Project &project,
                                             Jurisdiction &jurisdiction) {
   std::set<std::string> reached;
-  std::set<std::string> doubtful;
   for (const Unit &unit : survey.units)
-    (unit.error ? doubtful : reached).insert(unit.reached.begin(), unit.reached.end());
-  for (const Failure &failure : survey.failures)
-    doubtful.insert(failure.file);
+    if (!unit.error)
+      reached.insert(unit.reached.begin(), unit.reached.end());
+  const std::set<std::string> doubtful = filesInDoubt(survey);
 
   std::set<std::string> files = reached;
   files.insert(project.scope.files().begin(), project.scope.files().end());

@@ -10,9 +10,7 @@ namespace fencelint {
 RunCoverage::RunCoverage(const Survey &survey, const Scope &scope, const Selection &selection,
                          bool hasExclusions)
     : scope(scope), tidyFiles(selection), reportsUnusedSuppressions(selection.unusedSuppressions),
-      hasExclusions(hasExclusions), doubtful(reachedByFailedUnits(survey.units)) {
-  for (const Failure &failure : survey.failures)
-    doubtful.insert(failure.file);
+      hasExclusions(hasExclusions), doubtful(filesInDoubt(survey)) {
   for (const Unit &unit : survey.units)
     if (!unit.isLoneHeader)
       mainFiles.insert(unit.file);

@@ -68,6 +68,14 @@ void addUnmetNames(const Project &project, Survey &survey) {
                 [&](const auto &entry) { return !project.scope.contains(entry.first.file); });
 }
 
+std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
+  std::set<std::string> files;
+  for (const Unit &unit : units)
+    if (unit.error)
+      files.insert(unit.reached.begin(), unit.reached.end());
+  return files;
+}
+
 /// A unit that does not parse might disagree about any call in the files that it reaches.
 void refuseUnparsed(Survey &survey, bool despiteErrors) {
   std::set<std::string> doubtful = reachedByFailedUnits(survey.units);
@@ -113,11 +121,10 @@ std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> u
 
 } // namespace
 
-std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
-  std::set<std::string> files;
-  for (const Unit &unit : units)
-    if (unit.error)
-      files.insert(unit.reached.begin(), unit.reached.end());
+std::set<std::string> filesInDoubt(const Survey &survey) {
+  std::set<std::string> files = reachedByFailedUnits(survey.units);
+  for (const Failure &failure : survey.failures)
+    files.insert(failure.file);
   return files;
 }
 

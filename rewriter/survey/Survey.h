@@ -18,7 +18,8 @@ struct Survey {
   std::vector<Failure> failures; ///< One for each file, sorted.
 };
 
-std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units);
+/// The files whose findings may be missing, because something could not be analysed.
+std::set<std::string> filesInDoubt(const Survey &survey);
 
 /// With `despiteErrors`, what Clang understood of a unit that does not parse is trusted.
 Survey surveyProject(const Project &project, bool despiteErrors);
