@@ -1,18 +1,19 @@
+fencelint_library(fencelint-printable text/Printable.cpp)
+
 fencelint_library(fencelint-analysis
   legacy/CallShape.cpp
-  legacy/EvaluationOrder.cpp
   legacy/IncludePoint.cpp
   legacy/NameClashes.cpp
   legacy/Operations.cpp
+  legacy/ProjectMacros.cpp
   legacy/Site.cpp
   legacy/SiteSurvey.cpp
   legacy/Spelling.cpp
   legacy/TokenFacts.cpp
   legacy/UserFiles.cpp
-  text/Printable.cpp
   text/SourceText.cpp
   text/Suppressions.cpp
-  LINK ${FENCELINT_CLANG_CPP})
+  LINK fencelint-printable ${FENCELINT_CLANG_CPP})
 
 add_subdirectory(events)
 add_subdirectory(model)

@@ -11,6 +11,7 @@ inline constexpr llvm::StringLiteral missingAcquireCheck = "fencelint-missing-ac
 inline constexpr llvm::StringLiteral narrowScopeCheck = "fencelint-narrow-scope";
 inline constexpr llvm::StringLiteral plainAccessCheck = "fencelint-plain-access";
 inline constexpr llvm::StringLiteral casLoopCheck = "fencelint-cas-loop";
+inline constexpr llvm::StringLiteral notAnalysedCheck = "fencelint-not-analysed";
 inline constexpr llvm::StringLiteral unsupportedTargetCheck = "fencelint-unsupported-target";
 inline constexpr llvm::StringLiteral strongOrderCheck = "fencelint-strong-order";
 inline constexpr llvm::StringLiteral wideScopeCheck = "fencelint-wide-scope";

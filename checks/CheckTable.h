@@ -14,7 +14,7 @@ inline constexpr CheckInfo allChecks[] = {
     {legacyAtomicCheck, true},   {legacyFenceCheck, true},       {missingReleaseCheck, true},
     {missingAcquireCheck, true}, {narrowScopeCheck, true},       {plainAccessCheck, true},
     {casLoopCheck, true},        {unsupportedTargetCheck, true}, {strongOrderCheck, false},
-    {wideScopeCheck, false},     {defaultOrderCheck, false},
+    {wideScopeCheck, false},     {defaultOrderCheck, false},     {notAnalysedCheck, true},
 };
 
 } // namespace fencelint

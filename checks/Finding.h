@@ -31,6 +31,17 @@ struct Note {
   auto operator<=>(const Note &) const = default;
 };
 
+/// An access that a faulty signal leaves unordered.
+struct Exposure {
+  enum class Lack : unsigned { Fence, Barrier };
+
+  Lack lack = Lack::Fence;
+  std::vector<Position> trail; ///< The access, then each call around it that the signal is not in.
+  bool formalOnly = false;
+
+  auto operator<=>(const Exposure &) const = default;
+};
+
 /// Asks for another form of a call. Several may meet at one call, so they become edits only when
 /// all are in.
 struct Strengthening {
@@ -68,6 +79,7 @@ struct Finding {
   bool formalOnly = false; ///< Reported only under the `Strict` option.
   bool isRemark = false;   ///< Says why something is left as it is; reported only on request.
   std::string trace;       ///< The bad execution, for `--explain`.
+  std::vector<Exposure> exposures; ///< All of them, sorted; the notes show only one.
 };
 
 } // namespace fencelint

@@ -109,7 +109,7 @@ bool UnitFindings::wantsFaults() const {
   // A statement that is being typed drops out of the tree, and may be the very fence.
   if (inEditor && preprocessor.getDiagnostics().getClient()->getNumErrors() > 0)
     return false;
-  return runsAny(orderingChecks) || runsAny(tighteningChecks);
+  return runsAny(orderingChecks) || runsAny(tighteningChecks) || runsAny(notAnalysedCheck);
 }
 
 bool UnitFindings::runsAny(llvm::ArrayRef<llvm::StringLiteral> checks) const {

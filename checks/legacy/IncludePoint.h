@@ -6,7 +6,8 @@
 namespace fencelint {
 
 /// The one line that includes the library where every configuration reaches it before any code;
-/// nothing if the file has it there already. It follows the leading includes, unless `first`.
+/// nothing if the file has it there already. It follows the leading includes, unless `first`;
+/// with none to follow, it stands below the licence, with a blank line after it.
 std::optional<Edit> includeLibrary(const SourceText &text, bool first);
 
 } // namespace fencelint

@@ -11,9 +11,17 @@ using namespace clang;
 
 bool isLibraryName(StringRef name) {
   static constexpr StringRef names[] = {
-      "block",   "cluster", "device",  "system",     "relaxed",         "acquire",
-      "release", "acq_rel", "seq_cst", "atomic_ref", "make_atomic_ref", "atomic_thread_fence"};
+      "block",     "cluster", "device",  "system",     "relaxed",         "acquire",
+      "release",   "acq_rel", "seq_cst", "atomic_ref", "make_atomic_ref", "atomic_thread_fence",
+      "atomic_cas"};
   return llvm::is_contained(names, name);
+}
+
+/// The words of a replacement that a parenthesis follows.
+SmallVector<StringRef> calledWords(const Operation &operation) {
+  if (!operation.function().empty())
+    return {operation.function()};
+  return {"atomic_ref", "make_atomic_ref", operation.replacement};
 }
 
 /// Whether a project's own `namespace scoped` declares a name that the library declares too.
@@ -79,8 +87,7 @@ bool replacementMeetsMacro(const Operation &operation, SourceLocation location,
   for (StringRef word : {StringRef("scoped"), operation.order, operation.scope})
     if (const MacroInfo *definition = macro(word); definition && definition->isObjectLike())
       return true;
-  return macro(operation.replacement) ||
-         (!operation.isFence() && (macro("atomic_ref") || macro("make_atomic_ref")));
+  return llvm::any_of(calledWords(operation), macro);
 }
 
 bool replacementMeetsParameter(const Operation &operation, const SourceText &text, size_t token) {
@@ -89,8 +96,8 @@ bool replacementMeetsParameter(const Operation &operation, const SourceText &tex
     return false;
   size_t macro = text.directives()[directive].first + 2;
   size_t close = text.gapAfter(macro).empty() ? text.closingParenthesis(macro + 1).value_or(0) : 0;
-  const StringRef words[] = {"scoped",        "atomic_ref",    "make_atomic_ref",
-                             operation.order, operation.scope, operation.replacement};
+  SmallVector<StringRef> words = calledWords(operation);
+  words.append({"scoped", operation.order, operation.scope});
   for (size_t parameter = macro + 2; parameter < close; ++parameter)
     if (llvm::is_contained(words, text.spelling(parameter)))
       return true;

@@ -16,6 +16,11 @@ struct Operation {
   unsigned arguments;
 
   bool isFence() const { return arguments == 0; }
+  /// The library's function for it, if the rewrite uses that and not a member of `atomic_ref`. nvcc
+  /// may evaluate a member call's two values before its object, where the pointer used to be first.
+  llvm::StringRef function() const {
+    return isFence() ? replacement : replacement == "compare_and_swap" ? "atomic_cas" : "";
+  }
   llvm::StringRef check() const { return isFence() ? legacyFenceCheck : legacyAtomicCheck; }
 };
 
@@ -23,6 +28,11 @@ llvm::ArrayRef<Operation> legacyOperations();
 
 /// Null if `name` is not a legacy function's.
 const Operation *findOperation(llvm::StringRef name);
+
+/// A quick test of a file's bytes, which spares lexing most files.
+inline bool mentionsLegacyName(llvm::StringRef bytes) {
+  return bytes.contains("atomic") || bytes.contains("__threadfence");
+}
 
 /// Whether a header of this path is one in which CUDA, Clang or fencelint declares them.
 bool declaresLegacyOperations(llvm::StringRef path);

@@ -33,8 +33,10 @@ llvm::StringRef explain(Refusal refusal) {
     return "a macro, a pack or a directive separates the name from its arguments";
   case Refusal::ConvertedPointer:
     return "the first argument is converted to the pointer type";
-  case Refusal::Reordered:
-    return "nvcc would evaluate the values before the pointer; put the pointer in a variable first";
+  case Refusal::OldDialect:
+    return "it is compiled as C++03, which the library does not support";
+  case Refusal::ProjectMacro:
+    return "the project defines this name as a macro, which another configuration may rely on";
   case Refusal::NameIsMacro:
     return "a name in the replacement is defined as a macro";
   case Refusal::NameIsParameter:

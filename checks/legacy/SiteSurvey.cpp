@@ -1,8 +1,9 @@
 #include "checks/legacy/SiteSurvey.h"
 
 #include "checks/legacy/CallShape.h"
-#include "checks/legacy/EvaluationOrder.h"
+#include "checks/legacy/Dialect.h"
 #include "checks/legacy/NameClashes.h"
+#include "checks/legacy/ProjectMacros.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -79,6 +80,10 @@ public:
     for (const TokenFacts::Name &name : facts.parsedNames())
       if (!seen.contains(name.location))
         sites[*facts.position(name.location)].merge(unseenView(name));
+    llvm::StringSet<> macros;
+    for (const SourceText *text : files.texts(mentionsLegacyName))
+      macros.insert_range(legacyNamesDefinedIn(*text));
+    refuseProjectMacros(macros, sites);
     return sites;
   }
 
@@ -247,7 +252,7 @@ private:
   }
 
   void addCudaView(const Operation &operation, SourceLocation name, const CallExpr *call) {
-    Site site{.cuda = true, .beforeCxx17 = !ast.getLangOpts().CPlusPlus17};
+    Site site{.cuda = true, .beforeCxx17 = mayPrecedeCxx17(preprocessor)};
     if (facts.position(name) && !facts.isPasted(name))
       site.refuse(planRewrite(operation, name, call, site));
     addView(operation, name, std::move(site));
@@ -267,8 +272,8 @@ private:
       return Refusal::SplitCall;
     if (!operation.isFence() && !isPlainPointer(call->getArg(0)))
       return Refusal::ConvertedPointer;
-    if (rewriteReordersArguments(*call, ast))
-      return Refusal::Reordered;
+    if (!ast.getLangOpts().CPlusPlus11)
+      return Refusal::OldDialect;
     if (replacementMeetsMacro(operation, name, preprocessor))
       return Refusal::NameIsMacro;
     if (replacementMeetsParameter(operation, text, site.call->name))

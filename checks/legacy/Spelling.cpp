@@ -11,21 +11,23 @@ public:
       : text(text), operation(operation), call(*site.call), beforeCxx17(site.beforeCxx17),
         library(site.hidden ? "::scoped::" : "scoped::") {}
 
-  std::vector<Edit> fence() const {
-    return {edit(begin(call.begin), end(call.name),
-                 opening(operation.replacement) + kept(call.begin, call.name)),
-            edit(begin(call.close), end(call.close),
-                 name(operation.order) + ", " + name(operation.scope) + padding() + ")")};
+  std::vector<Edit> function() const {
+    Edit callee = edit(begin(call.begin), end(call.name),
+                       opening(operation.function()) + kept(call.begin, call.name));
+    std::string constants = name(operation.order) + ", " + name(operation.scope);
+    if (!operation.isFence())
+      return {callee, afterValues(constants)};
+    return {callee, edit(begin(call.close), end(call.close), constants + padding() + ")")};
   }
 
-  std::vector<Edit> atomic() const {
+  std::vector<Edit> member() const {
     std::vector<Edit> edits{beforeObject()};
     if (operand().form == Operand::Form::Subscript)
       edits.push_back(edit(end(operand().last), begin(operand().indexFirst),
                            "[" + kept(operand().last, operand().indexFirst)));
     edits.push_back(afterObject());
     if (operation.replacement != "load") {
-      edits.push_back(afterValues());
+      edits.push_back(afterValues(name(operation.order)));
       return edits;
     }
     // What was added is a literal zero, and goes.
@@ -96,12 +98,12 @@ private:
     return edit(end(last), begin(call.comma + 1) - gap.ltrim(" \t").size(), result + padding());
   }
 
-  Edit afterValues() const {
+  Edit afterValues(const std::string &constants) const {
     std::string gap = text.gapAfter(call.close - 1).str();
-    std::string order = ", " + name(operation.order);
+    std::string added = ", " + constants;
     bool commentOnValue = !isBlank(gap) && gap.find_first_of("\r\n") == std::string::npos;
     return edit(end(call.close - 1), end(call.close),
-                (commentOnValue ? gap + order : order + gap) + ")");
+                (commentOnValue ? gap + added : added + gap) + ")");
   }
 
   const SourceText &text;
@@ -116,7 +118,7 @@ private:
 std::vector<Edit> spellReplacement(const SourceText &text, const Operation &operation,
                                    const Site &site) {
   Speller speller(text, operation, site);
-  return operation.isFence() ? speller.fence() : speller.atomic();
+  return operation.function().empty() ? speller.member() : speller.function();
 }
 
 } // namespace fencelint

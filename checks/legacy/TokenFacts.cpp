@@ -22,6 +22,7 @@ public:
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
                         FileID previous, SourceLocation) override {
+    facts.files.path(file); // A file that holds only directives counts as met too.
     if (reason == LexedFileChangeReason::EnterFile)
       facts.depthAtEntry[file] = facts.openBrackets;
     else if (facts.depthAtEntry.lookup(previous) != facts.openBrackets)

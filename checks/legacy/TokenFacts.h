@@ -30,9 +30,6 @@ public:
   llvm::ArrayRef<Name> parsedNames() const { return parsed; }
   /// Views of the names that macros consumed, stringified or pasted.
   const Sites &macroViews() const { return views; }
-  /// Brackets opened and not yet closed.
-  int depth() const { return openBrackets; }
-
   /// Where a name stands in the user's text; for a pasted one, where its pasting does.
   std::optional<Position> position(clang::SourceLocation name) const;
   bool isPasted(clang::SourceLocation name) const;

@@ -32,4 +32,12 @@ const SourceText &UserFiles::text(clang::FileID file) {
   return *text;
 }
 
+std::vector<const SourceText *> UserFiles::texts(llvm::function_ref<bool(llvm::StringRef)> wanted) {
+  std::vector<const SourceText *> texts;
+  for (const auto &entry : files)
+    if (!wanted || wanted(sources.getBufferData(entry.second.id)))
+      texts.push_back(&text(entry.second.id));
+  return texts;
+}
+
 } // namespace fencelint

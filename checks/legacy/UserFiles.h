@@ -25,6 +25,9 @@ public:
   bool holds(clang::SourceLocation location);
   /// For a file that is the user's.
   const SourceText &text(clang::FileID file);
+  /// The files met so far; with `wanted`, only those whose bytes pass it.
+  std::vector<const SourceText *> texts(llvm::function_ref<bool(llvm::StringRef)> wanted = nullptr);
+
   /// For a path that `path` has returned.
   clang::FileID file(llvm::StringRef path) const { return files.find(path)->second.id; }
 

@@ -1,3 +1,4 @@
+#include "checks/legacy/Dialect.h"
 #include "checks/ordering/Repairs.h"
 #include "checks/ordering/Wording.h"
 
@@ -57,7 +58,7 @@ bool Repairs::makeAtomic(const Fault &fault) {
   if (fault.kind != Fault::Kind::PlainPoll && surroundings.hasDependentType(*object))
     return false;
 
-  StringRef reference = context.ast.getLangOpts().CPlusPlus17 ? "atomic_ref" : "make_atomic_ref";
+  StringRef reference = mayPrecedeCxx17(context.preprocessor) ? "make_atomic_ref" : "atomic_ref";
   StringRef scope = scopeName(fault.scope);
   StringRef operation = assignment ? "store" : "load";
   std::optional<std::string> library = libraryPrefix(functionOf(event.call, fault.event), *object,

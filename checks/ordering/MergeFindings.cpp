@@ -44,6 +44,7 @@ std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
       agree(merged.back(), std::move(finding));
       continue;
     }
+    unite(merged.back().exposures, finding.exposures);
     // Half a repair would leave the fault in place and claim to have mended it.
     std::optional<Repair> &repair = merged.back().repair;
     if (finding.formalOnly && !merged.back().formalOnly)

@@ -7,6 +7,7 @@
 #include "checks/ordering/TraceTable.h"
 #include "checks/ordering/Wording.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 
@@ -26,6 +27,15 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
     if (std::optional<Position> place = sources.position(fault.comparison->syntax->getExprLoc()))
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
+  std::set<Exposure> exposures;
+  for (const UnorderedAccess &access : fault.unordered) {
+    std::vector<Position> trail = sources.trail(access.event, fault.event);
+    if (access.lacksFence)
+      exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly});
+    if (access.lacksBarrier)
+      exposures.insert({Exposure::Lack::Barrier, trail, access.formalOnly});
+  }
+  finding.exposures.assign(exposures.begin(), exposures.end());
   return finding;
 }
 
@@ -56,7 +66,9 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
       continue;
     Finding &finding = findings.emplace_back(present(fault, *at, graph, sources));
     auto [repair, doubt] = repairs->mend(fault, level);
-    finding.repair = std::move(repair);
+    // Every repair is written with the library, which needs C++11.
+    if (ast.getLangOpts().CPlusPlus11)
+      finding.repair = std::move(repair);
     if (doubt)
       finding.notes.insert(finding.notes.end() - 1, {*at, whyWithheld(*doubt).str()});
     finding.trace = tabulate(proofs->badExecution(fault), sources, files);
@@ -64,11 +76,12 @@ std::vector<Finding> findOrderingFaults(clang::ASTContext &ast, clang::Preproces
   for (const clang::FunctionDecl *function : diagnosis.abandoned)
     if (std::optional<Position> at = sources.position(function->getLocation()))
       findings.push_back(
-          {.check = missingAcquireCheck.str(),
+          {.check = notAnalysedCheck.str(),
            .at = *at,
            .message = "the ordering in '" + function->getNameAsString() +
                       "' was not analysed: with its calls inlined, it is too large or too deep",
-           .notes = {{*at, "review it by hand, and mark it NOLINT"}}});
+           .notes = {
+               {*at, "review it by hand, and mark it NOLINT(" + notAnalysedCheck.str() + ")"}}});
   if (further)
     llvm::append_range(findings, further(graph, diagnosis, sources));
   return mergeFindings(std::move(findings));

@@ -54,6 +54,20 @@ std::optional<Position> Sources::position(EventId event, unsigned level) {
   return position(places.front());
 }
 
+std::vector<Position> Sources::trail(EventId access, EventId other) {
+  std::vector<SourceLocation> own = chain(access);
+  std::vector<SourceLocation> theirs = chain(other);
+  while (own.size() > 1 && !theirs.empty() && own.back() == theirs.back()) {
+    own.pop_back();
+    theirs.pop_back();
+  }
+  std::vector<Position> trail;
+  for (SourceLocation place : own)
+    if (std::optional<Position> at = position(place))
+      trail.push_back(std::move(*at));
+  return trail;
+}
+
 bool Sources::isInGeneralWrapper(EventId id) {
   const Event &event = graph.events[id];
   if (event.call < 0)

@@ -38,6 +38,9 @@ public:
   std::optional<Position> position(EventId event, unsigned level = 0);
   std::optional<Position> position(clang::SourceLocation location);
 
+  /// Where an access is written, and each call around it that does not also hold `other`.
+  std::vector<Position> trail(EventId access, EventId other);
+
   /// How many calls out from an event a change must go, so as to spare the callers of a helper
   /// whose own copies of the event are not among `guilty`.
   unsigned levelOf(EventId event, const std::set<EventId> &guilty);

@@ -6,6 +6,14 @@
 
 namespace fencelint {
 
+/// An access that is not ordered with a signal, and what it lacks.
+struct UnorderedAccess {
+  EventId event;
+  bool lacksFence;
+  bool lacksBarrier;
+  bool formalOnly;
+};
+
 struct Fault {
   enum class Kind {
     MissingRelease,
@@ -36,6 +44,7 @@ struct Fault {
   std::vector<EventId> narrowFences;
   int waitLoop = -1;
   const Comparison *comparison = nullptr;
+  std::vector<UnorderedAccess> unordered;
 };
 
 struct Diagnosis {

@@ -4,9 +4,6 @@
 namespace fencelint {
 namespace {
 
-/// After this many unordered accesses, more would not change the warning or its repair.
-constexpr unsigned enoughWitnesses = 8;
-
 /// Judges one side of a signal, access by access, and keeps the worst that it finds.
 class SideJudge {
 public:
@@ -14,12 +11,11 @@ public:
       : search(search), model(search.model), signal(signal), side(side) {}
 
   void judge(ThreadScope widest, llvm::function_ref<std::optional<HandOff>(EventId)> complete) {
-    unsigned witnesses = 0;
     visitExposedAccesses(model, signal, side, widest, [&](EventId payload) {
       std::optional<HandOff> handOff =
           model.sharing.mayBeWordOf(payload, signal) ? std::nullopt : complete(payload);
-      witnesses += handOff && examine(payload, *handOff) ? 1 : 0;
-      return witnesses < enoughWitnesses;
+      if (handOff)
+        examine(payload, *handOff);
     });
     for (std::optional<Fault> *fault : {&missing, &narrow})
       if (*fault)
@@ -49,14 +45,14 @@ private:
             model[signal].change != Change::Exchange);
   }
 
-  bool examine(EventId payload, const HandOff &handOff) {
+  void examine(EventId payload, const HandOff &handOff) {
     Span span = search.handOffs.spanOf(handOff.write, handOff.signal->read);
     Requirement requirement{side, span.demanded, barrierFor(payload),
                             span.demanded == ThreadScope::Block,
                             side == Side::Acquire ? handOff.gate.condition : 0};
     Gap gap = findGap(model, search.signals, payload, signal, requirement);
     if (!gap || (requirement.withinBlock && otherSideHasBarrier(handOff)))
-      return false;
+      return;
 
     Fault fault{side == Side::Release ? Fault::Kind::MissingRelease : Fault::Kind::MissingAcquire,
                 signal,
@@ -77,6 +73,7 @@ private:
         widened.narrowFences = gap.narrowFences;
         widened.unfenced = payload;
         keep(narrow, widened);
+        narrow->unordered.push_back({payload, true, false, fault.formalOnly});
         gap.fence = false;
       }
     }
@@ -87,9 +84,10 @@ private:
       fault.barrier = model.conditions.barrierBetween(model[payload], model[signal])
                           .value_or(ThreadScope::Block);
     }
-    if (gap)
-      keep(missing, fault);
-    return !fault.formalOnly;
+    if (!gap)
+      return;
+    keep(missing, fault);
+    missing->unordered.push_back({payload, gap.fence, gap.barrier, fault.formalOnly});
   }
 
   /// Within a block, a barrier anywhere between the two accesses orders them.
@@ -110,7 +108,9 @@ private:
     if (!kept || (kept->formalOnly && !fault.formalOnly)) {
       // The repair goes before the first access, whichever gave the alarm.
       std::optional<EventId> nearest = kept ? kept->unfenced : std::nullopt;
+      std::vector<UnorderedAccess> earlier = kept ? kept->unordered : fault.unordered;
       kept = fault;
+      kept->unordered = std::move(earlier);
       kept->unfenced = nearest ? nearest : fault.unfenced;
       return;
     }
@@ -179,7 +179,8 @@ void Search::checkReadOnly(EventId read) {
                       .event = handOff->signal->read,
                       .before = handOff->before,
                       .after = read,
-                      .partner = handOff->write});
+                      .partner = handOff->write,
+                      .unordered = {{read, true, false, false}}});
 }
 
 } // namespace fencelint

@@ -159,20 +159,19 @@ private:
 } // namespace
 
 void visitExposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope,
-                          llvm::function_ref<bool(EventId)> visit) {
-  bool wanted = true;
+                          llvm::function_ref<void(EventId)> visit) {
   llvm::DenseSet<EventId> listed;
   Step start{signal, orders(model[signal], side), !model.conditions.isByLeaders(model[signal])};
   auto advance = [&](Step &step) {
     const Event &event = model[step.event];
-    if (wanted && event.kind == Kind::Access && listed.insert(step.event).second)
-      wanted = visit(step.event);
+    if (event.kind == Kind::Access && listed.insert(step.event).second)
+      visit(step.event);
     // A fence beyond the barrier may be the leader's alone, which `findGap` has to judge.
     bool isEveryones = !step.crossed || start.crossed || !model.conditions.isByLeaders(event);
     step.fenced |= event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
                    isEveryones;
     step.crossed |= event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
-    return wanted && event.kind != Kind::Opaque && !(step.fenced && step.crossed);
+    return event.kind != Kind::Opaque && !(step.fenced && step.crossed);
   };
   if (!(start.fenced && start.crossed))
     search(model.flow, start, side == Side::Release ? Direction::Backward : Direction::Forward,

@@ -25,10 +25,9 @@ struct Gap {
   explicit operator bool() const { return fence || barrier; }
 };
 
-/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope, for
-/// as long as `visit` returns true.
+/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope.
 void visitExposedAccesses(Model &model, EventId signal, Side side, ThreadScope scope,
-                          llvm::function_ref<bool(EventId)> visit);
+                          llvm::function_ref<void(EventId)> visit);
 
 /// Follows the paths that the two events' conditions allow.
 Gap findGap(Model &model, const Signals &signals, EventId payload, EventId signal,

@@ -12,7 +12,7 @@ std::string unicode(llvm::StringRef bytes) {
 std::string printable(llvm::StringRef text) {
   std::string result;
   for (unsigned char byte : text) {
-    if (byte < 0x20 || byte == 0x7f)
+    if (byte < 0x20 || byte == 0x7f || (byte == '[' && result.ends_with("##")))
       result += llvm::formatv("\\x{0:x-2}", static_cast<unsigned>(byte));
     else
       result += static_cast<char>(byte);

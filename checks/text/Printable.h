@@ -10,6 +10,7 @@ namespace fencelint {
 std::string unicode(llvm::StringRef bytes);
 
 /// With control characters spelled out, so that it stays on its line and cannot steer a terminal.
+/// So is the `##[` that GitHub Actions takes for a command anywhere in a line.
 std::string printable(llvm::StringRef text);
 
 } // namespace fencelint

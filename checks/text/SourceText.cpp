@@ -40,8 +40,7 @@ SourceText::SourceText(std::string path, std::string bytes)
   clang::Lexer lexer({}, lexingOptions(), text.begin(), text.begin(), text.end());
   lexer.SetCommentRetentionState(true);
 
-  unsigned previousEnd = bodyBegin = lexer.getCurrentBufferOffset();
-  lineStarts.push_back(bodyBegin);
+  lineStarts.push_back(lexer.getCurrentBufferOffset());
   for (unsigned at = 0; at < text.size(); ++at)
     if (text[at] == '\n' || (text[at] == '\r' && content[at + 1] != '\n'))
       lineStarts.push_back(at + 1);
@@ -56,10 +55,6 @@ SourceText::SourceText(std::string path, std::string bytes)
     unsigned begin = end - token.getLength();
     begin += continuationLength(text.slice(begin, end));
 
-    if (tokenList.empty() && text.slice(previousEnd, begin).count('\n') > 1)
-      bodyBegin = text.rfind('\n', begin) + 1;
-    previousEnd = end;
-
     if (token.isAtStartOfLine()) {
       directive = -1;
       firstOnLine = true;
@@ -70,6 +65,8 @@ SourceText::SourceText(std::string path, std::string bytes)
         directiveList.push_back({tokenList.size(), 0, 0});
       }
       tokenList.push_back({kindOf(token), begin, end, directive});
+    } else {
+      commentList.push_back({begin, end});
     }
     if (directive >= 0) {
       directiveList.back().last = tokenList.size();
@@ -90,6 +87,20 @@ llvm::StringRef SourceText::gapAfter(size_t token) const {
 
 llvm::StringRef SourceText::keyword(const Directive &directive) const {
   return directive.first + 1 < directive.last ? spelling(directive.first + 1) : "";
+}
+
+llvm::StringRef SourceText::definedMacro(const Directive &directive) const {
+  return keyword(directive) == "define" && directive.first + 2 < directive.last
+             ? spelling(directive.first + 2)
+             : "";
+}
+
+llvm::StringRef SourceText::includedName(const Directive &directive) const {
+  if (keyword(directive) != "include" || directive.first + 2 >= directive.last)
+    return "";
+  return bytes()
+      .slice(tokenList[directive.first + 2].begin, tokenList[directive.last - 1].end)
+      .trim("\"<>");
 }
 
 size_t SourceText::tokenAt(unsigned offset) const {

@@ -25,6 +25,12 @@ struct Directive {
   unsigned end; ///< Offset past its last token or comment.
 };
 
+/// The bytes `[begin, end)`.
+struct Comment {
+  unsigned begin;
+  unsigned end;
+};
+
 /// A file's tokens as written: no macro is expanded and no branch is skipped.
 class SourceText {
 public:
@@ -34,6 +40,7 @@ public:
   llvm::StringRef bytes() const { return content; }
   llvm::ArrayRef<TextToken> tokens() const { return tokenList; }
   llvm::ArrayRef<Directive> directives() const { return directiveList; }
+  llvm::ArrayRef<Comment> comments() const { return commentList; }
 
   /// Empty past the last token.
   llvm::StringRef spelling(size_t token) const;
@@ -41,12 +48,16 @@ public:
   llvm::StringRef gapAfter(size_t token) const;
   /// The word after the `#`.
   llvm::StringRef keyword(const Directive &directive) const;
+  /// The macro that a `#define` names; empty for any other directive.
+  llvm::StringRef definedMacro(const Directive &directive) const;
+  /// What an `#include` names, without its quotes or brackets; empty for any other directive.
+  llvm::StringRef includedName(const Directive &directive) const;
   /// The first token that ends after `offset`.
   size_t tokenAt(unsigned offset) const;
   /// The `)` that closes a `(`, unless a directive starts or ends between them.
   std::optional<size_t> closingParenthesis(size_t open) const;
-  /// Where the first token starts, or the comments that are attached to it.
-  unsigned bodyOffset() const { return bodyBegin; }
+  /// Where the text starts, after any byte order mark.
+  unsigned start() const { return lineStarts.front(); }
   /// Both count from 1, and columns count bytes.
   std::pair<unsigned, unsigned> lineAndColumn(unsigned offset) const;
 
@@ -55,8 +66,8 @@ private:
   std::string content;
   std::vector<TextToken> tokenList;
   std::vector<Directive> directiveList;
+  std::vector<Comment> commentList;
   std::vector<unsigned> lineStarts;
-  unsigned bodyBegin = 0;
 };
 
 } // namespace fencelint

@@ -103,10 +103,9 @@ public:
         if (function->getBody() && byEntry[event.entry].insert(function).second)
           seenBodies.insert(function->getBody()->getBeginLoc());
     TraverseDecl(ast.getTranslationUnitDecl());
-    for (auto file = sources.fileinfo_begin(); file != sources.fileinfo_end(); ++file)
-      if (FileID id = sources.translateFile(file->first);
-          id.isValid() && !files.path(id).empty() && !declaresLegacyOperations(files.path(id)))
-        texts.push_back(&files.text(id));
+    for (const SourceText *text : files.texts())
+      if (!declaresLegacyOperations(text->path()))
+        texts.push_back(text);
   }
 
   llvm::ArrayRef<const SourceText *> usersTexts() const { return texts; }

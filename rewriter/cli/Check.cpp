@@ -15,8 +15,8 @@ void keepOnly(const std::vector<Result> &results, Findings &findings) {
   std::set<std::pair<Position, llvm::StringRef>> kept;
   for (const Result &result : results)
     kept.emplace(result.finding.at, result.finding.check);
-  for (std::vector<Finding> *list :
-       {&findings.list, &findings.faults, &findings.unsupported, &findings.slack})
+  for (std::vector<Finding> *list : {&findings.list, &findings.faults, &findings.unsupported,
+                                     &findings.slack, &findings.notAnalysed})
     std::erase_if(
         *list, [&](const Finding &finding) { return !kept.contains({finding.at, finding.check}); });
 }
@@ -38,7 +38,9 @@ void printResults(const Options &options, std::vector<Result> results, const Sur
         .Case("sarif", printSarif)
         .Case("github", printGitHub)
         .Case("gitlab", printGitLab)
-        .Default(printJson)({std::move(results), survey.failures, files}, llvm::outs());
+        .Default(printJson)(
+            {std::move(results), survey.failures, survey.passedOver, survey.uninstantiated, files},
+            llvm::outs());
   }
   if (options.statistics)
     printStatistics(findings, options.format == "text" ? llvm::outs() : llvm::errs());
@@ -66,13 +68,11 @@ void printSummary(const Survey &survey, const Findings &findings, SourceFiles &f
   if (!findings.faults.empty())
     llvm::errs() << counted(findings.faults.size(), "ordering fault")
                  << "; 'fencelint migrate --repair' mends "
-                 << mend(findings, survey.sites, files, /*repair=*/true, /*tighten=*/false).mended
-                 << '\n';
+                 << mend(findings, survey.sites, files, {.repair = true}).mended << '\n';
   if (!findings.slack.empty())
-    llvm::errs()
-        << counted(findings.slack.size(), "tightening") << "; 'fencelint migrate --tighten' makes "
-        << mend(findings, survey.sites, files, /*repair=*/false, /*tighten=*/true).tightened
-        << '\n';
+    llvm::errs() << counted(findings.slack.size(), "tightening")
+                 << "; 'fencelint migrate --tighten' makes "
+                 << mend(findings, survey.sites, files, {.tighten = true}).tightened << '\n';
   printAccount(survey, findings, llvm::errs());
 }
 
@@ -87,11 +87,9 @@ llvm::Expected<int> check(const Options &options) {
     return workbench.takeError();
   Project project = workbench->project();
   Survey survey = surveyProject(project, options.despiteErrors);
-  // As when it is run from the build folder.
-  if (options.operands.empty() && !(options.buildPath.empty() && options.baseline.empty()) &&
-      survey.units.empty() && survey.sites.empty() && survey.failures.empty())
-    return llvm::createStringError(
-        "no CUDA source is in the current folder; name the one to check");
+  if (llvm::Error error = requireSomethingExamined(survey, project))
+    return error;
+
   Findings findings;
   Selection selection{options.checks, options.strict, options.reportUnusedSuppressions};
   if (llvm::Error error = collectFindings(survey, project, selection).moveInto(findings))
@@ -102,6 +100,7 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
   llvm::append_range(all, findings.slack);
+  llvm::append_range(all, findings.notAnalysed);
   sortForReport(all);
   RunCoverage coverage(survey, project.scope, selection, !options.exclusions.empty());
   llvm::Expected<std::vector<Result>> results = gate->pass(all, project.files, coverage);
@@ -115,7 +114,7 @@ llvm::Expected<int> check(const Options &options) {
                  options.format == "text" ? llvm::outs() : llvm::errs());
   keepOnly(*results, findings);
   printSummary(survey, findings, project.files);
-  if (!survey.failures.empty())
+  if (!survey.failures.empty() || !findings.notAnalysed.empty())
     return couldNotFinish;
   return results->empty() ? nothingToReport : findingsRemain;
 }

@@ -1,4 +1,6 @@
+#include "checks/text/Printable.h"
 #include "rewriter/cli/Commands.h"
+#include "rewriter/support/Interrupts.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
@@ -42,10 +44,11 @@ llvm::Expected<int> run(llvm::ArrayRef<std::string> arguments) {
 int main(int argc, char **argv) {
   // A file size limit should fail a write, as a full disk does, and not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
+  catchInterrupts();
   llvm::errs().tie(&llvm::outs());
   llvm::Expected<int> status = run(std::vector<std::string>(argv + 1, argv + argc));
   if (!status) {
-    llvm::errs() << "fencelint: error: " << llvm::toString(status.takeError()) << '\n';
+    llvm::errs() << "fencelint: error: " << printable(llvm::toString(status.takeError())) << '\n';
     return couldNotFinish;
   }
   llvm::outs().flush();

@@ -7,27 +7,50 @@
 #include "rewriter/plan/Commit.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/plan/Mending.h"
+#include "rewriter/plan/Staging.h"
+#include "rewriter/plan/TrialParse.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/TemporaryFolder.h"
 
 #include "llvm/Support/Program.h"
 
 namespace fencelint {
 namespace {
 
-/// A repair is meant to change the machine code, so only the exact rewrites are compared.
-llvm::Expected<int> verifyRewrites(const Options &options, const Project &project,
-                                   const Survey &survey, const Findings &findings,
-                                   std::string &report) {
+/// The exact rewrites must keep the machine code. Repairs and tightenings are meant to change it,
+/// so the whole plan has only to build.
+llvm::Expected<int> verifyPlan(const Options &options, const Project &project, const Survey &survey,
+                               const Findings &findings, const EditPlan &whole,
+                               std::string &report) {
   llvm::Expected<EditPlan> exact = EditPlan::create(findings.list, project.files);
   if (!exact)
     return exact.takeError();
-  if (!options.verify || exact->changes().empty())
-    return nothingToReport;
   llvm::raw_string_ostream out(report);
-  return runComparison(options, out, [&](const VerifyOptions &how) {
-    return verifyChanges(exact->changes(), jobsAffectedBy(exact->changes(), survey.units),
-                         project.commands.toolchain(), how);
-  });
+  auto build = [&](llvm::ArrayRef<FileChange> changes, auto *print) {
+    auto compare = [&](const VerifyOptions &how) {
+      return verifyChanges(changes, jobsAffectedBy(changes, survey.units),
+                           project.commands.toolchain(), how);
+    };
+    return runComparison(options, out, compare, print);
+  };
+  if (!exact->changes().empty())
+    if (llvm::Expected<int> verdict = build(exact->changes(), reportVerification);
+        !verdict || *verdict != nothingToReport)
+      return verdict;
+  if (whole.changes() == exact->changes())
+    return nothingToReport;
+  return build(whole.changes(), reportBuilds);
+}
+
+/// What a run that was killed has left, in the project and among the temporary files.
+void clearLeftovers(const Project &project, const Survey &survey) {
+  std::vector<std::string> files = project.scope.files();
+  for (const Unit &unit : survey.units)
+    llvm::copy_if(unit.reached, std::back_inserter(files), [&](const std::string &file) {
+      return !isSourceFile(file) && project.scope.contains(file);
+    });
+  removeAbandonedStaging(files);
+  TemporaryFolder::removeAbandoned();
 }
 
 std::vector<Finding> movedBy(const EditPlan &plan, std::vector<Finding> findings) {
@@ -39,14 +62,23 @@ std::vector<Finding> movedBy(const EditPlan &plan, std::vector<Finding> findings
   return findings;
 }
 
-void printRepairs(const Options &options, size_t mended, size_t faults, bool written,
-                  llvm::raw_ostream &out) {
-  if (mended != 0)
-    out << (written ? "repaired " : "would repair ") << counted(mended, "ordering fault")
+void printChanges(const Options &options, const Findings &findings, const Mending &mending,
+                  llvm::ArrayRef<FileChange> changes, bool written, llvm::raw_ostream &out) {
+  size_t calls =
+      llvm::count_if(findings.list, [](const Finding &call) { return !call.edits.empty(); });
+  out << (written ? "rewrote " : "would rewrite ") << counted(calls, "call") << " in "
+      << counted(changes.size(), "file") << '\n';
+  for (const FileChange &change : changes)
+    out << "  " << printablePath(change.path) << '\n';
+  if (mending.mended != 0)
+    out << (written ? "repaired " : "would repair ") << counted(mending.mended, "ordering fault")
         << (options.verify ? "; machine code is compared without the repairs\n" : "\n");
-  if (faults > mended)
-    out << "left " << counted(faults - mended, "ordering fault")
+  if (size_t left = findings.faults.size() - mending.mended; left != 0)
+    out << "left " << counted(left, "ordering fault")
         << (options.repair ? " with no safe edit; see the notes\n" : "; see --repair\n");
+  if (mending.tightened != 0)
+    out << (written ? "made " : "would make ") << counted(mending.tightened, "tightening")
+        << (options.verify ? "; machine code is compared without them\n" : "\n");
 }
 
 void printIncludeAdvice(const Toolchain &toolchain, llvm::raw_ostream &out) {
@@ -64,13 +96,20 @@ llvm::Expected<int> migrate(const Options &options) {
   Project project = workbench->project();
   const Toolchain &toolchain = project.commands.toolchain();
   Survey survey = surveyProject(project, options.despiteErrors);
+  if (llvm::Error error = requireSomethingExamined(survey, project))
+    return error;
+  if (!options.diff)
+    clearLeftovers(project, survey);
   Findings findings;
   Selection selection{options.checks, options.strict};
   if (options.tighten)
     selection.addedDefaults.insert(std::begin(tighteningChecks), std::end(tighteningChecks));
   if (llvm::Error error = collectFindingsToEdit(survey, project, selection).moveInto(findings))
     return error;
-  Mending mending = mend(findings, survey.sites, project.files, options.repair, options.tighten);
+  Grades grades{options.repair, options.tighten};
+  if (llvm::Error error = dropUnsafeFixes(findings, grades, survey, project))
+    return error;
+  Mending mending = mend(findings, survey.sites, project.files, grades);
   llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
   if (!plan)
     return plan.takeError();
@@ -78,7 +117,9 @@ llvm::Expected<int> migrate(const Options &options) {
   printFailures(survey.failures, toolchain, llvm::errs());
 
   std::string proof;
-  llvm::Expected<int> verdict = verifyRewrites(options, project, survey, findings, proof);
+  llvm::Expected<int> verdict = options.verify
+                                    ? verifyPlan(options, project, survey, findings, *plan, proof)
+                                    : nothingToReport;
   if (!verdict)
     return verdict.takeError();
 
@@ -98,13 +139,7 @@ llvm::Expected<int> migrate(const Options &options) {
       llvm::outs() << unifiedDiff(displayPath(change.path), *change.before, *change.after);
 
   llvm::raw_ostream &summary = options.diff ? llvm::errs() : llvm::outs();
-  unsigned rewritable = findings.byVerdict[Refusal::None];
-  summary << (write ? "rewrote " : "would rewrite ") << counted(rewritable, "call") << " in "
-          << counted(changes.size(), "file") << '\n';
-  printRepairs(options, mending.mended, findings.faults.size(), write, summary);
-  if (mending.tightened != 0)
-    summary << (write ? "made " : "would make ") << counted(mending.tightened, "tightening")
-            << (options.verify ? "; machine code is compared without them\n" : "\n");
+  printChanges(options, findings, mending, changes, write, summary);
   printAccount(survey, findings, summary);
   summary << proof;
   if (*verdict != nothingToReport)
@@ -112,7 +147,7 @@ llvm::Expected<int> migrate(const Options &options) {
   else if (!changes.empty())
     printIncludeAdvice(toolchain, summary);
 
-  if (!survey.failures.empty())
+  if (!survey.failures.empty() || !findings.notAnalysed.empty())
     return couldNotFinish;
   return std::max(*verdict, mending.left.empty() ? nothingToReport : findingsRemain);
 }

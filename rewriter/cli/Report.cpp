@@ -5,6 +5,8 @@
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint {
@@ -33,12 +35,25 @@ void printLines(const Finding &finding, llvm::StringRef severity, SourceFiles &f
                 llvm::raw_ostream &out) {
   auto print = [&](const Position &at, llvm::StringRef level, const std::string &message) {
     auto [line, column] = files.text(at.file).lineAndColumn(at.offset);
-    out << printable(displayPath(at.file)) << ':' << line << ':' << column << ": " << level << ": "
+    out << printablePath(at.file) << ':' << line << ':' << column << ": " << level << ": "
         << printable(message) << '\n';
   };
   print(finding.at, severity, finding.message + " [" + finding.check + "]");
   for (const Note &note : finding.notes)
     print(note.at, "note", note.message);
+}
+
+void printPassedOver(llvm::ArrayRef<PassedOver> places, llvm::raw_ostream &out) {
+  constexpr size_t mostNamed = 10;
+  std::map<llvm::StringRef, std::vector<std::string>> byReason;
+  for (const auto &[path, reason] : places)
+    byReason[reason].push_back(printablePath(path));
+  for (const auto &[reason, paths] : byReason) {
+    out << "passed over " << llvm::join(llvm::ArrayRef(paths).take_front(mostNamed), ", ");
+    if (paths.size() > mostNamed)
+      out << " and " << paths.size() - mostNamed << " more, which --format=json lists";
+    out << ": " << printable(reason) << '\n';
+  }
 }
 
 } // namespace
@@ -86,41 +101,60 @@ void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out) {
 
 void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
                    llvm::raw_ostream &out) {
-  for (const auto &[file, error] : failures) {
-    out << printable(displayPath(error.file.empty() ? file : error.file));
-    if (error.line != 0)
-      out << ':' << error.line << ':' << error.column;
-    out << ": error: " << printable(error.message) << '\n'
-        << printable(displayPath(file)) << ": note: not analysed; "
-        << hintFor(error, usesOwnDeclarations(toolchain)) << '\n';
+  for (const Failure &failure : failures) {
+    llvm::ArrayRef<PassError> shown = errorsToShow(failure);
+    for (const PassError &error : shown) {
+      out << printablePath(error.file.empty() ? failure.file : error.file);
+      if (error.line != 0)
+        out << ':' << error.line << ':' << error.column;
+      out << ": error: " << printable(error.message) << '\n';
+    }
+    out << printablePath(failure.file) << ": note: not analysed";
+    if (shown.size() < failure.errors.size())
+      out << ", for these and " << counted(failure.errors.size() - shown.size(), "more error");
+    out << "; " << hintFor(shown.front(), usesOwnDeclarations(toolchain)) << '\n';
   }
+}
+
+llvm::Error requireSomethingExamined(const Survey &survey, const Project &project) {
+  std::vector<std::string> folders;
+  for (const std::string &path : project.scope.ownership().paths())
+    if (llvm::sys::fs::is_directory(path))
+      folders.push_back("'" + displayPath(path) + "'");
+  if (folders.empty() || !survey.isEmpty())
+    return llvm::Error::success();
+  printPassedOver(survey.passedOver, llvm::errs());
+  return llvm::createStringError("found no CUDA source to examine in " + llvm::join(folders, ", ") +
+                                 "; name the folder that holds it");
 }
 
 void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostream &out) {
   for (auto [refusal, count] : findings.byVerdict)
     if (refusal != Refusal::None)
       out << "left " << count << ": " << explain(refusal) << '\n';
+  for (const auto &[reason, count] : findings.dropped)
+    out << "left " << count << ": " << printable(reason) << '\n';
   if (!findings.unsupported.empty())
     out << "found " << counted(findings.unsupported.size(), "call")
         << " that a target does not support\n";
   if (findings.suppressed != 0)
     out << "left " << findings.suppressed << ": NOLINT or --checks says so\n";
   for (const auto &[file, count] : findings.hidden)
-    out << "hid " << counted(count, "finding") << ": " << printable(displayPath(file))
-        << " says so\n";
+    out << "hid " << counted(count, "finding") << ": " << printablePath(file) << " says so\n";
   for (const std::string &warning : findings.warnings)
     out << printable(warning) << '\n';
   if (findings.foreign != 0)
     out << "passed over " << counted(findings.foreign, "name") << " that "
         << (findings.foreign == 1 ? "is" : "are") << " not CUDA's\n";
 
-  size_t skipped =
-      llvm::count_if(survey.units, [](const Unit &unit) { return !unit.parsed && !unit.error; });
-  if (skipped != 0)
-    out << "skipped " << counted(skipped, "translation unit")
-        << " with no atomic, fence or volatile access\n";
-  if (survey.units.empty() && survey.sites.empty())
+  printPassedOver(survey.passedOver, out);
+  if (!survey.uninstantiated.empty())
+    out << "passed over " << counted(survey.uninstantiated.size(), "template")
+        << " with device code that nothing instantiates, which --format=json lists\n";
+  if (survey.isEmpty())
     out << "found no CUDA source to analyse\n";
+  if (!findings.notAnalysed.empty())
+    out << "could not analyse " << counted(findings.notAnalysed.size(), "kernel") << '\n';
   if (!survey.failures.empty())
     out << "could not analyse " << counted(survey.failures.size(), "file") << '\n';
 }

@@ -19,9 +19,13 @@ void printRemarks(llvm::ArrayRef<Finding> remarks, SourceFiles &files, llvm::raw
 /// How many findings each check has, most first.
 void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out);
 
-/// Each file's first error, with a hint.
+/// Each file's first errors, with a hint.
 void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
                    llvm::raw_ostream &out);
+
+/// Fails if the user gave a folder and there was nothing to look at. Plain C++ files may be named
+/// alone, as a commit hook does.
+llvm::Error requireSomethingExamined(const Survey &survey, const Project &project);
 
 /// What became of the names that are not rewritten, and of the translation units.
 void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostream &out);

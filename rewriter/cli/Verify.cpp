@@ -23,7 +23,7 @@ std::vector<Unit> unitsToCompare(const Project &project, llvm::ArrayRef<FileChan
     // A unit that failed its scan may reach anything, and any unit may have reached a lost header.
     bool lostHeader = !change.after && !change.path.ends_with(".cu") && isSourceFile(change.path);
     for (Unit &unit : units)
-      if (unit.error || lostHeader)
+      if (unit.failed() || lostHeader)
         unit.reached.insert(change.path);
     if (!change.after && change.path.ends_with(".cu") && project.scope.contains(change.path) &&
         llvm::none_of(units, [&](const Unit &unit) { return unit.file == change.path; }))

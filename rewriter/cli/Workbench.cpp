@@ -1,8 +1,10 @@
 #include "rewriter/cli/Workbench.h"
 
+#include "checks/text/Printable.h"
 #include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/Progress.h"
+#include "rewriter/support/TemporaryFolder.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -38,40 +40,52 @@ llvm::Expected<std::vector<std::string>> existingPaths(llvm::ArrayRef<std::strin
   return paths;
 }
 
-llvm::Expected<CommandSource> loadCommands(const Options &options, std::vector<std::string> paths) {
+llvm::Expected<CommandSource> loadCommands(const Options &options, std::vector<std::string> paths,
+                                           const Ownership *ownership) {
   llvm::Expected<CommandSource> commands =
       CommandSource::load({std::move(paths), options.buildPath, options.cudaPath, options.flags,
-                           options.hasFlagSeparator});
+                           options.hasFlagSeparator, ownership});
   if (!commands)
     return commands;
   if ((options.command == "verify" || options.verify) && usesOwnDeclarations(commands->toolchain()))
     return llvm::createStringError(
         "verifying needs nvcc, and no CUDA toolkit is in use; name one with --cuda-path");
   for (const std::string &warning : commands->warnings())
-    llvm::errs() << "fencelint: warning: " << warning << '\n';
+    llvm::errs() << "fencelint: warning: " << printable(warning) << '\n';
   return commands;
 }
 
 llvm::Expected<int> runComparison(
     const Options &options, llvm::raw_ostream &out,
-    llvm::function_ref<llvm::Expected<std::vector<JobResult>>(const VerifyOptions &)> compare) {
+    llvm::function_ref<llvm::Expected<std::vector<JobResult>>(const VerifyOptions &)> compare,
+    decltype(&reportVerification) report) {
+  TemporaryFolder::removeAbandoned();
   llvm::Expected<std::vector<JobResult>> results = [&] {
     Progress progress("comparing machine code");
     return compare({jobCount(options), [&](size_t done, size_t all) { progress.show(done, all); }});
   }();
   if (!results)
     return results.takeError();
-  return reportVerification(*results, out);
+  return report(*results, out);
 }
 
 llvm::Expected<Workbench> Workbench::open(const Options &options, ThirdParty thirdParty) {
   llvm::Expected<std::vector<std::string>> paths = existingPaths(options.operands);
   if (!paths)
     return paths.takeError();
-  llvm::Expected<CommandSource> commands = loadCommands(options, *paths);
+  Ownership ownership(*paths);
+  if (const std::string &problem = ownership.gitProblem(); !problem.empty()) {
+    if (options.command == "migrate")
+      return llvm::createStringError("cannot tell which files are the project's own, so name the "
+                                     "files, or mend this: " +
+                                     problem);
+    llvm::errs() << "fencelint: warning: files that git ignores are included: "
+                 << printable(problem) << '\n';
+  }
+  llvm::Expected<CommandSource> commands = loadCommands(options, *paths, &ownership);
   if (!commands)
     return commands.takeError();
-  llvm::Expected<Scope> scope = Scope::create(*paths, options.exclusions, *commands);
+  llvm::Expected<Scope> scope = Scope::create(std::move(ownership), options.exclusions, *commands);
   if (!scope)
     return scope.takeError();
   RunnerOptions runner{jobCount(options), options.secondsLimit, cacheFolder(options),

@@ -9,12 +9,14 @@ namespace fencelint {
 /// The real paths of the operands, or of the current folder if there are none.
 llvm::Expected<std::vector<std::string>> existingPaths(llvm::ArrayRef<std::string> operands);
 
-llvm::Expected<CommandSource> loadCommands(const Options &options, std::vector<std::string> paths);
+llvm::Expected<CommandSource> loadCommands(const Options &options, std::vector<std::string> paths,
+                                           const Ownership *ownership = nullptr);
 
 /// Runs a comparison with a progress line, reports it, and returns the exit status.
 llvm::Expected<int> runComparison(
     const Options &options, llvm::raw_ostream &out,
-    llvm::function_ref<llvm::Expected<std::vector<JobResult>>(const VerifyOptions &)> compare);
+    llvm::function_ref<llvm::Expected<std::vector<JobResult>>(const VerifyOptions &)> compare,
+    decltype(&reportVerification) report = reportVerification);
 
 /// Owns what a `Project` refers to, set up as the options ask.
 class Workbench {

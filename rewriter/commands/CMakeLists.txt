@@ -4,7 +4,10 @@ fencelint_library(fencelint-commands
   CommandLine.cpp
   CommandSource.cpp
   CompileCommand.cpp
+  Compilers.cpp
   Database.cpp
+  DefaultDialect.cpp
+  EntryTranslator.cpp
   ExportCommands.cpp
   FlagTranslator.cpp
   IncludeFolders.cpp

@@ -3,6 +3,7 @@
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -10,19 +11,44 @@
 
 namespace fencelint {
 
-std::vector<std::string> splitWords(llvm::StringRef text) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
+// LLVM's tokenizers take a backslash for an escape even in single quotes.
+std::vector<std::string> splitShellWords(llvm::StringRef text) {
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (; !text.empty(); text = text.drop_front()) {
+    char next = text.front();
+    if (quote != '\'' && text.starts_with("\\\n")) {
+      text = text.drop_front();
+      continue;
+    }
+    if (!quote && llvm::isSpace(next)) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true))
+      words.emplace_back();
+    if (quote ? next == quote : next == '"' || next == '\'') {
+      quote = quote ? '\0' : next;
+      continue;
+    }
+    if (next == '\\' && text.size() > 1 &&
+        (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1]))))
+      text = text.drop_front();
+    words.back() += text.front();
+  }
+  return words;
 }
 
 llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path) {
   llvm::Expected<std::string> text = readFile(path);
   if (!text)
     return text.takeError();
-  return splitWords(withoutByteOrderMark(*text));
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(withoutByteOrderMark(*text), saver, words);
+  return std::vector<std::string>(words.begin(), words.end());
 }
 
 llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command) {

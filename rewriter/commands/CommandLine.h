@@ -8,8 +8,8 @@
 
 namespace fencelint {
 
-/// Splits text into words, honouring quotes and backslashes. Expands nothing.
-std::vector<std::string> splitWords(llvm::StringRef text);
+/// Splits text into words as a POSIX shell does, but expands nothing.
+std::vector<std::string> splitShellWords(llvm::StringRef text);
 
 /// The words of an options file or a response file.
 llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);

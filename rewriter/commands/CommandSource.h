@@ -2,6 +2,7 @@
 
 #include "rewriter/commands/CompileCommand.h"
 #include "rewriter/commands/Database.h"
+#include "rewriter/support/Ownership.h"
 
 namespace fencelint {
 
@@ -11,6 +12,8 @@ struct CommandOptions {
   std::string cudaPath;           ///< `--cuda-path`. May be empty.
   std::vector<std::string> flags; ///< What followed `--`.
   bool hasFlagSeparator = false;  ///< With `--` and no `-p`, no database is looked for.
+  const Ownership *ownership =
+      nullptr; ///< Of the files under `paths`. Null if all are the project's.
 };
 
 /// Knows how each file of a project is compiled.
@@ -33,14 +36,25 @@ public:
   /// on the defaults.
   CompileCommand inferred(llvm::StringRef file) const;
 
+  /// The same for a C or C++ file that is taken to be host code.
+  CompileCommand inferredForHost(llvm::StringRef file) const;
+
+  /// The files that the database compiles as some other language. Absolute, with links kept.
+  llvm::ArrayRef<std::string> inOtherLanguages() const { return otherFiles; }
+
   /// What was wrong with the database without making it unusable, one line each.
   llvm::ArrayRef<std::string> warnings() const { return problems; }
 
 private:
+  /// Null if no listed command is of the wanted kind.
+  const CompileCommand *nearest(llvm::StringRef file,
+                                llvm::function_ref<bool(const CompileCommand &)> isWanted) const;
+
   Toolchain tools;
   std::string database;
   std::vector<CompileCommand> commands;
-  std::vector<std::string> realFiles; ///< For each command: its real path if it is CUDA.
+  std::vector<std::string> realFiles; ///< For each command.
+  std::vector<std::string> otherFiles;
   CompileCommand defaults;
   std::vector<std::string> problems;
 };

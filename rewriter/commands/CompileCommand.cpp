@@ -60,13 +60,8 @@ void addNvccArchitectureMacros(Arguments &arguments, const std::string &architec
 /// Also tells the plugin which architectures there are besides the one that it sees.
 void addArchitectureList(Arguments &arguments, const CompileCommand &command,
                          const std::string &architecture) {
-  Arguments built = command.architectures;
-  if (!architecture.empty())
-    built.push_back(architecture);
-  llvm::transform(built, built.begin(), architectureMacroValue);
-  sortArchitectures(built);
-  if (!built.empty())
-    append(arguments, {"-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=" + llvm::join(built, ",")});
+  if (std::string list = architectureList(command, architecture); !list.empty())
+    append(arguments, {"-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=" + list});
 }
 
 void addNvccVersionMacros(Arguments &arguments, const Toolchain &toolchain) {
@@ -99,7 +94,8 @@ void addCudaFlags(Arguments &arguments, const CompileCommand &command,
     addNvccArchitectureMacros(arguments, configuration.architecture);
     // nvcc lets a host function call device functions under `#ifdef __CUDA_ARCH__`.
     arguments.emplace_back("-fgpu-defer-diag");
-    append(arguments, {"-std=gnu++17", "-include", toolchain.preludeDir + "/fencelint_prelude.h"});
+    append(arguments, {std::string("-std=") + parsersStandard, "-include",
+                       toolchain.preludeDir + "/fencelint_prelude.h"});
   } else if (!llvm::is_contained(command.parseFlags, "--no-offload-inc")) {
     append(arguments, {"-include", "__clang_cuda_runtime_wrapper.h"});
   }
@@ -113,6 +109,15 @@ void addCudaFlags(Arguments &arguments, const CompileCommand &command,
 }
 
 } // namespace
+
+std::string architectureList(const CompileCommand &command, const std::string &architecture) {
+  Arguments built = command.architectures;
+  if (!architecture.empty())
+    built.push_back(architecture);
+  llvm::transform(built, built.begin(), architectureMacroValue);
+  sortArchitectures(built);
+  return llvm::join(built, ",");
+}
 
 void makeRelocatable(CompileCommand &command) {
   command.buildFlags.emplace_back("-rdc=true");

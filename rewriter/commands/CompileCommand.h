@@ -22,7 +22,17 @@ struct CompileCommand {
   std::vector<std::string> parseFlags;        ///< The same for Clang.
   std::vector<std::string> architectures;     ///< Such as "sm_90a", ascending. Empty for Host.
   std::vector<std::string> systemIncludeDirs; ///< Real paths of the `-isystem` folders.
+  /// The program that really builds the file, if it is neither nvcc nor Clang. The file is read as
+  /// nvcc would read it, but its machine code cannot be reproduced.
+  std::string otherCompiler;
+  std::string problem; ///< Why some of the flags are unknown; empty if none is.
 };
+
+/// What Clang parses a file as, unless its flags name another standard.
+inline constexpr const char *parsersStandard = "gnu++17";
+
+/// The value of `__CUDA_ARCH_LIST__` in one of a command's passes, or in a probe of it.
+std::string architectureList(const CompileCommand &command, const std::string &architecture);
 
 /// Adds -rdc to an nvcc command.
 void makeRelocatable(CompileCommand &command);

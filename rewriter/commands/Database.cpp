@@ -2,6 +2,7 @@
 
 #include "rewriter/commands/CommandLine.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/JsonDepth.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -14,25 +15,8 @@ namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 using llvm::sys::path::parent_path;
 
-/// LLVM's parser recurses, so deep nesting would overflow the stack. A database nests three deep.
-bool nestsTooDeeply(llvm::StringRef text) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char next = text[at];
-    if (next == '\\')
-      ++at;
-    else if (next == '"')
-      quoted = !quoted;
-    else if (!quoted)
-      depth += (next == '[' || next == '{') - (next == ']' || next == '}');
-    if (depth > 64)
-      return true;
-  }
-  return false;
-}
-
-llvm::Expected<DatabaseEntry> readEntry(const json::Value &value, llvm::StringRef databaseFolder) {
+llvm::Expected<std::optional<DatabaseEntry>> readEntry(const json::Value &value,
+                                                       llvm::StringRef databaseFolder) {
   const json::Object *object = value.getAsObject();
   if (!object || !object->getString("directory") || !object->getString("file"))
     return llvm::createStringError(R"(needs a "directory" and a "file")");
@@ -41,15 +25,13 @@ llvm::Expected<DatabaseEntry> readEntry(const json::Value &value, llvm::StringRe
     json::Path::Root root;
     if (!json::fromJSON(*arguments, words, root))
       return llvm::createStringError(R"(has "arguments" that are not a list of strings)");
+  } else if (std::optional<llvm::StringRef> command = object->getString("command")) {
+    words = splitShellWords(*command);
   } else {
-    words = splitWords(object->getString("command").value_or(""));
-  }
-  DatabaseEntry entry{.directory = absolutePath(*object->getString("directory"), databaseFolder),
-                      .words = withoutLaunchers(words)};
-  entry.file = absolutePath(*object->getString("file"), entry.directory);
-  if (entry.words.empty())
     return llvm::createStringError(R"(needs a "command" or "arguments")");
-  return entry;
+  }
+  return entryFor(absolutePath(*object->getString("directory"), databaseFolder),
+                  *object->getString("file"), words);
 }
 
 llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
@@ -62,17 +44,44 @@ llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
   if (!root->getAsArray())
     return llvm::createStringError("it is not a list of commands");
   std::vector<DatabaseEntry> entries;
-  for (const json::Value &value : *root->getAsArray()) {
-    llvm::Expected<DatabaseEntry> entry = readEntry(value, databaseFolder);
+  for (auto [index, value] : llvm::enumerate(*root->getAsArray())) {
+    llvm::Expected<std::optional<DatabaseEntry>> entry = readEntry(value, databaseFolder);
     if (!entry)
-      return llvm::createStringError("entry " + llvm::Twine(entries.size() + 1) + " " +
+      return llvm::createStringError("entry " + llvm::Twine(index + 1) + " " +
                                      llvm::toString(entry.takeError()));
-    entries.push_back(std::move(*entry));
+    if (*entry)
+      entries.push_back(std::move(**entry));
   }
   return entries;
 }
 
 } // namespace
+
+std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
+                                      llvm::ArrayRef<std::string> command) {
+  std::optional<DatabaseEntry> first;
+  for (std::string folder = directory.str(); !command.empty();) {
+    llvm::ArrayRef<std::string> step = command.take_while([](auto &word) { return word != "&&"; });
+    command = command.drop_front(std::min(step.size() + 1, command.size()));
+    if (step.size() == 2 && step.front() == "cd") {
+      folder = absolutePath(step.back(), folder);
+      continue;
+    }
+    DatabaseEntry entry{folder, absolutePath(file, directory), withoutLaunchers(step)};
+    if (entry.words.empty())
+      continue;
+    for (llvm::StringRef word : step.drop_back(entry.words.size()))
+      if (word.contains('='))
+        entry.variables[word.split('=').first.str()] = word.split('=').second;
+    if (llvm::any_of(entry.words, [&](llvm::StringRef word) {
+          return word.ends_with(llvm::sys::path::filename(file));
+        }))
+      return entry;
+    if (!first)
+      first = std::move(entry);
+  }
+  return first;
+}
 
 std::string findDatabase(llvm::StringRef start) {
   for (llvm::StringRef folder = start; !folder.empty(); folder = parent_path(folder))

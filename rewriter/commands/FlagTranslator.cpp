@@ -78,8 +78,10 @@ void FlagTranslator::readFile(llvm::StringRef name, Source source) {
     readWithin(*words, source);
     return;
   }
-  unreadFiles.push_back("cannot read the options file " + llvm::toString(words.takeError()));
-  complain(source, unreadFiles.back());
+  std::string problem = "cannot read the options file " + llvm::toString(words.takeError());
+  complain(source, problem);
+  if (unreadFile.empty())
+    unreadFile = std::move(problem);
 }
 
 void FlagTranslator::readHostOptions(llvm::StringRef list) {
@@ -87,7 +89,7 @@ void FlagTranslator::readHostOptions(llvm::StringRef list) {
     // nvcc removes the quotes around an item; the shell then splits it.
     if (item.starts_with("\"") && item.ends_with("\"") && item.count('"') == 2)
       item = item.trim('"');
-    append(hostOptions, splitWords(item));
+    append(hostOptions, splitShellWords(item));
   }
 }
 
@@ -98,9 +100,15 @@ void FlagTranslator::addNvccArgument(const NvccArgument &argument, Source source
   switch (option.role) {
   case NvccRole::Dropped:
     break;
+  case NvccRole::OneImage:
+    buildsOneImage = true;
+    break;
   case NvccRole::Tool:
-    own.nvcc.push_back(name + "=" +
-                       (llvm::StringRef(value).contains('/') ? absolutePath(value, base) : value));
+    if (llvm::StringRef(value).contains('/'))
+      value = absolutePath(value, base);
+    own.nvcc.push_back(name + "=" + value);
+    if (name == "-ccbin")
+      lastHostCompiler = value;
     break;
   case NvccRole::DefaultStream:
     own.nvcc.push_back(name + "=" + value);
@@ -225,11 +233,16 @@ void FlagTranslator::complain(Source source, const llvm::Twine &message) {
 
 void FlagTranslator::fill(CompileCommand &command) const {
   command.systemIncludeDirs = systemIncludeDirs;
+  command.problem = unreadFile;
   command.parseFlags = forwarded.clang;
   append(command.parseFlags, own.clang);
   if (command.driver != Driver::Host) {
     command.architectures = addedArchitectures;
     append(command.architectures, lastArchitecture);
+    // `-arch=sm_90a` also embeds the PTX of a plain compute_90, which takes a pass of its own.
+    if (command.driver == Driver::Nvcc && !buildsOneImage)
+      for (llvm::StringRef architecture : lastArchitecture)
+        command.architectures.push_back(architecture.rtrim("af").str());
     sortArchitectures(command.architectures);
     if (relocatable && command.driver == Driver::ClangCuda)
       command.parseFlags.emplace_back("-fgpu-rdc");

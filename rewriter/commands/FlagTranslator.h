@@ -34,8 +34,8 @@ public:
   /// The first mistake in the user's flags, or nothing.
   const std::string &mistake() const { return firstMistake; }
 
-  /// The options files that could not be read, one line each.
-  const std::vector<std::string> &warnings() const { return unreadFiles; }
+  /// The value of the last `-ccbin`, or nothing.
+  const std::string &hostCompiler() const { return lastHostCompiler; }
 
   /// Sets the flags, the system folders and the architectures that the flags name, if any.
   void fill(CompileCommand &command) const;
@@ -73,11 +73,13 @@ private:
   std::vector<std::string> systemIncludeDirs;
   std::vector<std::string> lastArchitecture; ///< A later -arch replaces an earlier one.
   std::vector<std::string> addedArchitectures;
+  bool buildsOneImage = false; ///< No plain twin is added to an architecture such as sm_90a.
   bool relocatable = false;
   bool forwardsUnknown = false;
   std::string lastLanguage;
   std::string firstMistake;
-  std::vector<std::string> unreadFiles;
+  std::string lastHostCompiler;
+  std::string unreadFile; ///< Why the first options file that could not be read was not.
   llvm::StringSet<> seenFiles;
 
   Flags &flags() { return forwarding ? forwarded : own; }

@@ -63,7 +63,8 @@ bool hidesSystemHeader(const std::string &folder) {
 
 class IncludeResolver {
 public:
-  explicit IncludeResolver(const Toolchain &toolchain) : toolchain(toolchain) {}
+  IncludeResolver(const Ownership *ownership, const Toolchain &toolchain)
+      : ownership(ownership), toolchain(toolchain) {}
 
   void addPath(const std::string &given) {
     if (!fs::is_directory(given)) {
@@ -78,7 +79,8 @@ public:
         entry.no_push();
       } else if (isSource(name)) {
         filesByName[name].insert(entry->path());
-        enqueue(entry->path());
+        if (isOwn(entry->path()))
+          enqueue(entry->path());
       }
     }
   }
@@ -102,6 +104,8 @@ public:
   }
 
 private:
+  bool isOwn(llvm::StringRef file) const { return !ownership || ownership->owns(file); }
+
   void enqueue(const std::string &file) {
     if (std::string real = realPath(file); seen.insert(real).second)
       pending.push_back(std::move(real));
@@ -120,6 +124,11 @@ private:
           holders.push_back(file);
     if (holders.empty())
       return includeFolderAbove(include.name, includer);
+    auto isOthers = [&](llvm::StringRef holder) {
+      return !isOwn(absolutePath(include.name, holder));
+    };
+    if (!llvm::all_of(holders, isOthers))
+      std::erase_if(holders, isOthers);
     return holders.size() == 1 ? holders.front().str() : "";
   }
 
@@ -149,6 +158,7 @@ private:
     return "";
   }
 
+  const Ownership *ownership;
   const Toolchain &toolchain;
   llvm::StringMap<std::set<std::string>> filesByName;
   llvm::StringSet<> seen;
@@ -158,8 +168,8 @@ private:
 } // namespace
 
 std::vector<std::string> guessIncludeFlags(llvm::ArrayRef<std::string> paths,
-                                           const Toolchain &toolchain) {
-  IncludeResolver resolver(toolchain);
+                                           const Ownership *ownership, const Toolchain &toolchain) {
+  IncludeResolver resolver(ownership, toolchain);
   for (const std::string &given : paths)
     resolver.addPath(given);
   std::vector<std::string> flags;

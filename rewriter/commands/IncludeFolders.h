@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rewriter/commands/Toolchain.h"
+#include "rewriter/support/Ownership.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -8,8 +9,9 @@ namespace fencelint {
 
 /// Guesses a project's include path from its text: for each `#include` that is not beside its
 /// includer, the one folder under `paths`, or `include` folder above them, that holds it.
-/// Returns compiler flags.
+/// The project's own folders come before others', such as a nested worktree's. Returns compiler
+/// flags.
 std::vector<std::string> guessIncludeFlags(llvm::ArrayRef<std::string> paths,
-                                           const Toolchain &toolchain);
+                                           const Ownership *ownership, const Toolchain &toolchain);
 
 } // namespace fencelint

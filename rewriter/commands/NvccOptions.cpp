@@ -40,7 +40,7 @@ constexpr NvccOption options[] = {
     // Targets.
     {"gpu-architecture", "arch", valued, Architecture},
     {"generate-code", "gencode", valued, GenerateCode},
-    {"gpu-code", "code", valued, Dropped},
+    {"gpu-code", "code", valued, OneImage},
     {"relocatable-device-code", "rdc", valued, Relocatable},
     {"device-c", "dc", flag, Relocatable},
     {"machine", "m", valued, Kept},
@@ -94,11 +94,11 @@ constexpr NvccOption options[] = {
     {"diag-warn", "diag-warn", valued, Kept},
     // Modes.
     {"cuda", "cuda", flag, Dropped},
-    {"cubin", "cubin", flag, Dropped},
+    {"cubin", "cubin", flag, OneImage},
     {"fatbin", "fatbin", flag, Dropped},
-    {"ptx", "ptx", flag, Dropped},
-    {"optix-ir", "optix-ir", flag, Dropped},
-    {"ltoir", "ltoir", flag, Dropped},
+    {"ptx", "ptx", flag, OneImage},
+    {"optix-ir", "optix-ir", flag, OneImage},
+    {"ltoir", "ltoir", flag, OneImage},
     {"preprocess", "E", flag, Dropped},
     {"compile", "c", flag, Dropped},
     {"device-w", "dw", flag, Dropped},
@@ -110,8 +110,8 @@ constexpr NvccOption options[] = {
     {"dryrun", "dryrun", flag, Dropped},
     {"fdevice-syntax-only", "fdevice-syntax-only", flag, Dropped},
     {"clean-targets", "clean", flag, Dropped},
-    {"dlink-time-opt", "dlto", flag, Dropped},
-    {"lto", "lto", flag, Dropped},
+    {"dlink-time-opt", "dlto", flag, Kept},
+    {"lto", "lto", flag, Kept},
     {"gen-opt-lto", "gen-opt-lto", flag, Dropped},
     {"relocatable-ptx", "reloc-ptx", flag, Dropped},
     {"list-gpu-code", "code-ls", flag, Dropped},
@@ -263,8 +263,10 @@ std::string escapeNvccItem(llvm::StringRef item) {
 std::string escapeForHostCompiler(llvm::StringRef flag) {
   std::string escaped;
   for (char next : flag) {
-    if (llvm::isASCII(next) && !llvm::isAlnum(next) && !llvm::StringRef("-_=+./:@").contains(next))
-      escaped += next == ',' ? "\\" : "\\\\";
+    if (llvm::isASCII(next) && !llvm::isAlnum(next) && !llvm::StringRef("-_=+./:@,").contains(next))
+      escaped += R"(\\)";
+    if (llvm::StringRef(R"(,"\)").contains(next))
+      escaped += '\\';
     escaped += next;
   }
   return escaped;

@@ -11,9 +11,10 @@ namespace fencelint {
 
 /// What becomes of an nvcc option.
 enum class NvccRole {
-  Dropped, ///< An output, a mode, or a matter for the linker.
-  Kept,    ///< May affect the machine code.
-  Tool,    ///< Kept, and its value may be a relative path.
+  Dropped,  ///< An output, a mode, or a matter for the linker.
+  OneImage, ///< Dropped, but `-arch` then stands for one pass alone.
+  Kept,     ///< May affect the machine code.
+  Tool,     ///< Kept, and its value may be a relative path.
   Define,
   Undefine,
   Include,

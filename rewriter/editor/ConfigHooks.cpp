@@ -51,7 +51,8 @@ namespace {
 /// Globs to append, which leave on just those of our checks that the command would run.
 std::string settleOurChecks(llvm::StringRef globs) {
   Selection selection;
-  return ",-fencelint-*," + llvm::join(selection.apply(globs, selection.defaults()), ",");
+  return ",-fencelint-*," +
+         llvm::join(Selection::effective(selection.apply(globs, selection.defaults())), ",");
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "rewriter/editor/EditorCommands.h"
 
-#include "rewriter/commands/CommandLine.h"
 #include "rewriter/commands/CommandSource.h"
+#include "rewriter/commands/Compilers.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -21,6 +21,10 @@ bool isFromFlagsFile(const ToolCommand &command) {
   return path::filename(command.CommandLine.front()) == "clang-tool";
 }
 
+std::optional<DatabaseEntry> entryOf(const ToolCommand &command) {
+  return entryFor(command.Directory, command.Filename, command.CommandLine);
+}
+
 llvm::Expected<CommandSource> sourceFor(const ToolCommand &command, llvm::StringRef file) {
   CommandOptions options{.paths = {realPath(file)}};
   if (isFallback(command)) {
@@ -29,8 +33,7 @@ llvm::Expected<CommandSource> sourceFor(const ToolCommand &command, llvm::String
         options.flags.push_back(flag.str());
     return CommandSource::fromEntries({}, options);
   }
-  DatabaseEntry entry{command.Directory, absolutePath(command.Filename, command.Directory),
-                      withoutLaunchers(command.CommandLine)};
+  DatabaseEntry entry = *entryOf(command);
   if (isFromFlagsFile(command)) {
     entry.words.front() = "nvcc";
     llvm::append_values(entry.words, "-x", "cu");
@@ -39,7 +42,7 @@ llvm::Expected<CommandSource> sourceFor(const ToolCommand &command, llvm::String
 }
 
 bool needsTranslation(const ToolCommand &command, llvm::StringRef file) {
-  if (withoutLaunchers(command.CommandLine).empty() || isTranslated(command))
+  if (!entryOf(command) || isTranslated(command))
     return false;
   return isFallback(command) || isFromFlagsFile(command) ? looksLikeCuda(file)
                                                          : involvesCuda(command);
@@ -63,11 +66,12 @@ bool looksLikeCuda(llvm::StringRef file) {
 }
 
 bool involvesCuda(const ToolCommand &command) {
-  llvm::ArrayRef<std::string> words = withoutLaunchers(command.CommandLine);
-  if (words.empty())
+  std::optional<DatabaseEntry> entry = entryOf(command);
+  if (!entry)
     return false;
-  if (path::extension(command.Filename) == ".cu" || path::stem(words.front()).starts_with("nvcc"))
+  if (compilerKindOf(*entry) == CompilerKind::Nvcc || languageOf(*entry, "") == Language::Cuda)
     return true;
+  llvm::ArrayRef<std::string> words = entry->words;
   return llvm::any_of(llvm::zip(words, words.drop_front()), [](auto pair) {
     const auto &[previous, word] = pair;
     return word == "-xcuda" || (previous == "-x" && (word == "cu" || word == "cuda"));

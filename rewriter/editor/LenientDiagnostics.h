@@ -2,15 +2,22 @@
 
 #include "rewriter/parse/NvccLeniency.h"
 
+#include "clang/Basic/Diagnostic.h"
+
 namespace fencelint {
 
 /// Passes on all diagnostics but the errors that nvcc lets pass, and their notes.
 class LenientDiagnostics : public clang::DiagnosticConsumer {
 public:
-  explicit LenientDiagnostics(clang::DiagnosticConsumer &target) : target(target) {}
+  /// `compiler`, if given, is made to read as nvcc does when it starts on a file.
+  explicit LenientDiagnostics(clang::DiagnosticConsumer &target,
+                              clang::CompilerInstance *compiler = nullptr)
+      : target(target), compiler(compiler) {}
 
   void BeginSourceFile(const clang::LangOptions &language,
                        const clang::Preprocessor *preprocessor) override {
+    if (compiler && preprocessor)
+      readAsNvccDoes(*compiler);
     target.BeginSourceFile(language, preprocessor);
   }
   void EndSourceFile() override { target.EndSourceFile(); }
@@ -27,6 +34,7 @@ public:
 
 private:
   clang::DiagnosticConsumer &target;
+  clang::CompilerInstance *compiler;
   bool dropping = false;
 };
 

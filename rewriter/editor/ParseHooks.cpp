@@ -40,7 +40,7 @@ std::unique_ptr<CompilerInstance> hook::prepare(std::unique_ptr<CompilerInvocati
   std::unique_ptr<CompilerInstance> compiler = original::prepare(
       std::move(invocation), preamble, std::move(text), std::move(files), consumer);
   if (compiler && isCuda)
-    compiler->getDiagnostics().setClient(new LenientDiagnostics(consumer),
+    compiler->getDiagnostics().setClient(new LenientDiagnostics(consumer, compiler.get()),
                                          /*ShouldOwnClient=*/true);
   return compiler;
 }

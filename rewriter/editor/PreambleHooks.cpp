@@ -62,6 +62,7 @@ public:
 
   void BeforeExecute(CompilerInstance &compiler) override {
     instance = &compiler;
+    readAsNvccDoes(compiler);
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderEmbedder>(compiler.getSourceManager()));
     stock.BeforeExecute(compiler);

@@ -20,6 +20,7 @@ struct Batch {
   bool exact = false;
   unsigned secondsLimit = 0;
   std::vector<std::string> systemFolders; ///< Real paths. Any other file is the project's.
+  const Overlay *overlay;
 };
 
 /// Runs a batch in this process and in children of it, writing `WorkerMessage`s to `pipe`.

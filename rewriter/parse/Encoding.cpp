@@ -20,12 +20,23 @@ auto members(PassError &value) {
   auto &[file, line, column, message] = value;
   return std::tie(file, line, column, message);
 }
-auto members(PassResult &value) {
-  auto &[error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites, faults,
-         demands, inputs] = value;
-  return std::tie(error, files, activeNames, fingerprint, bracketsBalance, synchronises, sites,
-                  faults, demands, inputs);
+auto members(DeviceTemplate &value) {
+  auto &[name, isInstantiated] = value;
+  return std::tie(name, isInstantiated);
 }
+
+auto members(PassResult &value) {
+  auto &[errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, sites, faults,
+         demands, templates, inputs] = value;
+  return std::tie(errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, sites,
+                  faults, demands, templates, inputs);
+}
+
+auto members(Exposure &value) {
+  auto &[lack, trail, formalOnly] = value;
+  return std::tie(lack, trail, formalOnly);
+}
+
 auto members(Demand &value) {
   auto &[need, at, name, site, evidence] = value;
   return std::tie(need, at, name, site, evidence);
@@ -48,9 +59,9 @@ auto members(Repair &value) {
 }
 auto members(Finding &value) {
   auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly, isRemark,
-         trace] = value;
+         trace, exposures] = value;
   return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly,
-                  isRemark, trace);
+                  isRemark, trace, exposures);
 }
 auto members(Input &value) {
   auto &[question, path, answer] = value;

@@ -30,7 +30,8 @@ private:
 } // namespace
 
 uint64_t currentAnswer(Input::Question question, const std::string &path) {
-  RecordingFileSystem fileSystem;
+  const Overlay none;
+  RecordingFileSystem fileSystem(none);
   llvm::SmallString<256> real;
   if (question == Input::Question::Type)
     std::ignore = fileSystem.status(path);
@@ -47,8 +48,14 @@ void RecordingFileSystem::record(Input::Question question, const llvm::Twine &pa
   inputs.push_back({question, spelled.starts_with('/') ? spelled : absolutePath(spelled), answer});
 }
 
-llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::status(const llvm::Twine &path) {
+llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::overlaidStatus(const llvm::Twine &path) {
   llvm::ErrorOr<llvm::vfs::Status> result = ProxyFileSystem::status(path);
+  const std::string *text = result ? overlay.find(result->getUniqueID()) : nullptr;
+  return text ? llvm::vfs::Status::copyWithNewSize(*result, text->size()) : result;
+}
+
+llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::status(const llvm::Twine &path) {
+  llvm::ErrorOr<llvm::vfs::Status> result = overlaidStatus(path);
   record(Input::Question::Type, path, result ? 1 + static_cast<uint64_t>(result->getType()) : 0);
   return result;
 }
@@ -56,7 +63,7 @@ llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::status(const llvm::Twine &
 llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
 RecordingFileSystem::openFileForRead(const llvm::Twine &path) {
   auto read = [&]() -> llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> {
-    llvm::ErrorOr<llvm::vfs::Status> fileStatus = ProxyFileSystem::status(path);
+    llvm::ErrorOr<llvm::vfs::Status> fileStatus = overlaidStatus(path);
     if (!fileStatus)
       return fileStatus.getError();
     // Opening a pipe or reading a device might never end.
@@ -68,6 +75,8 @@ RecordingFileSystem::openFileForRead(const llvm::Twine &path) {
     if (!bytes)
       return bytes.getError();
     inputs.back().answer = llvm::xxh3_64bits((*bytes)->getBuffer());
+    if (const std::string *text = overlay.find(fileStatus->getUniqueID()))
+      *bytes = llvm::MemoryBuffer::getMemBuffer(*text);
     return std::make_unique<ReadFile>(std::move(*fileStatus), std::move(*bytes));
   };
   record(Input::Question::Content, path, 0);

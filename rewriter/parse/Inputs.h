@@ -1,5 +1,7 @@
 #pragma once
 
+#include "rewriter/parse/Overlay.h"
+
 #include "llvm/Support/VirtualFileSystem.h"
 
 #include <string>
@@ -23,10 +25,11 @@ using InputList = std::vector<Input>;
 /// The answer that the file system gives now.
 uint64_t currentAnswer(Input::Question question, const std::string &path);
 
-/// The real file system, keeping a list of what it is asked.
+/// The real file system under an overlay, keeping a list of what the real one is asked.
 class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  RecordingFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+  explicit RecordingFileSystem(const Overlay &overlay)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), overlay(overlay) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override;
@@ -40,6 +43,9 @@ public:
 private:
   void record(Input::Question question, const llvm::Twine &path, uint64_t answer);
 
+  llvm::ErrorOr<llvm::vfs::Status> overlaidStatus(const llvm::Twine &path);
+
+  const Overlay &overlay;
   InputList inputs;
 };
 

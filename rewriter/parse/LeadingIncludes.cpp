@@ -29,8 +29,10 @@ std::optional<std::string> portableName(llvm::StringRef name, llvm::StringRef in
 
 } // namespace
 
-LeadingIncludes LeadingIncludes::of(const std::string &path) {
-  SourceText text(path, llvm::expectedToOptional(readFile(path)).value_or(""));
+LeadingIncludes LeadingIncludes::of(const std::string &path, const Overlay &overlay) {
+  const std::string *replaced = overlay.find(path);
+  SourceText text(path,
+                  replaced ? *replaced : llvm::expectedToOptional(readFile(path)).value_or(""));
   LeadingIncludes result{.fileHash = llvm::xxh3_64bits(joinLaunchBrackets(text.bytes()))};
   size_t nextToken = 0;
   for (const Directive &directive : text.directives().take_front(maximumLines)) {

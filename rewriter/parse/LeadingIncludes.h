@@ -1,6 +1,7 @@
 #pragma once
 
 #include "checks/text/SourceText.h"
+#include "rewriter/parse/Overlay.h"
 
 #include <cstdint>
 
@@ -17,7 +18,7 @@ struct LeadingIncludes {
   uint64_t fileHash = 0;
 
   /// Empty if the file cannot be read.
-  static LeadingIncludes of(const std::string &path);
+  static LeadingIncludes of(const std::string &path, const Overlay &overlay);
 };
 
 } // namespace fencelint

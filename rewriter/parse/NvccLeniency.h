@@ -1,18 +1,19 @@
+// What nvcc accepts and Clang alone does not.
+
 #pragma once
 
-#include "clang/Basic/Cuda.h"
-#include "clang/Basic/DiagnosticSema.h"
+namespace clang {
+class CompilerInstance;
+class Diagnostic;
+} // namespace clang
 
 namespace fencelint {
 
-/// A constructor for `__shared__` data, such as a `cuda::barrier`; and a call to the other side in
-/// a `__host__ __device__` function, which Thrust's algorithms make when a kernel uses them.
-inline bool nvccOnlyWarns(const clang::Diagnostic &diagnostic) {
-  constexpr unsigned callerArgument = 3;
-  return diagnostic.getID() == clang::diag::err_shared_var_init ||
-         (diagnostic.getID() == clang::diag::err_ref_bad_target &&
-          static_cast<clang::CUDAFunctionTarget>(diagnostic.getRawArg(callerArgument)) ==
-              clang::CUDAFunctionTarget::HostDevice);
-}
+/// Whether an error of Clang's is at most a warning to nvcc, and leaves the syntax tree whole.
+bool nvccOnlyWarns(const clang::Diagnostic &diagnostic);
+
+/// Makes a parse that stands for nvcc's read macros and redeclarations as nvcc does. Call once the
+/// preprocessor exists, and before it enters the main file.
+void readAsNvccDoes(clang::CompilerInstance &compiler);
 
 } // namespace fencelint

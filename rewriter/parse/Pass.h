@@ -10,8 +10,9 @@ namespace fencelint {
 /// One run of Clang over one file in one configuration.
 struct Pass {
   enum class Kind : unsigned {
-    Scan,  ///< Preprocess only, to learn what the file reaches.
-    Parse, ///< Resolve its legacy names.
+    Scan,    ///< Preprocess only, to learn what the file reaches.
+    Parse,   ///< Resolve its legacy names, and analyse its kernels.
+    Compile, ///< Parse it for its errors alone.
   };
 
   Kind kind;
@@ -26,20 +27,31 @@ struct PassError {
   unsigned line = 0;
   unsigned column = 0;
   std::string message;
+
+  bool operator==(const PassError &) const = default;
 };
 
+/// A template that holds device code. Only its instantiations can be analysed.
+struct DeviceTemplate {
+  std::string name;
+  bool isInstantiated = false;
+};
+
+using DeviceTemplates = std::map<Position, DeviceTemplate>;
+
 struct PassResult {
-  std::optional<PassError> error; ///< The first.
+  std::vector<PassError> errors;
+  bool isCutShort = false; ///< By a crash or a limit, so there may be more errors.
   /// The project's files that were read: real path, and hash of the bytes.
   std::map<std::string, uint64_t> files;
   std::vector<Position> activeNames; ///< Sorted.
   /// A scan's hash of the project's active code. Configurations that agree on it mean the same.
   uint64_t fingerprint = 0;
-  bool bracketsBalance = true;
-  bool synchronises = false; ///< The project's code has an atomic, a fence, `volatile` or `asm`.
+  std::vector<std::string> filesWithDeviceCode; ///< In their active text. Sorted.
   Sites sites;
   std::vector<Finding> faults;
   std::vector<Demand> demands;
+  DeviceTemplates templates;
   std::vector<uint64_t> inputs; ///< The `InputList`s that the result depends on.
 };
 

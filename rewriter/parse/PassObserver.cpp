@@ -9,12 +9,10 @@ using namespace clang;
 
 namespace {
 
-bool maySynchronise(const Token &token) {
-  if (token.isNot(tok::identifier))
-    return token.isOneOf(tok::kw_volatile, tok::kw_asm);
-  StringRef name = token.getIdentifierInfo()->getName();
-  return name.starts_with("atomic") || name.starts_with("__threadfence") ||
-         name.starts_with("__nv_atomic") || name == "make_atomic_ref";
+/// The attribute that `__device__` or `__global__` expands to.
+bool marksDeviceCode(const Token &token) {
+  return token.is(tok::identifier) && token.getLocation().isMacroID() &&
+         llvm::is_contained({"device", "global"}, token.getIdentifierInfo()->getName());
 }
 
 } // namespace
@@ -25,9 +23,8 @@ public:
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
                         FileID, SourceLocation) override {
-    StringRef path = observer.userFiles.path(file);
-    observer.inProjectFile = !path.empty();
-    if (observer.inProjectFile && reason == LexedFileChangeReason::EnterFile)
+    StringRef path = observer.projectFile = observer.userFiles.path(file);
+    if (!path.empty() && reason == LexedFileChangeReason::EnterFile)
       observer.filesRead[path.str()] = llvm::xxh3_64bits(observer.sources.getBufferData(file));
   }
 
@@ -42,9 +39,11 @@ PassObserver::PassObserver(Preprocessor &preprocessor, Pass::Kind kind,
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
   preprocessor.setTokenWatcher([this, kind](const Token &token) {
     tokenFacts.observe(token);
-    synchronises |= inProjectFile && maySynchronise(token);
-    if (kind == Pass::Kind::Scan && inProjectFile)
-      addToFingerprint(token);
+    if (kind != Pass::Kind::Scan || projectFile.empty())
+      return;
+    addToFingerprint(token);
+    if (marksDeviceCode(token))
+      filesWithDeviceCode.insert(projectFile);
   });
 }
 
@@ -68,8 +67,7 @@ void PassObserver::addToFingerprint(const Token &token) {
 PassResult PassObserver::result() {
   PassResult result{.files = filesRead,
                     .fingerprint = fingerprint,
-                    .bracketsBalance = tokenFacts.depth() == 0,
-                    .synchronises = synchronises,
+                    .filesWithDeviceCode = {filesWithDeviceCode.begin(), filesWithDeviceCode.end()},
                     .sites = tokenFacts.macroViews()};
   for (const TokenFacts::Name &name : tokenFacts.parsedNames())
     result.activeNames.push_back(*tokenFacts.position(name.location));

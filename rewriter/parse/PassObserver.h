@@ -3,6 +3,8 @@
 #include "checks/legacy/TokenFacts.h"
 #include "rewriter/parse/Pass.h"
 
+#include <set>
+
 namespace fencelint {
 
 /// Follows the preprocessor through a pass and gathers what it learns of the project's files.
@@ -12,7 +14,7 @@ public:
 
   UserFiles &files() { return userFiles; }
   const TokenFacts &facts() const { return tokenFacts; }
-  /// All of a result but its error and its resolved sites.
+  /// All of a result but its errors and its resolved sites.
   PassResult result();
 
 private:
@@ -23,8 +25,8 @@ private:
   UserFiles userFiles;
   TokenFacts tokenFacts;
   std::map<std::string, uint64_t> filesRead;
-  bool inProjectFile = false;
-  bool synchronises = false;
+  std::set<llvm::StringRef> filesWithDeviceCode;
+  llvm::StringRef projectFile; ///< The one being read; empty in any other file.
   uint64_t fingerprint = 0;
 };
 

@@ -36,15 +36,15 @@ std::string includesKey(const LeadingIncludes &includes) {
 
 class Run {
 public:
-  Run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity, const RunnerOptions &options,
-      ResultCache &cache)
-      : passes(passes), options(options), cache(cache), progress(activity), results(passes.size()),
-        settled(passes.size()) {}
+  Run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity, const Overlay &overlay,
+      const RunnerOptions &options, ResultCache &cache)
+      : passes(passes), overlay(overlay), options(options), cache(cache), progress(activity),
+        results(passes.size()), settled(passes.size()) {}
 
   std::vector<PassResult> complete() {
     for (auto [index, pass] : llvm::enumerate(passes)) {
       if (!includes.contains(pass.file()))
-        includes[pass.file()] = LeadingIncludes::of(pass.file());
+        includes[pass.file()] = LeadingIncludes::of(pass.file(), overlay);
       if (std::optional<PassResult> known = cache.find(cacheKey(pass)))
         settle(index, std::move(*known));
     }
@@ -62,9 +62,9 @@ private:
   };
 
   std::string cacheKey(const Pass &pass) {
-    std::string key =
-        llvm::join_items(separator, batchKey(pass), pass.file(), includesKey(includes[pass.file()]),
-                         llvm::join(options.systemFolders, separator));
+    std::string key = llvm::join_items(
+        separator, batchKey(pass), pass.file(), includesKey(includes[pass.file()]),
+        llvm::join(options.systemFolders, separator), std::to_string(overlay.hash()));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
       key += separator.str() + llvm::sys::Process::GetEnv(variable).value_or("");
     return key;
@@ -90,7 +90,7 @@ private:
       size_t size = llvm::divideCeil(group.size(), llvm::divideCeil(group.size(), largest));
       for (auto [position, index] : llvm::enumerate(llvm::make_second_range(group))) {
         if (position % size == 0)
-          batches.push_back({{}, exact, options.secondsLimit, options.systemFolders});
+          batches.push_back({{}, exact, options.secondsLimit, options.systemFolders, &overlay});
         batches.back().members.push_back({index, &passes[index], includes[passes[index].file()]});
       }
     }
@@ -166,10 +166,11 @@ private:
   }
 
   void fail(size_t index, std::string reason) {
-    settle(index, {.error = PassError{.message = std::move(reason)}});
+    settle(index, {.errors = {{.message = std::move(reason)}}, .isCutShort = true});
   }
 
   llvm::ArrayRef<Pass> passes;
+  const Overlay &overlay;
   const RunnerOptions &options;
   ResultCache &cache;
   Progress progress;
@@ -181,8 +182,9 @@ private:
 
 } // namespace
 
-std::vector<PassResult> PassRunner::run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity) {
-  return Run(passes, activity, options, cache).complete();
+std::vector<PassResult> PassRunner::run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity,
+                                        const Overlay &overlay) {
+  return Run(passes, activity, overlay, options, cache).complete();
 }
 
 } // namespace fencelint

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rewriter/parse/Overlay.h"
 #include "rewriter/parse/Pass.h"
 #include "rewriter/parse/ResultCache.h"
 
@@ -20,7 +21,8 @@ public:
       : options(std::move(options)), cache(this->options.cacheFolder) {}
 
   /// Results are in the order of `passes`. `activity` labels the progress line.
-  std::vector<PassResult> run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity);
+  std::vector<PassResult> run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity,
+                              const Overlay &overlay);
 
 private:
   RunnerOptions options;

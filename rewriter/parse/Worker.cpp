@@ -4,6 +4,7 @@
 #include "rewriter/parse/ForkTree.h"
 #include "rewriter/parse/NvccLeniency.h"
 #include "rewriter/parse/PassObserver.h"
+#include "rewriter/parse/TemplateCensus.h"
 #include "rewriter/support/Files.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -25,6 +26,7 @@ namespace {
 using namespace clang;
 
 constexpr rlim_t memoryLimit = rlim_t(8) << 30;
+constexpr size_t mostErrors = 10'000;
 
 bool isProjectFile(const Batch &batch, StringRef realPath) {
   return llvm::none_of(batch.systemFolders,
@@ -63,57 +65,66 @@ private:
   std::deque<Scanned> files;
 };
 
-class FirstError : public DiagnosticConsumer {
+class ErrorList : public DiagnosticConsumer {
 public:
-  FirstError(const Batch &batch, ForkTree &tree) : batch(batch), tree(tree) {}
+  ErrorList(const Batch &batch, ForkTree &tree) : batch(batch), tree(tree) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
-    if (nvccOnlyWarns(diagnostic))
-      return;
-    if (level < DiagnosticsEngine::Error || error)
+    if (level < DiagnosticsEngine::Error || nvccOnlyWarns(diagnostic) || isFull())
       return;
     if (!batch.exact)
       tree.decline();
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
-    error = PassError{.message = message.str().str()};
+    PassError &error = list.emplace_back(PassError{.message = message.str().str()});
+
     if (!diagnostic.hasSourceManager() || diagnostic.getLocation().isInvalid())
       return;
     FullSourceLoc at =
         FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()).getFileLoc();
     if (OptionalFileEntryRef file = at.getFileEntryRef())
-      error = {realPath(file->getName()), at.getLineNumber(), at.getColumnNumber(), error->message};
+      error = {realPath(file->getName()), at.getLineNumber(), at.getColumnNumber(), error.message};
   }
 
-  std::optional<PassError> error;
+  bool isFull() const { return list.size() == mostErrors; }
+
+  std::vector<PassError> list;
 
 private:
   const Batch &batch;
   ForkTree &tree;
 };
 
+/// Unlike `LexTokensUntilEOF`, this does not stop at a stray character.
+void preprocessAll(Preprocessor &preprocessor) {
+  preprocessor.EnterMainSourceFile();
+  for (Token token; preprocessor.Lex(token), token.isNot(tok::eof);) {
+  }
+}
+
 /// One pass, from the start of a batch to the end of whichever file this process comes to serve.
 class PassAction : public ASTFrontendAction {
 public:
-  PassAction(const Batch &batch, ForkTree &tree, const FirstError &errors)
+  PassAction(const Batch &batch, ForkTree &tree, const ErrorList &errors)
       : batch(batch), kind(batch.members.front().pass->kind), tree(tree), errors(errors) {}
 
 private:
   bool usesPreprocessorOnly() const override { return kind == Pass::Kind::Scan; }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<TemplateCensus>();
   }
 
   void ExecuteAction() override {
     CompilerInstance &compiler = getCompilerInstance();
     Preprocessor &preprocessor = compiler.getPreprocessor();
     preprocessor.AddPragmaHandler(&tree);
+    readAsNvccDoes(compiler);
     PassObserver observer(preprocessor, kind,
                           [&](FileID, StringRef path) { return isProjectFile(batch, path); });
     SystemDirectives directives(batch, compiler.getSourceManager());
 
-    if (kind == Pass::Kind::Parse) {
+    if (kind != Pass::Kind::Scan) {
       // Clang leaves what the headers instantiate to the end, where every child would repeat it.
       if (!batch.exact)
         tree.beforeFork = [&] {
@@ -123,8 +134,7 @@ private:
     } else {
       if (!batch.exact)
         preprocessor.setDependencyDirectivesGetter(directives);
-      preprocessor.EnterMainSourceFile();
-      preprocessor.LexTokensUntilEOF();
+      preprocessAll(preprocessor);
     }
 
     // A shared include that opens a namespace belongs to the file, which must then be read alone.
@@ -133,27 +143,35 @@ private:
         tree.decline();
 
     PassResult result = observer.result();
-    result.error = errors.error;
-    if (kind == Pass::Kind::Parse && !result.activeNames.empty())
-      result.sites =
-          surveySites(compiler.getASTContext(), preprocessor, observer.facts(), observer.files());
-    // The host pass sees device code without the branches that matter.
-    bool seesAtomics =
-        kind == Pass::Kind::Parse && result.synchronises && compiler.getLangOpts().CUDAIsDevice;
-    if (seesAtomics)
-      for (SeenDemand &seen : surveyDemands(compiler.getASTContext(), preprocessor,
-                                            observer.facts(), observer.files()))
-        result.demands.push_back(std::move(seen.demand));
-    if (seesAtomics && !result.error)
-      result.faults = findFaultsAndSlack(compiler.getASTContext(), preprocessor, observer.facts(),
-                                         observer.files(), result.sites);
+    result.errors = errors.list;
+    result.isCutShort = errors.isFull();
+    if (kind == Pass::Kind::Parse)
+      analyse(observer, result);
     tree.finish(std::move(result));
+  }
+
+  void analyse(PassObserver &observer, PassResult &result) {
+    CompilerInstance &compiler = getCompilerInstance();
+    ASTContext &ast = compiler.getASTContext();
+    Preprocessor &preprocessor = compiler.getPreprocessor();
+    UserFiles &files = observer.files();
+    if (!result.activeNames.empty())
+      result.sites = surveySites(ast, preprocessor, observer.facts(), files);
+    // The host pass sees device code without the branches that matter.
+    if (!compiler.getLangOpts().CUDAIsDevice)
+      return;
+    for (SeenDemand &seen : surveyDemands(ast, preprocessor, observer.facts(), files))
+      result.demands.push_back(std::move(seen.demand));
+    if (!result.errors.empty())
+      return;
+    result.faults = findFaultsAndSlack(ast, preprocessor, observer.facts(), files, result.sites);
+    result.templates = static_cast<TemplateCensus &>(compiler.getASTConsumer()).take(ast, files);
   }
 
   const Batch &batch;
   Pass::Kind kind;
   ForkTree &tree;
-  const FirstError &errors;
+  const ErrorList &errors;
 };
 
 /// A crash is reported in one line, with no stack dump and no core file.
@@ -172,9 +190,9 @@ void runBatch(const Batch &batch, int pipe) {
   const Pass &pass = *batch.members.front().pass;
   // A build folder that is gone matters only if a path is relative to it, which Clang will say.
   std::ignore = llvm::sys::fs::set_current_path(pass.directory);
-  auto fileSystem = llvm::makeIntrusiveRefCnt<RecordingFileSystem>();
+  auto fileSystem = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(*batch.overlay);
   ForkTree tree(batch, *fileSystem, pipe);
-  FirstError errors(batch, tree);
+  ErrorList errors(batch, tree);
 
   std::vector<const char *> arguments;
   arguments.reserve(pass.arguments.size());
@@ -186,7 +204,7 @@ void runBatch(const Batch &batch, int pipe) {
   options.Diags = CompilerInstance::createDiagnostics(*fileSystem, driverOptions, &errors, false);
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, options);
 
-  if (invocation && !errors.error) {
+  if (invocation && errors.list.empty()) {
     auto &inputs = invocation->getFrontendOpts().Inputs;
     inputs = {{llvm::MemoryBufferRef(ForkTree::mainFile, "<batch>"), inputs.front().getKind()}};
     CompilerInstance compiler(invocation);
@@ -197,7 +215,9 @@ void runBatch(const Batch &batch, int pipe) {
     PassAction action(batch, tree, errors);
     compiler.ExecuteAction(action);
   }
-  tree.finish({.error = errors.error.value_or(PassError{.message = "Clang rejects the flags"})});
+  if (errors.list.empty())
+    errors.list.push_back({.message = "Clang rejects the flags"});
+  tree.finish({.errors = errors.list, .isCutShort = true});
 }
 
 } // namespace fencelint

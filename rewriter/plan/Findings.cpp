@@ -19,7 +19,7 @@ public:
   llvm::Expected<Findings> collect() {
     for (const Finding &fault : survey.faults)
       if (judge(fault) == Fate::Reported)
-        listFor(fault.check).push_back(fault);
+        listFor(fault.check).push_back(withReportedExposures(fault));
     for (const auto &[at, site] : survey.sites)
       addSite(at, site);
     if (selection.unusedSuppressions)
@@ -39,7 +39,15 @@ private:
   std::vector<Finding> &listFor(llvm::StringRef check) {
     if (llvm::is_contained(tighteningChecks, check))
       return findings.slack;
+    if (check == notAnalysedCheck)
+      return findings.notAnalysed;
     return check == unsupportedTargetCheck ? findings.unsupported : findings.faults;
+  }
+
+  Finding withReportedExposures(Finding fault) {
+    if (!jurisdiction.isStrictAbout(fault))
+      std::erase_if(fault.exposures, std::mem_fn(&Exposure::formalOnly));
+    return fault;
   }
 
   void addSite(const Position &at, const Site &site) {

@@ -10,9 +10,11 @@ struct Findings {
   std::vector<Finding> list;   ///< Of legacy names, sorted by position.
   std::vector<Finding> faults; ///< Of ordering, likewise.
   std::vector<Finding> unsupported;
-  std::vector<Finding> slack;    ///< Of the tightening checks.
+  std::vector<Finding> notAnalysed; ///< Kernels that the analysis gave up on.
+  std::vector<Finding> slack;       ///< Of the tightening checks.
   std::vector<Finding> comments; ///< Of suppressions: unmatched blocks, and unused ones if asked.
   std::map<Refusal, unsigned> byVerdict;
+  std::map<std::string, unsigned> dropped; ///< Exact rewrites that were taken back, by reason.
   unsigned foreign = 0;
   unsigned suppressed = 0;                ///< Legacy names, by NOLINT or by `--checks`.
   std::map<std::string, unsigned> hidden; ///< Findings of any check, by each `.clang-tidy`.

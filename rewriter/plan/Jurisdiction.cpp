@@ -25,6 +25,13 @@ bool Jurisdiction::Judge::reports(const Finding &finding) const {
          (isShown(finding) || llvm::any_of(finding.notes, isShown));
 }
 
+bool Jurisdiction::isStrictAbout(const Finding &fault) const {
+  auto seen = views.find({fault.at, fault.check});
+  return seen != views.end() && llvm::any_of(seen->second, [&](const auto &view) {
+           return view.first.rules->strict.contains(fault.check);
+         });
+}
+
 const Rules *Jurisdiction::hiddenBy(const Finding &finding) {
   const std::string &file = finding.at.file;
   std::vector<std::pair<Judge, const Finding *>> cases;

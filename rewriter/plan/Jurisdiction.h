@@ -14,6 +14,9 @@ public:
   /// Null if the finding is reported; otherwise, rules that hide it.
   const Rules *hiddenBy(const Finding &finding);
 
+  /// Whether any unit that has the fault also reports its check's formal races.
+  bool isStrictAbout(const Finding &fault) const;
+
 private:
   struct Judge {
     const Rules *rules;

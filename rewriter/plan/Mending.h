@@ -4,6 +4,12 @@
 
 namespace fencelint {
 
+/// Which kinds of fix are made besides the exact rewrites.
+struct Grades {
+  bool repair = false;
+  bool tighten = false;
+};
+
 /// The fixes that can be applied together, and the findings that they leave.
 struct Mending {
   std::vector<Finding> fixes;
@@ -12,8 +18,6 @@ struct Mending {
   size_t tightened = 0;
 };
 
-/// With neither `repair` nor `tighten`, the exact rewrites alone.
-Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, bool repair,
-             bool tighten);
+Mending mend(const Findings &findings, const Sites &sites, SourceFiles &files, Grades grades);
 
 } // namespace fencelint

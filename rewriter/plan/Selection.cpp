@@ -3,6 +3,7 @@
 #include "checks/CheckTable.h"
 
 #include "clang-tidy/GlobList.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace fencelint {
 
@@ -21,12 +22,20 @@ CheckSet Selection::apply(llvm::StringRef globs, CheckSet enabled) const {
     for (const CheckInfo &check : allChecks) {
       if (!glob.Regex.match(check.name))
         continue;
-      if (!glob.IsPositive)
-        enabled.erase(check.name);
-      else if (usual.contains(check.name) || mentionsFencelint(glob.Text))
+      if (glob.IsPositive && (usual.contains(check.name) || mentionsFencelint(glob.Text)))
         enabled.insert(check.name);
+      else if (!glob.IsPositive &&
+               (check.name != notAnalysedCheck || glob.Text.ends_with(check.name)))
+        enabled.erase(check.name);
     }
   }
+  return enabled;
+}
+
+CheckSet Selection::effective(CheckSet enabled) {
+  auto isOn = [&](llvm::StringRef check) { return enabled.contains(check); };
+  if (llvm::none_of(orderingChecks, isOn) && llvm::none_of(tighteningChecks, isOn))
+    enabled.erase(notAnalysedCheck);
   return enabled;
 }
 
@@ -40,7 +49,7 @@ CheckSet checksMatching(llvm::StringRef globs) {
 }
 
 bool enablesAnyCheck(llvm::StringRef checkGlobs) {
-  return !Selection().apply(checkGlobs, checksMatching("*")).empty();
+  return !Selection::effective(Selection().apply(checkGlobs, checksMatching("*"))).empty();
 }
 
 } // namespace fencelint

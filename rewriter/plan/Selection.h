@@ -18,8 +18,13 @@ struct Selection {
 
   CheckSet defaults() const;
   /// `enabled` after a list of globs. A check that is not among the defaults is turned on only by a
-  /// glob that mentions fencelint, so that `*` does not ask for it by accident.
+  /// glob that mentions fencelint, so that `*` does not ask for it by accident. Nor does `-*` hide
+  /// that a kernel was not analysed: only that check's own name turns it off.
   CheckSet apply(llvm::StringRef globs, CheckSet enabled) const;
+
+  /// What runs once all globs are applied. A kernel that was not analysed matters only to the
+  /// checks that would have examined it.
+  static CheckSet effective(CheckSet enabled);
 };
 
 inline bool mentionsFencelint(llvm::StringRef text) { return text.contains("fencelint"); }

@@ -46,7 +46,7 @@ bool isMerelyOld(const llvm::SMDiagnostic &problem, llvm::StringRef text) {
 }
 
 Rules withCommandLine(Rules rules, const Selection &selection) {
-  rules.enabled = selection.apply(selection.checks, std::move(rules.enabled));
+  rules.enabled = Selection::effective(selection.apply(selection.checks, std::move(rules.enabled)));
   if (selection.strict)
     rules.strict = rules.enabled;
   return rules;

@@ -143,7 +143,7 @@ std::vector<Finding> findUnusedSuppressions(const Survey &survey, const Project 
                                             Jurisdiction &jurisdiction) {
   std::set<std::string> reached;
   for (const Unit &unit : survey.units)
-    if (!unit.error)
+    if (unit.isCuda() && !unit.failed())
       reached.insert(unit.reached.begin(), unit.reached.end());
   const std::set<std::string> doubtful = filesInDoubt(survey);
 

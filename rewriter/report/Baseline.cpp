@@ -2,6 +2,7 @@
 
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/JsonDepth.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -16,7 +17,6 @@ using llvm::sys::path::parent_path;
 
 constexpr llvm::StringLiteral versionKey = "fencelint-baseline";
 constexpr int64_t formatVersion = 1;
-constexpr size_t mostBrackets = 1000;
 
 std::string folderOf(llvm::StringRef file) { return realPath(parent_path(absolutePath(file))); }
 
@@ -28,9 +28,8 @@ std::string rootFor(llvm::StringRef file, llvm::ArrayRef<std::string> paths) {
   return isWithin(together, commonRoot(paths)) ? together : checkoutRoot(paths);
 }
 
-/// LLVM's parser recurses, and no line of ours nests. Brackets in code are far fewer than this.
 std::optional<json::Object> parseLine(llvm::StringRef line) {
-  if (line.count('[') + line.count('{') > mostBrackets)
+  if (nestsTooDeeply(line))
     return std::nullopt;
   std::optional<json::Value> value = llvm::expectedToOptional(json::parse(line));
   if (!value || !value->getAsObject())
@@ -40,7 +39,7 @@ std::optional<json::Object> parseLine(llvm::StringRef line) {
 
 /// Returns what is wrong with the line, if anything.
 std::string readLine(llvm::StringRef line, std::optional<std::string> &root,
-                     std::multiset<Identity> &entries) {
+                     Baseline::Entries &entries) {
   if (line.starts_with("<<<<<<<"))
     return "an unresolved merge; keep the lines of both sides, then write the baseline again";
   std::optional<json::Object> object = parseLine(line);
@@ -56,8 +55,16 @@ std::string readLine(llvm::StringRef line, std::optional<std::string> &root,
       !object->getString("code"))
     return "not an entry with a file, a check and code";
   auto field = [&](llvm::StringRef name) { return object->getString(name).value_or("").str(); };
-  entries.insert({field("file"), field("check"), field("function"), field("code"),
-                  object->getBoolean("strict").value_or(false)});
+  std::optional<Lacks> lacks;
+  if (const json::Value *value = object->get("lacks")) {
+    std::vector<std::string> list;
+    if (json::Path::Root path; !json::fromJSON(*value, list, path))
+      return R"("lacks" is not a list of strings)";
+    lacks.emplace(list.begin(), list.end());
+  }
+  entries.emplace(Identity{field("file"), field("check"), field("function"), field("code"),
+                           object->getBoolean("strict").value_or(false)},
+                  std::move(lacks));
   return "";
 }
 
@@ -106,12 +113,15 @@ llvm::Error Baseline::write(llvm::StringRef file) const {
   llvm::raw_string_ostream out(text);
   out << "{" << json::Value(versionKey) << ": " << formatVersion
       << ", \"root\": " << json::Value(unicode(relativePath(root, folderOf(file)))) << "}\n";
-  for (const Identity &entry : entries) {
+  for (const auto &[entry, lacks] :
+       std::multiset<Entries::value_type>(entries.begin(), entries.end())) {
     out << "{\"file\": " << json::Value(entry.file) << ", \"check\": " << json::Value(entry.check);
     if (!entry.function.empty())
       out << ", \"function\": " << json::Value(entry.function);
-    out << ", \"code\": " << json::Value(entry.code)
-        << (entry.isStrict ? ", \"strict\": true}\n" : "}\n");
+    out << ", \"code\": " << json::Value(entry.code);
+    if (lacks)
+      out << ", \"lacks\": " << json::Value(json::Array(*lacks));
+    out << (entry.isStrict ? ", \"strict\": true}\n" : "}\n");
   }
   return writeFile(file, text);
 }

@@ -4,14 +4,17 @@
 
 #include "llvm/Support/Error.h"
 
-#include <set>
+#include <map>
+#include <optional>
 
 namespace fencelint {
 
 /// The findings that a project has accepted. docs/gate.md describes the file.
 struct Baseline {
   std::string root; ///< The real path that the entries' files are relative to.
-  std::multiset<Identity> entries;
+  /// An entry of an ordering fault that does not say what it lacks accepts anything.
+  using Entries = std::multimap<Identity, std::optional<Lacks>>;
+  Entries entries;
 
   /// `paths` are the real paths that are being checked; they tell which checkout is meant.
   static llvm::Expected<Baseline> read(llvm::StringRef file, llvm::ArrayRef<std::string> paths);

@@ -24,7 +24,7 @@ void printWithCarets(llvm::ArrayRef<Finding> findings, SourceFiles &files, bool 
     llvm::StringRef bytes = whole;
     bytes.consume_front("\xEF\xBB\xBF");
     clang::SourceManager &sources =
-        managers.try_emplace(at.file, printable(displayPath(at.file)), bytes).first->second.get();
+        managers.try_emplace(at.file, printablePath(at.file), bytes).first->second.get();
     clang::SourceLocation location =
         sources.getComposedLoc(sources.getMainFileID(), at.offset - (whole.size() - bytes.size()));
     clang::TextDiagnostic(out, language, options)

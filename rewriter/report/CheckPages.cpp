@@ -4,10 +4,14 @@
 
 namespace fencelint {
 
-std::string CheckPage::summary() const {
+std::string CheckPage::description() const {
   std::string paragraph = markdown.split("\n\n").second.split("\n\n").first.str();
   std::ranges::replace(paragraph, '\n', ' ');
-  return llvm::StringRef(paragraph).split(". ").first.rtrim(". ").str() + '.';
+  return paragraph;
+}
+
+std::string CheckPage::summary() const {
+  return llvm::StringRef(description()).split(". ").first.rtrim(". ").str() + '.';
 }
 
 llvm::ArrayRef<CheckPage> checkPages() {

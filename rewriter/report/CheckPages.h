@@ -12,6 +12,8 @@ struct CheckPage {
   llvm::StringRef check;
   llvm::StringRef markdown;
 
+  /// The first paragraph, on one line.
+  std::string description() const;
   /// The first sentence, on one line.
   std::string summary() const;
 };

@@ -3,6 +3,7 @@
 #include "checks/CheckNames.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/Git.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -112,6 +113,22 @@ std::string Identity::fingerprint(unsigned repeat) const {
   return hash.final().digest().str().str();
 }
 
+Lacks lacksOf(const Finding &finding, SourceFiles &files) {
+  Lacks lacks;
+  std::set<std::pair<Exposure::Lack, std::vector<Position>>> seen;
+  for (const Exposure &exposure : finding.exposures) {
+    if (!seen.emplace(exposure.lack, exposure.trail).second)
+      continue;
+    std::vector<std::string> statements;
+    statements.reserve(exposure.trail.size());
+    for (const Position &at : exposure.trail)
+      statements.push_back(statementAround(files.text(at.file), at.offset).substr(0, longestCode));
+    lacks.insert((exposure.lack == Exposure::Lack::Fence ? "fence: " : "barrier: ") +
+                 unicode(llvm::join(statements, " in ")));
+  }
+  return lacks;
+}
+
 Identity Identities::of(const Finding &finding, const SourceText &text) {
   Identity identity{.file = unicode(relativePath(finding.at.file, root)),
                     .check = finding.check,
@@ -144,11 +161,8 @@ std::string commonRoot(llvm::ArrayRef<std::string> paths) {
 
 std::string checkoutRoot(llvm::ArrayRef<std::string> paths) {
   std::string innermost = innermostFolder(paths);
-  for (llvm::StringRef folder = innermost; !folder.empty();
-       folder = llvm::sys::path::parent_path(folder))
-    if (llvm::sys::fs::exists(folder + "/.git"))
-      return folder.str();
-  return commonRoot(paths);
+  llvm::StringRef checkout = enclosingCheckout(innermost);
+  return checkout.empty() ? commonRoot(paths) : checkout.str();
 }
 
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {

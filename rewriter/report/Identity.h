@@ -2,8 +2,10 @@
 
 #include "checks/Finding.h"
 #include "checks/text/SourceText.h"
+#include "rewriter/survey/SourceFiles.h"
 
 #include <map>
+#include <set>
 
 namespace fencelint {
 
@@ -21,6 +23,12 @@ struct Identity {
   /// 32 hexadecimal digits. `repeat` tells equal identities apart.
   std::string fingerprint(unsigned repeat) const;
 };
+
+/// What a fault leaves unordered, such as "fence: *data=1". It is no part of the identity, so that
+/// a fault keeps its fingerprint as that grows or shrinks.
+using Lacks = std::multiset<std::string>;
+
+Lacks lacksOf(const Finding &finding, SourceFiles &files);
 
 class Identities {
 public:

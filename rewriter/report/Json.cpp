@@ -42,6 +42,12 @@ Object issue(llvm::StringRef check, llvm::StringRef description, std::string fin
                  Object{{"path", unicode(displayPath(file))}, {"lines", Object{{"begin", line}}}}}};
 }
 
+llvm::StringRef severityOf(const Finding &finding) {
+  if (finding.check == notAnalysedCheck)
+    return "blocker";
+  return isFault(finding) ? "major" : "minor";
+}
+
 void print(const llvm::json::Value &value, llvm::raw_ostream &out) {
   llvm::json::OStream(out, 2).value(value);
   out << '\n';
@@ -51,7 +57,11 @@ void print(const llvm::json::Value &value, llvm::raw_ostream &out) {
 
 void printJson(const Results &results, llvm::raw_ostream &out) {
   Array findings;
+  Array failures;
   for (const Result &result : results.list) {
+    if (result.finding.check == notAnalysedCheck)
+      failures.push_back(
+          placed(result.finding.at, results, Object{{"message", unicode(result.finding.message)}}));
     Array notes;
     for (const Note &note : result.finding.notes)
       notes.push_back(placed(note.at, results, Object{{"message", unicode(note.message)}}));
@@ -64,31 +74,36 @@ void printJson(const Results &results, llvm::raw_ostream &out) {
     if (!result.finding.trace.empty())
       (*findings.back().getAsObject())["trace"] = result.finding.trace;
   }
-  Array failures;
   for (const Failure &failure : results.failures)
     failures.push_back(Object{{"file", unicode(displayPath(failure.file))},
                               {"message", unicode(messageFor(failure))}});
+  Array templates;
+  for (const auto &[at, pattern] : results.uninstantiated)
+    templates.push_back(placed(at, results, Object{{"name", unicode(pattern.name)}}));
+  Array passedOver;
+  for (const auto &[path, reason] : results.passedOver)
+    passedOver.push_back(Object{{"file", unicode(displayPath(path))}, {"reason", unicode(reason)}});
   print(Object{{"version", 1},
                {"findings", std::move(findings)},
-               {"notAnalysed", std::move(failures)}},
+               {"notAnalysed", std::move(failures)},
+               {"uninstantiatedTemplates", std::move(templates)},
+               {"passedOver", std::move(passedOver)}},
         out);
 }
 
 void printGitLab(const Results &results, llvm::raw_ostream &out) {
-  constexpr llvm::StringLiteral notAnalysed = "fencelint-not-analysed";
+
   Array issues;
   for (const auto &[finding, fingerprint, fix] : results.list)
     issues.push_back(issue(finding.check, messageWithNotes(finding, results), fingerprint,
-                           llvm::is_contained(orderingChecks, finding.check) ||
-                                   finding.check == unsupportedTargetCheck
-                               ? "major"
-                               : "minor",
-                           finding.at.file, results.lineAndColumn(finding.at).first));
+                           severityOf(finding), finding.at.file,
+                           results.lineAndColumn(finding.at).first));
   // An empty report would look clean.
   for (const Failure &failure : results.failures)
-    issues.push_back(issue(notAnalysed, messageFor(failure),
-                           Identity{displayPath(failure.file), notAnalysed.str()}.fingerprint(0),
-                           "blocker", failure.file, 1));
+    issues.push_back(
+        issue(notAnalysedCheck, messageFor(failure),
+              Identity{displayPath(failure.file), notAnalysedCheck.str()}.fingerprint(0), "blocker",
+              failure.file, 1));
   print(std::move(issues), out);
 }
 

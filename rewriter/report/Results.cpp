@@ -5,6 +5,7 @@
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint {
@@ -31,13 +32,26 @@ std::string messageWithNotes(const Finding &finding, const Results &results) {
   return text;
 }
 
+bool isFault(const Finding &finding) {
+  return llvm::is_contained(orderingChecks, finding.check) ||
+         finding.check == unsupportedTargetCheck;
+}
+
+llvm::ArrayRef<PassError> errorsToShow(const Failure &failure) {
+  constexpr size_t most = 5;
+  return llvm::ArrayRef(failure.errors).take_front(most);
+}
+
 std::string messageFor(const Failure &failure) {
-  const PassError &error = failure.error;
-  if (error.line == 0)
-    return "not analysed: " + error.message;
-  return llvm::formatv("not analysed: {0}:{1}:{2}: {3}",
-                       displayPath(error.file.empty() ? failure.file : error.file), error.line,
-                       error.column, error.message);
+  std::vector<std::string> lines;
+  for (const PassError &error : errorsToShow(failure))
+    lines.push_back(error.line == 0
+                        ? error.message
+                        : llvm::formatv("{0}:{1}:{2}: {3}",
+                                        displayPath(error.file.empty() ? failure.file : error.file),
+                                        error.line, error.column, error.message)
+                              .str());
+  return "not analysed: " + llvm::join(lines, "\n");
 }
 
 } // namespace fencelint

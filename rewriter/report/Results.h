@@ -15,6 +15,8 @@ struct Result {
 struct Results {
   std::vector<Result> list;
   llvm::ArrayRef<Failure> failures;
+  llvm::ArrayRef<PassedOver> passedOver;
+  const DeviceTemplates &uninstantiated;
   SourceFiles &files;
 
   /// Where an edit or a finding is. Both count from 1, and columns count bytes.
@@ -28,6 +30,12 @@ std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles
 
 /// What that fix does: "exact", "repair" or "tighten".
 llvm::StringRef gradeOf(const Finding &finding);
+
+/// Whether a finding says that the program may be wrong, as against unclear or slow.
+bool isFault(const Finding &finding);
+
+/// The first few of a file's errors. The rest mostly follow from those.
+llvm::ArrayRef<PassError> errorsToShow(const Failure &failure);
 
 /// The message followed by each note and its place, one a line.
 std::string messageWithNotes(const Finding &finding, const Results &results);

@@ -1,5 +1,6 @@
 // SARIF 2.1.0.
 
+#include "checks/CheckNames.h"
 #include "rewriter/report/CheckPages.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
@@ -35,16 +36,26 @@ Object artifact(llvm::StringRef file) {
 }
 
 /// In a message, braces make placeholders and brackets make links.
-Object message(llvm::StringRef text) {
+std::string plain(llvm::StringRef text) {
   std::string escaped;
   for (char c : unicode(text)) {
     if (c == '{' || c == '}')
       escaped += c;
-    else if (c == '[' || c == ']')
+    else if (c == '[' || c == ']' || c == '\\')
       escaped += '\\';
     escaped += c;
   }
-  return Object{{"text", std::move(escaped)}};
+  return escaped;
+}
+
+Object message(llvm::StringRef text) { return Object{{"text", plain(text)}}; }
+
+/// GitHub shows a related location only if the message links to it.
+Object linkedMessage(const Finding &finding) {
+  std::string text = plain(finding.message);
+  for (auto [id, note] : llvm::enumerate(finding.notes))
+    text += "\n[" + plain(note.message) + "](" + std::to_string(id) + ")";
+  return Object{{"text", std::move(text)}};
 }
 
 std::pair<unsigned, size_t> lineAndUtf16Column(const SourceText &text, unsigned offset) {
@@ -94,11 +105,15 @@ Object describeFix(const Result &result, SourceFiles &files) {
                 {"properties", Object{{"grade", gradeOf(finding)}}}};
 }
 
+llvm::StringRef levelOf(llvm::StringRef check) {
+  return check == notAnalysedCheck ? "error" : "warning";
+}
+
 Object describeResult(const Result &result, SourceFiles &files) {
   const Finding &finding = result.finding;
   Object described{{"ruleId", finding.check},
-                   {"level", "warning"},
-                   {"message", message(finding.message)},
+                   {"level", levelOf(finding.check)},
+                   {"message", linkedMessage(finding)},
                    {"locations", Array{location(finding.at, files)}},
                    {"partialFingerprints", Object{{"fencelint/v1", result.fingerprint}}}};
   Array related;
@@ -120,20 +135,27 @@ Object driver() {
   for (const CheckPage &page : checkPages())
     rules.push_back(Object{{"id", page.check},
                            {"shortDescription", message(page.summary())},
+                           {"fullDescription", message(page.description())},
                            {"help", Object{{"text", page.markdown}, {"markdown", page.markdown}}},
-                           {"defaultConfiguration", Object{{"level", "warning"}}}});
+                           {"defaultConfiguration", Object{{"level", levelOf(page.check)}}}});
   return Object{{"name", "fencelint"}, {"version", FENCELINT_VERSION}, {"rules", std::move(rules)}};
 }
 
-Object invocation(llvm::ArrayRef<Failure> failures) {
+Array wholeFile(llvm::StringRef file) {
+  return Array{Object{{"physicalLocation", Object{{"artifactLocation", artifact(file)}}}}};
+}
+
+Object invocation(const Results &results) {
   Array notifications;
-  for (const Failure &failure : failures)
-    notifications.push_back(Object{
-        {"level", "error"},
-        {"message", message(messageFor(failure))},
-        {"locations", Array{Object{{"physicalLocation",
-                                    Object{{"artifactLocation", artifact(failure.file)}}}}}}});
-  return Object{{"executionSuccessful", failures.empty()},
+  for (const auto &[path, reason] : results.passedOver)
+    notifications.push_back(Object{{"level", "note"},
+                                   {"message", message("passed over: " + reason)},
+                                   {"locations", wholeFile(path)}});
+  for (const Failure &failure : results.failures)
+    notifications.push_back(Object{{"level", "error"},
+                                   {"message", message(messageFor(failure))},
+                                   {"locations", wholeFile(failure.file)}});
+  return Object{{"executionSuccessful", results.failures.empty()},
                 {"toolExecutionNotifications", std::move(notifications)}};
 }
 
@@ -147,7 +169,7 @@ void printSarif(const Results &results, llvm::raw_ostream &out) {
   Object run{{"tool", Object{{"driver", driver()}}},
              {"columnKind", "utf16CodeUnits"},
              {"originalUriBaseIds", Object{{baseId, Object{{"uri", std::move(base)}}}}},
-             {"invocations", Array{invocation(results.failures)}},
+             {"invocations", Array{invocation(results)}},
              {"results", std::move(described)}};
   llvm::json::OStream(out, 2).value(
       Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"

@@ -1,5 +1,7 @@
 #include "rewriter/support/Files.h"
 
+#include "checks/text/Printable.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -75,17 +77,10 @@ std::string displayPath(llvm::StringRef path) {
   return relative.empty() ? "." : relative.str();
 }
 
-llvm::Expected<TemporaryFolder> TemporaryFolder::create() {
-  llvm::SmallString<128> path;
-  if (std::error_code failure = fs::createUniqueDirectory("fencelint", path))
-    return llvm::createStringError("cannot create a temporary folder: " + failure.message());
-  return TemporaryFolder(realPath(path));
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  if (!root.empty())
-    std::filesystem::remove_all(root, ignored);
+std::string printablePath(llvm::StringRef path) {
+  std::string shown = displayPath(path);
+  return printable(shown.starts_with('/') || !llvm::StringRef(shown).contains("::") ? shown
+                                                                                    : "./" + shown);
 }
 
 } // namespace fencelint

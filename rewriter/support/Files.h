@@ -26,18 +26,8 @@ bool isWithin(llvm::StringRef path, llvm::StringRef folder);
 /// The path for a message: relative if it lies below the current folder.
 std::string displayPath(llvm::StringRef path);
 
-/// A new temporary folder, removed with all it holds. Links in it are not followed.
-class TemporaryFolder {
-public:
-  static llvm::Expected<TemporaryFolder> create();
-  TemporaryFolder(TemporaryFolder &&other) noexcept : root(std::exchange(other.root, {})) {}
-  ~TemporaryFolder();
-
-  const std::string &path() const { return root; }
-
-private:
-  explicit TemporaryFolder(std::string root) : root(std::move(root)) {}
-  std::string root;
-};
+/// The same for a line of text. It has no control character, and GitHub Actions, which takes a line
+/// that starts with `::` for a command, cannot mistake it.
+std::string printablePath(llvm::StringRef path);
 
 } // namespace fencelint

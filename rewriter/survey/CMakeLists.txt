@@ -1,9 +1,14 @@
 fencelint_library(fencelint-survey
   BranchMacros.cpp
+  DeviceCodeSigns.cpp
+  HostUnits.cpp
+  IncludeGraph.cpp
   Includers.cpp
   Inventory.cpp
+  Omissions.cpp
   Platforms.cpp
   Probes.cpp
+  Redefinitions.cpp
   Scope.cpp
   SourceFiles.cpp
   Survey.cpp

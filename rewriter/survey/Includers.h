@@ -4,8 +4,8 @@
 
 namespace fencelint {
 
-/// Replaces each lone header that does not parse, or whose calls are all inactive, by a file in
-/// scope that includes it and does better, such as its library's umbrella header.
+/// Replaces each lone header that does not parse, or whose device code is all inactive, by a file
+/// in scope that includes it and does better, such as its library's umbrella header.
 void borrowIncluders(const Project &project, std::vector<Unit> &units);
 
 } // namespace fencelint

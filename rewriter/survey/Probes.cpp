@@ -33,8 +33,8 @@ public:
       : project(project), sites(sites) {
     for (Unit &unit : units) {
       for (const std::string &file : unit.reached) {
-        if (unit.command.driver != Driver::Host && !unit.error &&
-            project.files.mayHoldCalls(file) && project.scope.contains(file))
+        if (unit.isCuda() && !unit.failed() && project.files.mayHoldCalls(file) &&
+            project.scope.contains(file))
           includers[file].push_back(&unit);
       }
     }
@@ -82,7 +82,7 @@ private:
     std::set<std::string> opened;
     for (const PassResult &scan : run(Pass::Kind::Scan, samples, probe))
       for (const Position &at : scan.activeNames)
-        if (!scan.error && pending.contains(at))
+        if (scan.errors.empty() && pending.contains(at))
           opened.insert(at.file);
     return opened;
   }
@@ -96,7 +96,7 @@ private:
         if (!results.contains(unit))
           units.insert(unit);
     for (auto [unit, result] : llvm::zip_equal(units, run(Pass::Kind::Parse, units, probe))) {
-      if (result.error)
+      if (!result.errors.empty())
         std::erase_if(opened,
                       [&](const std::string &file) { return unit->reached.contains(file); });
       results.emplace(unit, std::move(result));

@@ -13,11 +13,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-bool isBuildTree(llvm::StringRef folder) {
-  return llvm::sys::path::filename(folder) == "CMakeFiles" ||
-         (fs::exists(folder + "/CMakeCache.txt") && !fs::exists(folder + "/CMakeLists.txt"));
-}
-
 /// The `-isystem` folders, less those that are the project's own all the same: CMake gives a
 /// library's folder to its users that way, and to the library itself with `-I`.
 std::set<std::string> thirdPartyFolders(llvm::ArrayRef<std::string> paths,
@@ -44,8 +39,8 @@ std::set<std::string> thirdPartyFolders(llvm::ArrayRef<std::string> paths,
 } // namespace
 
 bool isSourceFile(llvm::StringRef path) {
-  static constexpr llvm::StringRef extensions[] = {".c",   ".cc",  ".cpp", ".cu",  ".cuh",
-                                                   ".cxx", ".h",   ".hh",  ".hpp", ".hxx",
+  static constexpr llvm::StringRef extensions[] = {".c",   ".c++", ".h++", ".cc",  ".cpp", ".cu",
+                                                   ".cuh", ".cxx", ".h",   ".hh",  ".hpp", ".hxx",
                                                    ".inc", ".inl", ".ipp", ".tcc", ".tpp"};
   return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower());
 }
@@ -57,18 +52,19 @@ std::vector<std::string> toolchainFolders(const Toolchain &toolchain) {
   return folders;
 }
 
-llvm::Expected<Scope> Scope::create(std::vector<std::string> paths,
-                                    llvm::ArrayRef<std::string> exclusions,
+llvm::Expected<Scope> Scope::create(Ownership ownership, llvm::ArrayRef<std::string> exclusions,
                                     const CommandSource &commands) {
-  Scope scope;
-  scope.paths = std::move(paths);
+  for (const CompileCommand &command : commands.listed())
+    ownership.noteCompiled(realPath(command.file), realPath(command.directory));
+  Scope scope(std::move(ownership));
+  llvm::ArrayRef<std::string> paths = scope.owner.paths();
   scope.system = toolchainFolders(commands.toolchain());
-  for (const std::string &path : scope.paths)
-    if (llvm::any_of(scope.system, [&](llvm::StringRef folder) { return isWithin(path, folder); }))
+  for (const std::string &path : paths)
+    if (scope.isSystem(path))
       return llvm::createStringError("'" + path +
                                      "' is among the system's or the toolkit's headers, which "
                                      "are never analysed; work on a copy");
-  llvm::append_range(scope.system, thirdPartyFolders(scope.paths, commands));
+  llvm::append_range(scope.system, thirdPartyFolders(paths, commands));
 
   for (llvm::StringRef exclusion : exclusions) {
     scope.excludedPaths.push_back(realPath(exclusion));
@@ -80,7 +76,7 @@ llvm::Expected<Scope> Scope::create(std::vector<std::string> paths,
       return llvm::createStringError("--exclude '" + exclusion + "': " + problem);
   }
 
-  for (const std::string &path : scope.paths) {
+  for (const std::string &path : paths) {
     if (!fs::is_directory(path)) {
       if (scope.contains(path))
         scope.sourceFiles.push_back(path);
@@ -96,23 +92,33 @@ llvm::Expected<Scope> Scope::create(std::vector<std::string> paths,
 llvm::Error Scope::addFilesUnder(const std::string &folder) {
   std::error_code failure;
   for (fs::directory_iterator entry(folder, failure, /*follow_symlinks=*/false), end;
-       !failure && entry != end; entry.increment(failure)) {
-    const std::string &path = entry->path();
-    // A link's target is visited under its own name, if it is in scope at all.
-    if (fs::is_symlink_file(path))
-      continue;
-    if (!fs::is_directory(path)) {
-      if (isSourceFile(path) && contains(path))
-        sourceFiles.push_back(path);
-    } else if (contains(path)) {
-      if (llvm::Error error = addFilesUnder(path))
-        return error;
-    }
-  }
+       !failure && entry != end; entry.increment(failure))
+    if (llvm::Error error = addEntry(entry->path()))
+      return error;
   return failure ? llvm::createFileError(displayPath(folder), failure) : llvm::Error::success();
 }
 
-bool Scope::isLeftOut(llvm::StringRef path) const {
+llvm::Error Scope::addEntry(const std::string &path) {
+  bool isFolder = fs::is_directory(path);
+  if ((!isFolder && !isSourceFile(path)) || isExcluded(path) || isLibraryFile(path))
+    return llvm::Error::success();
+  // A link's target is visited under its own name, if it lies under the paths at all.
+  if (fs::is_symlink_file(path)) {
+    if (owner.rootOf(realPath(path)).empty() && !isSystem(realPath(path)))
+      foreign.push_back({path, linkReason.str()});
+  } else if (std::optional<PassedOver> part = owner.foreignPart(path)) {
+    foreign.push_back(std::move(*part));
+  } else if (isSystem(path)) {
+    foreign.push_back({path, "it is a system include folder"});
+  } else if (isFolder) {
+    return addFilesUnder(path);
+  } else {
+    sourceFiles.push_back(path);
+  }
+  return llvm::Error::success();
+}
+
+bool Scope::matchesExclusion(llvm::StringRef path) const {
   return llvm::is_contained(excludedPaths, path) ||
          llvm::any_of(excludedPatterns, [&](const llvm::GlobPattern &pattern) {
            return pattern.match(llvm::sys::path::filename(path)) || pattern.match(path) ||
@@ -120,25 +126,24 @@ bool Scope::isLeftOut(llvm::StringRef path) const {
          });
 }
 
+bool Scope::isExcluded(llvm::StringRef file) const {
+  for (size_t root = owner.rootOf(file).size(); !file.empty() && file.size() >= root;
+       file = llvm::sys::path::parent_path(file))
+    if (matchesExclusion(file))
+      return true;
+  return false;
+}
+
+bool Scope::isSystem(llvm::StringRef file) const {
+  return llvm::any_of(system, [&](llvm::StringRef folder) { return isWithin(file, folder); });
+}
+
 llvm::StringRef Scope::relativePath(llvm::StringRef file) const {
-  llvm::StringRef root = file;
-  while (!root.empty() && !isNamed(root))
-    root = llvm::sys::path::parent_path(root);
-  return file.drop_front(root.size());
+  return file.drop_front(owner.rootOf(file).size());
 }
 
 bool Scope::contains(llvm::StringRef file) const {
-  if (isLibraryFile(file) ||
-      llvm::any_of(system, [&](llvm::StringRef folder) { return isWithin(file, folder); }))
-    return false;
-  for (llvm::StringRef path = file; !path.empty() && !isLeftOut(path);
-       path = llvm::sys::path::parent_path(path)) {
-    if (isNamed(path))
-      return true;
-    if (llvm::sys::path::filename(path).starts_with(".") || isBuildTree(path))
-      return false;
-  }
-  return false;
+  return !isSystem(file) && owner.owns(file) && !isExcluded(file) && !isLibraryFile(file);
 }
 
 } // namespace fencelint

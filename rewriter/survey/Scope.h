@@ -6,35 +6,49 @@
 
 namespace fencelint {
 
+inline constexpr llvm::StringLiteral linkReason = "a link leads out of the given paths";
+
 /// Which files may be reported on and edited. Every path here is a real path.
 class Scope {
 public:
-  /// `paths` exist. An exclusion is a path, a file or folder name, or a glob of either; the texts
-  /// must outlive the scope.
-  static llvm::Expected<Scope> create(std::vector<std::string> paths,
-                                      llvm::ArrayRef<std::string> exclusions,
+  /// The user's paths exist. An exclusion is a path, a file or folder name, or a glob of either;
+  /// the texts must outlive the scope.
+  static llvm::Expected<Scope> create(Ownership ownership, llvm::ArrayRef<std::string> exclusions,
                                       const CommandSource &commands);
 
   bool contains(llvm::StringRef file) const;
+  /// Whether the user asked to leave a file out, or a folder above it.
+  bool isExcluded(llvm::StringRef file) const;
+  bool isSystem(llvm::StringRef file) const;
+
+  const Ownership &ownership() const { return owner; }
+
   /// Whether the user named this very file.
-  bool isNamed(llvm::StringRef file) const { return llvm::is_contained(paths, file); }
+  bool isNamed(llvm::StringRef file) const { return owner.isNamed(file); }
   /// What follows the innermost of the user's paths that holds a file.
   llvm::StringRef relativePath(llvm::StringRef file) const;
 
   /// The C, C++ and CUDA files in it, sorted.
   llvm::ArrayRef<std::string> files() const { return sourceFiles; }
+  /// The folders, source files and links under the user's paths that it leaves out unasked.
+  llvm::ArrayRef<PassedOver> leftOut() const { return foreign; }
+
   /// Where the compiler's, the toolkit's and the `-isystem` headers are.
   const std::vector<std::string> &systemFolders() const { return system; }
 
 private:
-  bool isLeftOut(llvm::StringRef path) const;
+  explicit Scope(Ownership ownership) : owner(std::move(ownership)) {}
+
+  bool matchesExclusion(llvm::StringRef path) const;
+  llvm::Error addEntry(const std::string &path);
   llvm::Error addFilesUnder(const std::string &folder);
 
-  std::vector<std::string> paths;
+  Ownership owner;
   std::vector<std::string> system;
   std::vector<std::string> excludedPaths;
   std::vector<llvm::GlobPattern> excludedPatterns;
   std::vector<std::string> sourceFiles;
+  std::vector<PassedOver> foreign;
 };
 
 /// Whether a file's name says that it is C, C++ or CUDA.

@@ -1,5 +1,6 @@
 #include "rewriter/survey/SourceFiles.h"
 
+#include "checks/legacy/Operations.h"
 #include "rewriter/parse/LaunchBrackets.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/Inventory.h"
@@ -33,9 +34,7 @@ const SourceText &SourceFiles::text(const std::string &path) {
 const Sites &SourceFiles::inventory(const std::string &path) {
   File &entry = file(path);
   if (!entry.inventory) {
-    llvm::StringRef bytes = entry.bytes;
-    bool worthLexing = bytes.contains("atomic") || bytes.contains("__threadfence");
-    entry.inventory = worthLexing ? takeInventory(text(path)) : Sites();
+    entry.inventory = mentionsLegacyName(entry.bytes) ? takeInventory(text(path)) : Sites();
   }
   return *entry.inventory;
 }

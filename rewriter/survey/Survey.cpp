@@ -1,8 +1,11 @@
 #include "rewriter/survey/Survey.h"
 
+#include "checks/legacy/ProjectMacros.h"
 #include "checks/ordering/MergeFindings.h"
 #include "rewriter/survey/Includers.h"
+#include "rewriter/survey/Omissions.h"
 #include "rewriter/survey/Probes.h"
+#include "rewriter/survey/Redefinitions.h"
 #include "rewriter/survey/UnitSelection.h"
 
 namespace fencelint {
@@ -16,8 +19,13 @@ void mergeViews(const Sites &views, Sites &sites) {
 /// A kernel that launches kernels is always built with -rdc, which a guessed command lacks.
 void retryAsRelocatable(const Project &project, std::vector<Unit> &units, bool despiteErrors) {
   auto needsRelocation = [](const Unit &unit) {
-    return unit.command.driver == Driver::Nvcc && unit.error &&
-           llvm::StringRef(unit.error->message).contains("requires relocatable device code");
+    return unit.command.driver == Driver::Nvcc &&
+           llvm::any_of(
+               unit.errors,
+               [](const PassError &error) {
+                 return llvm::StringRef(error.message).contains("requires relocatable device code");
+               }) &&
+           !llvm::is_contained(unit.command.parseFlags, "-fgpu-rdc");
   };
   std::vector<CompileCommand> commands;
   for (const Unit &unit : llvm::make_filter_range(units, needsRelocation))
@@ -33,10 +41,10 @@ void retryAsRelocatable(const Project &project, std::vector<Unit> &units, bool d
 void confineBrokenHeaders(std::vector<Unit> &units) {
   std::set<std::string> sound;
   for (const Unit &unit : units)
-    if (!unit.error)
+    if (unit.isCuda() && !unit.failed())
       sound.insert(unit.reached.begin(), unit.reached.end());
   for (Unit &unit : units) {
-    if (!unit.isLoneHeader || !unit.error)
+    if (!unit.isLoneHeader || !unit.failed())
       continue;
     auto isOthers = [&](const std::string &file) {
       return file != unit.file && sound.contains(file);
@@ -44,6 +52,25 @@ void confineBrokenHeaders(std::vector<Unit> &units) {
     std::erase_if(unit.reached, isOthers);
     std::erase_if(unit.sites, [&](const auto &entry) { return isOthers(entry.first.file); });
   }
+}
+
+/// With a database we know that the build does not compile such a header. It is named, and holds
+/// the run up only if the user asked for it or it has calls to migrate.
+std::vector<PassedOver> setAsideDeadHeaders(const Project &project, std::vector<Unit> &units) {
+  std::vector<PassedOver> dead;
+  std::erase_if(units, [&](const Unit &unit) {
+    if (project.commands.listed().empty() || !unit.isLoneHeader || !unit.failed() ||
+        llvm::any_of(unit.reached, [&](const std::string &file) {
+          return project.scope.isNamed(file) ||
+                 (project.scope.contains(file) && project.files.mayHoldCalls(file));
+        }))
+      return false;
+    for (const std::string &file : unit.reached)
+      if (project.scope.contains(file))
+        dead.push_back({file, "no CUDA unit includes it, and it does not parse as CUDA by itself"});
+    return true;
+  });
+  return dead;
 }
 
 std::vector<Unit> parseUnits(const Project &project, bool despiteErrors) {
@@ -71,7 +98,7 @@ void addUnmetNames(const Project &project, Survey &survey) {
 std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
   std::set<std::string> files;
   for (const Unit &unit : units)
-    if (unit.error)
+    if (unit.failed())
       files.insert(unit.reached.begin(), unit.reached.end());
   return files;
 }
@@ -105,21 +132,26 @@ std::vector<Finding> listFaults(const Scope &scope, llvm::ArrayRef<Unit> units) 
 }
 
 std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> units) {
-  std::map<std::string, PassError> byFile;
+  std::map<std::string, std::vector<PassError>> byFile;
   for (const std::string &file : project.scope.files())
     if (const std::string &problem = project.files.problem(file); !problem.empty())
-      byFile.emplace(file, PassError{.message = problem});
+      byFile[file] = {{.message = problem}};
   for (const Unit &unit : units)
-    if (unit.error)
-      byFile.emplace(unit.file, *unit.error);
+    if (unit.failed())
+      byFile.emplace(unit.file, unit.errors);
   std::vector<Failure> failures;
   failures.reserve(byFile.size());
-  for (const auto &[file, error] : byFile)
-    failures.push_back({file, error});
+  for (const auto &[file, errors] : byFile)
+    failures.push_back({file, errors});
   return failures;
 }
 
 } // namespace
+
+bool Survey::isEmpty() const {
+  return failures.empty() && llvm::none_of(units, std::mem_fn(&Unit::isCuda)) &&
+         llvm::all_of(llvm::make_second_range(sites), std::mem_fn(&Site::isForeign));
+}
 
 std::set<std::string> filesInDoubt(const Survey &survey) {
   std::set<std::string> files = reachedByFailedUnits(survey.units);
@@ -130,13 +162,23 @@ std::set<std::string> filesInDoubt(const Survey &survey) {
 
 Survey surveyProject(const Project &project, bool despiteErrors) {
   Survey survey{parseUnits(project, despiteErrors)};
+  survey.passedOver = listOmissions(project, survey.units);
+  llvm::append_range(survey.passedOver, setAsideDeadHeaders(project, survey.units));
+  llvm::sort(survey.passedOver);
+  survey.passedOver.erase(llvm::unique(survey.passedOver), survey.passedOver.end());
   for (const Unit &unit : survey.units) {
+    mergeTemplates(unit.templates, survey.uninstantiated);
     for (const PassResult &scan : llvm::make_second_range(unit.scans))
       mergeViews(scan.sites, survey.sites);
     mergeViews(unit.sites, survey.sites);
   }
+  std::erase_if(survey.uninstantiated, [&](const auto &entry) {
+    return entry.second.isInstantiated || !project.scope.contains(entry.first.file);
+  });
   probeInactiveBranches(project, survey.units, survey.sites);
   addUnmetNames(project, survey);
+  if (!survey.sites.empty())
+    refuseProjectMacros(findRedefinedNames(project, survey.units), survey.sites);
   refuseUnparsed(survey, despiteErrors);
   for (Site &site : llvm::make_second_range(survey.sites))
     if (!llvm::all_of(site.includeIn,

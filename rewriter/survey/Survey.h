@@ -5,17 +5,22 @@
 namespace fencelint {
 
 struct Failure {
-  std::string file; ///< What could not be analysed.
-  PassError error;
+  std::string file;              ///< What could not be analysed.
+  std::vector<PassError> errors; ///< Never empty.
 };
 
 /// Every legacy name in the scope's text, as all units and configurations together see it.
 struct Survey {
   std::vector<Unit> units;
   Sites sites;
-  std::vector<Finding> faults;   ///< Of ordering, and operations that a target lacks.
-  std::vector<Finding> remarks;  ///< Why fences and atomics are not tightened.
-  std::vector<Failure> failures; ///< One for each file, sorted.
+  std::vector<Finding> faults;        ///< Of ordering, and operations that a target lacks.
+  std::vector<Finding> remarks;       ///< Why fences and atomics are not tightened.
+  std::vector<Failure> failures;      ///< One for each file, sorted.
+  std::vector<PassedOver> passedOver; ///< Sorted.
+  DeviceTemplates uninstantiated;
+
+  /// Whether there was nothing at all to look at.
+  bool isEmpty() const;
 };
 
 /// The files whose findings may be missing, because something could not be analysed.

@@ -6,36 +6,54 @@
 namespace fencelint {
 namespace {
 
-/// The configurations of a unit that differ in their active code and have something to resolve.
+/// One configuration for each text that a unit's passes see. The host pass has no device code of
+/// its own, so it matters only where it resolves a legacy name.
 std::vector<Configuration> configurationsToParse(const Scope &scope, const Unit &unit) {
   std::vector<Configuration> chosen;
   std::set<std::pair<uint64_t, std::vector<Position>>> seen;
   for (const auto &[configuration, scan] : unit.scans) {
     bool hasCalls =
         llvm::any_of(scan.activeNames, [&](const Position &at) { return scope.contains(at.file); });
-    // A file that is visibly broken must not pass as clean; parsing it gives the error.
-    if ((hasCalls || (scan.synchronises && !configuration.architecture.empty()) ||
-         !scan.bracketsBalance) &&
+    if ((hasCalls || !configuration.architecture.empty()) &&
         seen.emplace(scan.fingerprint, scan.activeNames).second)
       chosen.push_back(configuration);
   }
   return chosen;
 }
 
+void addParse(Unit &unit, const Configuration &configuration, PassResult &result) {
+  if (unit.errors.empty())
+    unit.errors = result.errors;
+  // A name that a broken parse left unresolved says nothing about a guessed command.
+  for (const auto &[at, view] : result.sites)
+    if (!unit.isBystander || result.errors.empty() || view.foreign)
+      unit.sites[at].merge(view);
+  for (Finding &fault : result.faults)
+    withholdRepair(unit.faults.emplace_back(std::move(fault)), architectureNumbers(unit));
+  addUnsupported(unit, configuration, result);
+  mergeTemplates(result.templates, unit.templates);
+}
+
 } // namespace
 
+void mergeTemplates(const DeviceTemplates &views, DeviceTemplates &all) {
+  for (const auto &[at, view] : views)
+    all.try_emplace(at, view).first->second.isInstantiated |= view.isInstantiated;
+}
+
 std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
-                                     llvm::StringRef activity) const {
+                                     llvm::StringRef activity, const Overlay &overlay) const {
   std::vector<Pass> passes;
   for (const auto &[unit, configuration] : requests)
     passes.push_back({kind, unit->command.directory,
                       parseArguments(unit->command, configuration, commands.toolchain())});
-  std::vector<PassResult> results = runner.run(passes, activity);
+  std::vector<PassResult> results = runner.run(passes, activity, overlay);
   for (PassResult &result : results) {
     for (const auto &[path, hash] : result.files) {
-      if (files.hash(path) == hash)
+      if (files.hash(path) == hash || overlay.find(path))
         continue;
-      result.error = PassError{path, 0, 0, "the file changed during the run"};
+      result.errors = {{path, 0, 0, "the file changed during the run"}};
+      result.isCutShort = true;
       result.sites.clear();
       result.faults.clear();
       result.demands.clear();
@@ -47,8 +65,11 @@ std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> re
 
 std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) const {
   std::vector<Unit> units;
-  for (const CompileCommand &command : unitCommands)
+  for (const CompileCommand &command : unitCommands) {
     units.push_back({command, realPath(command.file)});
+    if (!command.problem.empty())
+      units.back().errors = {{.message = command.problem}};
+  }
   std::vector<Request> requests;
   for (const Unit &unit : units) {
     for (const std::string &architecture : llvm::reverse(unit.command.architectures))
@@ -62,8 +83,8 @@ std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) con
     unit.reached.insert(unit.file);
     for (const std::string &path : llvm::make_first_range(result.files))
       unit.reached.insert(path);
-    if (!unit.error)
-      unit.error = result.error;
+    if (unit.errors.empty())
+      unit.errors = result.errors;
     unit.scans.emplace_back(request.configuration, std::move(result));
   }
   return units;
@@ -72,21 +93,14 @@ std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) con
 void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const {
   std::vector<Request> requests;
   for (const Unit &unit : units)
-    if (!unit.error || despiteErrors)
+    if (!unit.failed() || despiteErrors)
       for (Configuration &configuration : configurationsToParse(scope, unit))
         requests.push_back({&unit, std::move(configuration)});
   std::vector<PassResult> results = run(Pass::Kind::Parse, requests, "parsing");
   std::vector<Request> doubtful;
   for (auto [request, result] : llvm::zip_equal(requests, results)) {
     Unit &unit = units[request.unit - units.data()];
-    unit.parsed = true;
-    if (!unit.error)
-      unit.error = result.error;
-    for (const auto &[at, view] : result.sites)
-      unit.sites[at].merge(view);
-    for (Finding &fault : result.faults)
-      withholdRepair(unit.faults.emplace_back(std::move(fault)), architectureNumbers(unit));
-    addUnsupported(unit, request.configuration, result);
+    addParse(unit, request.configuration, result);
     for (Configuration &other : configurationsInDoubt(unit, request.configuration, result))
       doubtful.push_back({&unit, std::move(other)});
   }

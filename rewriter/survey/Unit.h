@@ -18,12 +18,21 @@ struct Unit {
   /// Configurations that it does not build, in which the unit was parsed to reach more calls.
   std::vector<Configuration> probes;
   std::set<std::string> reached; ///< The project's files that any pass read.
-  std::optional<PassError> error;
-  Sites sites; ///< What its parses resolved.
+  std::vector<PassError> errors; ///< Of the first pass that had any.
+  Sites sites;                   ///< What its parses resolved.
   std::vector<Finding> faults;
-  bool parsed = false;
-  bool isLoneHeader = false; ///< No other unit reaches the file, so it is read by itself.
+  DeviceTemplates templates;
+  bool isLoneHeader = false; ///< No CUDA unit reaches the file, so it is read by itself.
+  /// Host code that is read only for what it makes of the headers. Its own errors do not count,
+  /// since its flags are a guess or it shares no legacy call.
+  bool isBystander = false;
+
+  bool isCuda() const { return command.driver != Driver::Host; }
+  bool failed() const { return !errors.empty() && !isBystander; }
 };
+
+/// A template counts as instantiated if any view instantiates it.
+void mergeTemplates(const DeviceTemplates &views, DeviceTemplates &all);
 
 /// What each step of a survey works with.
 struct Project {
@@ -39,7 +48,7 @@ struct Project {
 
   /// A pass that read another version of a file than `files` holds comes back as an error.
   std::vector<PassResult> run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
-                              llvm::StringRef activity) const;
+                              llvm::StringRef activity, const Overlay &overlay = {}) const;
 
   /// Scans each command in every configuration that it builds.
   std::vector<Unit> scan(llvm::ArrayRef<CompileCommand> unitCommands) const;

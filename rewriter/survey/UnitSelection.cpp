@@ -1,6 +1,8 @@
 #include "rewriter/survey/UnitSelection.h"
 
 #include "rewriter/support/Files.h"
+#include "rewriter/survey/DeviceCodeSigns.h"
+#include "rewriter/survey/HostUnits.h"
 #include "rewriter/survey/Platforms.h"
 
 #include "llvm/Support/Path.h"
@@ -39,14 +41,16 @@ void addUnlisted(const Project &project, std::vector<Unit> &units,
   }
 }
 
-/// When the scope is a few of the database's own files, the rest matter only if they include one.
-std::vector<CompileCommand> listedCommands(const Project &project) {
+} // namespace
+
+// When the scope is a few of the database's own files, the rest matter only if they include one.
+std::vector<CompileCommand> relevantCommands(const Project &project) {
   std::vector<CompileCommand> commands = project.commands.listed();
   std::set<std::string> listed;
   for (const CompileCommand &command : commands)
     listed.insert(realPath(command.file));
   llvm::ArrayRef<std::string> files = project.scope.files();
-  if (!llvm::all_of(files, [&](const std::string &file) {
+  if (files.empty() || !llvm::all_of(files, [&](const std::string &file) {
         return project.scope.isNamed(file) && listed.contains(file);
       }))
     return commands;
@@ -60,33 +64,44 @@ std::vector<CompileCommand> listedCommands(const Project &project) {
   return commands;
 }
 
-bool bearsOnScope(const Project &project, const Unit &unit) {
-  // Host code has a say only where it shares a header that has legacy calls.
-  return llvm::any_of(unit.reached, [&](const std::string &file) {
-    return (unit.command.driver != Driver::Host || project.files.mayHoldCalls(file)) &&
-           project.scope.contains(file);
-  });
-}
-
-} // namespace
-
 std::vector<Unit> selectBuiltUnits(const Project &project) {
-  std::vector<Unit> units = project.scan(listedCommands(project));
+  std::vector<CompileCommand> commands = relevantCommands(project);
+  std::erase_if(commands,
+                [](const CompileCommand &command) { return command.driver == Driver::Host; });
+  std::vector<Unit> units = project.scan(commands);
   addUnlisted(project, units, isCudaSource);
   return units;
 }
 
 std::vector<Unit> selectUnits(const Project &project) {
+  const Scope &scope = project.scope;
   std::vector<Unit> units = selectBuiltUnits(project);
   size_t built = units.size();
+  std::set<std::string> hostFiles;
+  for (const CompileCommand &command : project.commands.listed())
+    if (command.driver == Driver::Host)
+      hostFiles.insert(realPath(command.file));
+
+  DeviceCodeSigns signs(project);
   addUnlisted(project, units, [&](const std::string &file) {
-    return project.scope.isNamed(file) ||
-           (project.files.mayHoldCalls(file) &&
-            !isPathOfOtherPlatform(project.scope.relativePath(file)));
+    if (hostFiles.contains(file))
+      return signs.hasDeviceCode(file);
+    return scope.isNamed(file) || ((signs.hasDeviceCode(file) || signs.hasAtomics(file)) &&
+                                   !isPathOfOtherPlatform(scope.relativePath(file)));
   });
   for (Unit &unit : llvm::drop_begin(units, built))
     unit.isLoneHeader = true;
-  std::erase_if(units, [&](const Unit &unit) { return !bearsOnScope(project, unit); });
+  std::erase_if(units, [&](const Unit &unit) {
+    return llvm::none_of(unit.reached,
+                         [&](const std::string &file) { return scope.contains(file); });
+  });
+
+  std::set<std::string> withCalls = reachedBy(units);
+  withCalls.insert(scope.files().begin(), scope.files().end());
+  std::erase_if(withCalls, [&](const std::string &file) {
+    return !scope.contains(file) || !project.files.mayHoldCalls(file);
+  });
+  llvm::move(hostUnitsReaching(project, withCalls), std::back_inserter(units));
   return units;
 }
 

@@ -4,12 +4,15 @@
 
 namespace fencelint {
 
-/// The scanned units that bear on the files in scope: the database's, then each CUDA file that
-/// none of those includes, then each header with a legacy call that nothing has reached and
-/// that is not another platform's.
-std::vector<Unit> selectUnits(const Project &project);
+/// The database's commands, less those that cannot bear on the files in scope.
+std::vector<CompileCommand> relevantCommands(const Project &project);
 
-/// The first two of those groups, whether in scope or not.
+/// The scanned CUDA units, whether in scope or not: the database's, then each `.cu` file in scope
+/// that none of those includes.
 std::vector<Unit> selectBuiltUnits(const Project &project);
+
+/// Those of them that reach a file in scope; each file with device code that they do not reach,
+/// unless it is another platform's; and the host units that share a legacy call.
+std::vector<Unit> selectUnits(const Project &project);
 
 } // namespace fencelint

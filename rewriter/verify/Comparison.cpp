@@ -1,6 +1,7 @@
 #include "rewriter/verify/Comparison.h"
 
 #include "rewriter/support/Files.h"
+#include "rewriter/support/TemporaryFolder.h"
 #include "rewriter/verify/PathFlags.h"
 
 #include "llvm/Support/ThreadPool.h"
@@ -65,6 +66,7 @@ JobResult judge(const ComparisonJob &job, const PerVersion<Attempt> &attempts) {
   }
   CodeComparison code = compareCode(*attempts[Before].build.code, *attempts[After].build.code);
   result.outcome = code.differences.empty() ? Outcome::Identical : Outcome::Different;
+  result.departures = departuresFromRealBuild(job.units[After]->command);
   result.identicalKernels = code.identicalKernels;
   result.differences = std::move(code.differences);
   result.error.clear();

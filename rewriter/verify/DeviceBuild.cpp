@@ -1,10 +1,13 @@
 #include "rewriter/verify/DeviceBuild.h"
 
+#include "rewriter/commands/EntryTranslator.h"
 #include "rewriter/commands/NvccOptions.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/TemporaryFolder.h"
 #include "rewriter/verify/CompilerOutput.h"
 #include "rewriter/verify/Cubin.h"
 #include "rewriter/verify/PathFlags.h"
+#include "rewriter/verify/ShellSafety.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,40 +24,41 @@ bool compilerExists(const CompileCommand &command) {
   return !command.compiler.empty() && llvm::sys::findProgramByName(command.compiler);
 }
 
-/// Those of Clang's flags that decide what is compiled, and that nvcc spells the same way.
-Arguments flagsSharedWithNvcc(llvm::ArrayRef<std::string> flags) {
-  Arguments result;
-  for (size_t index = 0; index < flags.size(); ++index) {
-    llvm::StringRef flag = flags[index];
-    if (llvm::is_contained({"-D", "-U", "-I", "-isystem", "-include"}, flag) &&
-        index + 1 < flags.size())
-      result.insert(result.end(), {flag.str(), flags[++index]});
-    else if (llvm::is_contained({"-D", "-U", "-I"}, flag.take_front(2)))
-      result.push_back(flag.str());
-    else if (flag.consume_front("-std=c++") || flag.consume_front("-std=gnu++"))
-      result.push_back("-std=c++" + flag.str());
-  }
-  return result;
-}
-
-/// A database may come from another machine.
-CompileCommand runnableHere(CompileCommand command, const Toolchain &toolchain) {
+/// A database may come from another machine. Another nvcc may stand in for its nvcc, but no
+/// compiler for one of another kind.
+llvm::Expected<std::string> compilerFor(const CompileCommand &command, const Toolchain &toolchain) {
+  if (!command.otherCompiler.empty())
+    return llvm::createStringError("its compiler is '" + command.otherCompiler +
+                                   "', and only what nvcc or Clang builds can be compared");
+  if (!command.problem.empty())
+    return llvm::createStringError(llvm::Twine(command.problem));
   if (compilerExists(command))
-    return command;
+    return command.compiler;
   if (command.driver == Driver::ClangCuda)
-    command.buildFlags = flagsSharedWithNvcc(command.buildFlags);
-  command.driver = Driver::Nvcc;
-  command.compiler = toolchain.nvcc;
-  return command;
+    return llvm::createStringError("its compiler '" + command.compiler +
+                                   "' is not on this machine");
+  if (toolchain.nvcc.empty())
+    return llvm::createStringError("no nvcc was found; name a CUDA toolkit with --cuda-path");
+  return toolchain.nvcc;
 }
 
-/// Debug builds keep every wrapper as a call, link-time optimisation leaves no machine code, and
-/// intermediate files would land in the project.
-bool isDropped(llvm::StringRef flag) {
-  return llvm::is_contained({"-G", "--device-debug", "--cuda-noopt-device-debug", "-dlto",
-                             "--dlink-time-opt", "-lto", "--lto", "-foffload-lto", "-keep",
-                             "--keep", "-save-temps", "--save-temps"},
+/// Debug builds keep every wrapper as a call, and link-time optimisation leaves no machine code.
+bool preventsComparison(llvm::StringRef flag) {
+  return llvm::is_contained({"-G", "--cuda-noopt-device-debug", "-dlto", "-lto", "-foffload-lto"},
                             flag.split('=').first);
+}
+
+/// One architecture is built at a time, and without -G, but the source must read as in the real
+/// build.
+Arguments macrosOfRealBuild(const CompileCommand &command, const Configuration &configuration) {
+  if (command.driver != Driver::Nvcc)
+    return {};
+  Arguments flags = {"-U__CUDA_ARCH_LIST__",
+                     "-D__CUDA_ARCH_LIST__=" +
+                         architectureList(command, configuration.architecture)};
+  if (llvm::is_contained(command.buildFlags, "-G"))
+    flags.emplace_back("-D__CUDACC_DEBUG__");
+  return flags;
 }
 
 /// For GCC or Clang: makes all that is not the code alike in both versions, and lists what is read.
@@ -93,7 +97,7 @@ Arguments compilerArguments(const CompileCommand &command, const Configuration &
                             const std::string &cubin) {
   Arguments arguments = mapIncludePaths(command.buildFlags,
                                         [&](llvm::StringRef path) { return mirror.inside(path); });
-  llvm::erase_if(arguments, isDropped);
+  llvm::erase_if(arguments, preventsComparison);
   arguments.insert(arguments.begin(), command.compiler);
   llvm::append_range(arguments, configuration.macros);
   // nvcc splits the host compiler's flags at commas and hands them to a shell; a file avoids both.
@@ -124,17 +128,25 @@ llvm::Expected<MachineCode> compile(const Unit &unit, const Configuration &confi
   std::string flagFile = scratch->path() + "/flags";
   std::string dependencyFile = scratch->path() + "/dependencies";
   std::string cubin = scratch->path() + "/code.cubin";
-  if (llvm::Error error = writeFile(
-          flagFile, responseFile(preprocessorFlags(unit, mirror, toolchain, dependencyFile))))
+  Arguments flags = preprocessorFlags(unit, mirror, toolchain, dependencyFile);
+  llvm::append_range(flags, macrosOfRealBuild(unit.command, configuration));
+  if (llvm::Error error = writeFile(flagFile, responseFile(flags)))
     return error;
 
-  CompileCommand command = runnableHere(unit.command, toolchain);
-  if (command.compiler.empty())
-    return llvm::createStringError("no nvcc was found; name a CUDA toolkit with --cuda-path");
-  // Every path in the command is absolute, so a build folder that is gone is not needed.
+  CompileCommand command = unit.command;
+  if (llvm::Error error = compilerFor(unit.command, toolchain).moveInto(command.compiler))
+    return error;
+  Arguments arguments = compilerArguments(command, configuration, mirror, flagFile, cubin);
+  if (std::optional<std::string> hazard =
+          command.driver == Driver::Nvcc ? findShellHazard(arguments) : std::nullopt)
+    return llvm::createStringError("nvcc would hand '" + *hazard +
+                                   "' to a shell, which could run or expand part of it");
+  // Every path in the command is absolute, so a build folder that is gone is not needed. The flags
+  // of nvcc's variables are in the command already.
   llvm::Expected<ProcessResult> result = runProgram(
-      compilerArguments(command, configuration, mirror, flagFile, cubin),
-      llvm::sys::fs::is_directory(command.directory) ? command.directory : scratch->path());
+      arguments,
+      llvm::sys::fs::is_directory(command.directory) ? command.directory : scratch->path(),
+      {{"TMPDIR", scratch->path()}, {nvccPrependVariable, {}}, {nvccAppendVariable, {}}});
   if (!result)
     return result.takeError();
 
@@ -157,6 +169,15 @@ llvm::Expected<MachineCode> compile(const Unit &unit, const Configuration &confi
 }
 
 } // namespace
+
+std::vector<std::string> departuresFromRealBuild(const CompileCommand &command) {
+  std::vector<std::string> departures;
+  for (const std::string &flag : llvm::make_filter_range(command.buildFlags, preventsComparison))
+    departures.push_back("without " + flag);
+  if (!compilerExists(command))
+    departures.push_back("by the toolkit's nvcc, as '" + command.compiler + "' is missing");
+  return departures;
+}
 
 DeviceBuild buildDeviceCode(const Unit &unit, const Configuration &configuration,
                             const Mirror &mirror, const Toolchain &toolchain) {

@@ -25,6 +25,9 @@ struct DeviceBuild {
   std::vector<std::string> filesRead;
 };
 
+/// How a build for comparing differs from the real one, each as in "built without -G".
+std::vector<std::string> departuresFromRealBuild(const CompileCommand &command);
+
 /// Compiles the unit's device code from the mirror. Safe to call from threads.
 DeviceBuild buildDeviceCode(const Unit &unit, const Configuration &configuration,
                             const Mirror &mirror, const Toolchain &toolchain);

@@ -1,7 +1,7 @@
 #include "rewriter/verify/GitChanges.h"
 
 #include "rewriter/support/Files.h"
-#include "rewriter/support/Process.h"
+#include "rewriter/support/Git.h"
 #include "rewriter/verify/Alignment.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,29 +20,6 @@ constexpr llvm::StringLiteral linkMode = "120000";
 constexpr llvm::StringLiteral submoduleMode = "160000";
 /// A new file larger than this that has no source file's name is data or a build product.
 constexpr uint64_t maxAddedDataSize = 1 << 20;
-
-llvm::Expected<std::string> git(const std::string &folder, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"git", "--no-optional-locks", "-C", folder});
-  llvm::Expected<ProcessResult> result = runProgram(arguments);
-  if (!result)
-    return result.takeError();
-  if (result->status == 0)
-    return std::move(result->out);
-  llvm::StringRef reason = llvm::StringRef(result->err).split('\n').first;
-  reason.consume_front("fatal: ");
-  return llvm::createStringError("git, in '" + displayPath(folder) + "': " + reason);
-}
-
-llvm::Expected<std::vector<std::string>> gitList(const std::string &folder,
-                                                 std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin() + 1, "-z");
-  llvm::Expected<std::string> output = git(folder, std::move(arguments));
-  if (!output)
-    return output.takeError();
-  llvm::SmallVector<llvm::StringRef> records;
-  llvm::StringRef(*output).split(records, '\0', -1, /*KeepEmpty=*/false);
-  return std::vector<std::string>(records.begin(), records.end());
-}
 
 struct TreeEntry {
   std::string mode; ///< Empty if the revision has no such file.

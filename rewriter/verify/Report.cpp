@@ -1,10 +1,12 @@
 #include "rewriter/verify/Verifier.h"
 
+#include "checks/text/Printable.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
+#include <set>
 
 namespace fencelint {
 namespace {
@@ -28,7 +30,8 @@ void printProblems(llvm::ArrayRef<JobResult> results, llvm::raw_ostream &out) {
   std::vector<std::string> lines;
   for (const JobResult &result : results) {
     auto add = [&](const std::string &message) {
-      auto [entry, isNew] = configurations.try_emplace(displayPath(result.file) + ": " + message);
+      auto [entry, isNew] =
+          configurations.try_emplace(printablePath(result.file) + ": " + printable(message));
       if (isNew)
         lines.push_back(entry->first);
       entry->second.push_back(describe(result.configuration));
@@ -47,9 +50,11 @@ struct Tally {
   /// A kernel counts once, in however many configurations it was built.
   std::map<std::string, unsigned> kernelsByFile;
   std::vector<std::string> architectures;
+  std::set<std::string> departures;
 
   void add(const JobResult &result) {
     ++builds;
+    departures.insert(result.departures.begin(), result.departures.end());
     unsigned &kernels = kernelsByFile[result.file];
     kernels = std::max(kernels, result.identicalKernels);
     std::string architecture = describe({result.configuration.architecture});
@@ -63,11 +68,27 @@ struct Tally {
     std::vector<std::string> sorted = architectures;
     llvm::sort(sorted,
                [](llvm::StringRef a, llvm::StringRef b) { return a.compare_numeric(b) < 0; });
-    return counted(kernelsByFile.size(), "file") + " (" + llvm::join(sorted, ", ") + ")";
+    return counted(kernelsByFile.size(), "file") + " (" + llvm::join(sorted, ", ") + ")" +
+           (departures.empty() ? "" : ", built " + printable(llvm::join(departures, " and ")));
   }
 };
 
 } // namespace
+
+int reportBuilds(llvm::ArrayRef<JobResult> results, llvm::raw_ostream &out) {
+  std::vector<JobResult> failed;
+  llvm::copy_if(results, std::back_inserter(failed),
+                [](const JobResult &result) { return result.outcome == Outcome::Failed; });
+  printProblems(failed, out);
+  Tally tally;
+  for (const JobResult &result : failed.empty() ? results : llvm::ArrayRef(failed))
+    if (result.outcome != Outcome::PassedOver)
+      tally.add(result);
+  out << (failed.empty() ? "repairs and tightenings compile in "
+                         : "repairs and tightenings could not be compiled in ")
+      << tally.where() << '\n';
+  return failed.empty() ? 0 : 2;
+}
 
 int reportVerification(llvm::ArrayRef<JobResult> results, llvm::raw_ostream &out) {
   printProblems(results, out);

@@ -14,6 +14,8 @@ struct FileChange {
   std::string path; ///< Real path.
   std::optional<std::string> before;
   std::optional<std::string> after;
+
+  bool operator==(const FileChange &) const = default;
 };
 
 /// One translation unit in one device configuration.
@@ -34,6 +36,7 @@ struct JobResult {
   unsigned identicalKernels = 0;
   std::vector<std::string> differences; ///< One line each, naming the kernel or the data.
   std::string error;                    ///< Which version did not build, and its first error.
+  std::vector<std::string> departures;  ///< From the real build, such as "without -G".
 };
 
 struct VerifyOptions {
@@ -47,6 +50,10 @@ llvm::Expected<std::vector<JobResult>> verifyChanges(llvm::ArrayRef<FileChange> 
                                                      llvm::ArrayRef<BuildJob> jobs,
                                                      const Toolchain &toolchain,
                                                      const VerifyOptions &options);
+
+/// For changes that are meant to alter the machine code: prints only whether they build. Returns
+/// the exit status, 0 or 2.
+int reportBuilds(llvm::ArrayRef<JobResult> results, llvm::raw_ostream &out);
 
 /// Prints each difference and failure, then the totals. Returns the exit status: 0, 1 or 2.
 int reportVerification(llvm::ArrayRef<JobResult> results, llvm::raw_ostream &out);

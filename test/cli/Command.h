@@ -14,7 +14,7 @@ using Words = std::vector<std::string>;
 
 inline constexpr const char *legacy = "__global__ void k(int *a) { atomicAdd(a, 1); }\n";
 inline constexpr const char *migrated =
-    "#include <scoped/atomic.h>\n__global__ void k(int *a) { "
+    "#include <scoped/atomic.h>\n\n__global__ void k(int *a) { "
     "scoped::atomic_ref(*a, scoped::device).fetch_add(1, scoped::relaxed); }\n";
 
 /// A workspace in which the command is run as a user runs it.

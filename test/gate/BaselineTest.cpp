@@ -1,3 +1,4 @@
+#include "rewriter/support/TemporaryFolder.h"
 #include "test/gate/Gate.h"
 
 namespace fencelint::test {

@@ -44,6 +44,7 @@ TEST_F(Include, NeverLandsInsideANamespaceOrAFunction) {
 )");
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 namespace app {
 #include "members.inl"
 }

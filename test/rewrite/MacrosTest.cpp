@@ -8,6 +8,7 @@ using Macros = Migration;
 TEST_F(Macros, BodiesAndArgumentsAreEditedOnce) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 -#define ADD(target, n) atomicAdd(&(target), (n))
 +#define ADD(target, n) scoped::atomic_ref(target, scoped::device).fetch_add((n), scoped::relaxed)
 -#define BUMP(p) atomicAdd(p, 1)
@@ -73,6 +74,7 @@ __global__ void k(int *a, Own *own) {
 TEST_F(Macros, OurWordsAreNeverSubstituted) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 #define COUNT(device) atomicAdd(a + device, 1) // left: a parameter of this macro
 #define SYNC(grid, block) __threadfence_block() // left: a parameter of this macro
 #define SET(exchange) atomicExch(a, exchange) // left: a parameter of this macro

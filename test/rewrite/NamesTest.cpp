@@ -36,6 +36,7 @@ __global__ void k(int *a, Complex *c, Tally t, const char **text) {
 TEST_F(Names, AreQualifiedFurtherOnlyWhereHidden) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 namespace app {
 namespace scoped {}
 -__device__ void nested() { __threadfence(); }
@@ -78,6 +79,7 @@ __global__ void k() { __threadfence(); } // left: would clash
 TEST_F(Names, NolintAndChecksLeaveCallsInSilence) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 __global__ void k(int *a) {
   atomicAdd(a, 1); // NOLINT
   // NOLINTNEXTLINE(fencelint-legacy-atomic)

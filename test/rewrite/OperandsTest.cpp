@@ -8,6 +8,7 @@ using Operands = Migration;
 TEST_F(Operands, PointersBecomeTheirObjects) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 struct S { int n; int *q; __device__ int *get() { return q; } };
 struct Handle { int *q; __device__ int *operator&() { return q; } };
 struct __attribute__((packed, aligned(4))) Packed { int n; };
@@ -56,6 +57,7 @@ __global__ void k(int *a, int *b, S *s, Handle h, Packed *packed, float *f, int 
 TEST_F(Operands, ConversionsAndResultsAreKept) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 struct Amount { __device__ operator int() const { return 3; } };
 struct Member {
   int *p;
@@ -82,6 +84,7 @@ __global__ void k(int *a, unsigned *u, float *f, double d) {
 TEST_F(Operands, EvaluationOrderIsKept) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 __device__ __noinline__ int next(int *a) { return ++a[9]; }
 __device__ int advance(int &i) { return ++i; }
 struct Table { int *slots; };
@@ -117,6 +120,7 @@ __global__ void entangled(int *a, int *index, float *f, int i, int old) {
 TEST_F(Operands, CommentsAndLayoutAreKept) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 __global__ void k(int *a) {
 -  atomicAdd( &a[1], 1 );
 +  scoped::atomic_ref( a[1], scoped::device ).fetch_add( 1, scoped::relaxed );
@@ -166,6 +170,7 @@ __global__ void k(int *a, Fancy fancy, Wide *w) {
 TEST_F(Operands, Cxx14NeedsNoDeductionGuide) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 __global__ void k(int *a) {
 -  atomicAdd(a, 1);
 +  scoped::make_atomic_ref(*a, scoped::device).fetch_add(1, scoped::relaxed);

@@ -42,6 +42,7 @@ TEST_F(Plugin, AddsOneIncludeToEachFile) {
   given("shared.cuh", R"(
 #pragma once
 +#include <scoped/atomic.h>
++
 -__device__ inline void publish() { __threadfence(); }
 +__device__ inline void publish() { scoped::atomic_thread_fence(scoped::seq_cst, scoped::device); }
 )");

@@ -8,6 +8,7 @@ using Templates = Migration;
 TEST_F(Templates, AreEditedWhereEveryInstantiationAgrees) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>
++
 template <class T> struct Counter {
   T *slots;
 -  __device__ T add(int i) { return atomicAdd(slots + i, 1); }
@@ -47,6 +48,7 @@ TEST_F(Templates, OneTranslationUnitCanVetoAnother) {
   given("add.cuh", R"(
 #pragma once
 +#include <scoped/atomic.h>
++
 template <class T> __device__ void add(T *p, T v) {
   atomicAdd(p, v); // left: disagree
   [](auto *q) { atomicAdd(q, *q); }(p); // left: disagree
@@ -72,6 +74,7 @@ __global__ void k(Pair *p) { add(p, p[1]); }
 TEST_F(Templates, AnUnusedMemberFollowsTheMembersThatAreUsed) {
   given("queue.cu", R"(
 +#include <scoped/atomic.h>
++
 template <class T> struct Queue {
   T *counters;
 -  __device__ T drain() { return atomicAdd(counters + 1, 1); }

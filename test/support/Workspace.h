@@ -2,6 +2,7 @@
 
 #include "rewriter/support/Files.h"
 #include "rewriter/support/Process.h"
+#include "rewriter/support/TemporaryFolder.h"
 
 #include <gmock/gmock.h>
 

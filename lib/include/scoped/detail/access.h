@@ -109,6 +109,53 @@ template <class _Tp, class _Order, class _Scope> struct __access {
   }
 };
 
+#if _SCOPED_ON_NVIDIA && !_SCOPED_CLANG && _SCOPED_HAS_16_BYTES
+
+/// CUDA's 16-byte functions hand the object, in its own type, to a builtin. These have the same
+/// shape, because a conversion, a copy or a call in between gives other instructions.
+template <class _Tp, class _Order, class _Scope> struct __wide_access;
+
+#define _SCOPED_ADDRESS(_Object) const_cast<_Tp *>(__builtin_addressof(_Object))
+#define _SCOPED_WIDE_CALL(_Scope, _Builtin, ...)                                                   \
+  union _Result {                                                                                  \
+    _Tp __old;                                                                                     \
+    _SCOPED_INLINE _Result() {}                                                                    \
+  } __result;                                                                                      \
+  __detail::__before(_Order(), _Scope());                                                          \
+  __detail::__inspected(__address);                                                                \
+  _Builtin(__address, __VA_ARGS__, _SCOPED_ADDRESS(__result.__old));                               \
+  __detail::__after(_Order(), _Scope(), __result.__old);                                           \
+  return __result.__old;
+#define _SCOPED_WIDE_ACCESS(_Scope, _Exchange, _Swap)                                              \
+  template <class _Tp, class _Order>                                                               \
+  struct __wide_access<_Tp, _Order, _Scope> : __access<_Tp, _Order, _Scope> {                      \
+    using __access<_Tp, _Order, _Scope>::__modify;                                                 \
+    static _SCOPED_INLINE _Tp __modify(__op_exchange, _Tp *__address, const _Tp &__desired) {      \
+      _SCOPED_WIDE_CALL(_Scope, _Exchange, _SCOPED_ADDRESS(__desired))                             \
+    }                                                                                              \
+    static _SCOPED_INLINE _Tp __swap(_Tp *__address, const _Tp &__expected,                        \
+                                     const _Tp &__desired) {                                       \
+      _SCOPED_WIDE_CALL(_Scope, _Swap, _SCOPED_ADDRESS(__expected), _SCOPED_ADDRESS(__desired))    \
+    }                                                                                              \
+  };
+_SCOPED_WIDE_ACCESS(block_scope, __u128AtomicExch_block, __u128AtomicCAS_block)
+_SCOPED_WIDE_ACCESS(cluster_scope, __u128AtomicExch, __u128AtomicCAS)
+_SCOPED_WIDE_ACCESS(device_scope, __u128AtomicExch, __u128AtomicCAS)
+_SCOPED_WIDE_ACCESS(system_scope, __u128AtomicExch_system, __u128AtomicCAS_system)
+#undef _SCOPED_WIDE_ACCESS
+#undef _SCOPED_WIDE_CALL
+#undef _SCOPED_ADDRESS
+
+template <class _Tp, class _Order, class _Scope>
+using __access_to = __if<sizeof(_Tp) == 16 && alignof(_Tp) == 16,
+                         __wide_access<_Tp, _Order, _Scope>, __access<_Tp, _Order, _Scope>>;
+
+#else
+
+template <class _Tp, class _Order, class _Scope> using __access_to = __access<_Tp, _Order, _Scope>;
+
+#endif
+
 } // namespace __detail
 } // namespace scoped
 

@@ -122,7 +122,7 @@ struct __checked {
 template <class _Operation, class _Object, class _Order, class _Scope, class _Effective = _Order>
 using __checked_access =
     __if<__checked<_Operation, _Object, _Order, _Scope>::__is_valid,
-         __access<__value_of<_Object>, _Effective, _Scope>, __refused<__value_of<_Object>>>;
+         __access_to<__value_of<_Object>, _Effective, _Scope>, __refused<__value_of<_Object>>>;
 
 } // namespace __detail
 } // namespace scoped

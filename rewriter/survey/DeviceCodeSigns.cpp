@@ -1,0 +1,49 @@
+#include "rewriter/survey/DeviceCodeSigns.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint {
+namespace {
+
+bool hasCodeToken(const SourceText &text, llvm::function_ref<bool(size_t)> matches) {
+  return llvm::any_of(llvm::seq(text.tokens().size()), [&](size_t token) {
+    return text.tokens()[token].directive < 0 && matches(token);
+  });
+}
+
+} // namespace
+
+DeviceCodeSigns::DeviceCodeSigns(const Project &project) : files(project.files) {
+  llvm::StringMap<std::vector<llvm::StringRef>> macrosUsing;
+  for (const std::string &file : project.scope.files()) {
+    const SourceText &text = files.text(file);
+    for (const Directive &directive : text.directives())
+      if (llvm::StringRef macro = text.definedMacro(directive); !macro.empty())
+        for (size_t token = directive.first + 3; token < directive.last; ++token)
+          if (text.tokens()[token].kind == TextToken::Kind::Identifier)
+            macrosUsing[text.spelling(token)].push_back(macro);
+  }
+  llvm::SmallVector<llvm::StringRef> pending = {"__device__", "__global__",    "__shared__",
+                                                "threadIdx",  "__syncthreads", "blockIdx"};
+  while (!pending.empty())
+    if (llvm::StringRef sign = pending.pop_back_val(); signs.insert(sign).second)
+      llvm::append_range(pending, macrosUsing.lookup(sign));
+}
+
+bool DeviceCodeSigns::hasDeviceCode(const std::string &file) const {
+  const SourceText &text = files.text(file);
+  bool isCudaByName = llvm::StringRef(file).ends_with_insensitive(".cuh") ||
+                      llvm::StringRef(file).ends_with_insensitive(".cu");
+  return hasCodeToken(
+      text, [&](size_t token) { return isCudaByName || signs.contains(text.spelling(token)); });
+}
+
+bool DeviceCodeSigns::hasAtomics(const std::string &file) const {
+  const SourceText &text = files.text(file);
+  return files.mayHoldCalls(file) || hasCodeToken(text, [&](size_t token) {
+           return llvm::is_contained({"scoped", "cuda"}, text.spelling(token)) &&
+                  text.spelling(token + 1) == "::" && text.spelling(token + 2).contains("atomic");
+         });
+}
+
+} // namespace fencelint

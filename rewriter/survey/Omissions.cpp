@@ -1,0 +1,105 @@
+#include "rewriter/survey/Omissions.h"
+
+#include "rewriter/support/Files.h"
+#include "rewriter/survey/DeviceCodeSigns.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace fencelint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+/// A folder with more entries than this is named without being searched to its end.
+constexpr size_t mostEntriesSearched = 20'000;
+
+bool hasCudaName(llvm::StringRef file) {
+  return file.ends_with_insensitive(".cu") || file.ends_with_insensitive(".cuh");
+}
+
+bool mayHoldCuda(const std::string &place) {
+  if (!fs::is_directory(place))
+    return hasCudaName(place);
+  if (path::filename(place) == ".git")
+    return false;
+  size_t searched = 0;
+  std::error_code failure;
+  for (fs::recursive_directory_iterator entry(place, failure, /*follow_symlinks=*/false), end;
+       entry != end; entry.increment(failure)) {
+    if (llvm::is_contained({".git", "CMakeFiles"}, path::filename(entry->path())))
+      entry.no_push();
+    else if (hasCudaName(entry->path()) || ++searched == mostEntriesSearched)
+      return true;
+  }
+  return false;
+}
+
+/// Where a database entry lies under the user's paths, if need be by way of a link; or nothing.
+std::string placeUnderPaths(const std::string &file, const Ownership &ownership) {
+  if (std::string real = realPath(file); !ownership.rootOf(real).empty())
+    return real;
+  for (llvm::StringRef folder = path::parent_path(file); !folder.empty();
+       folder = path::parent_path(folder)) {
+    llvm::StringRef rest = llvm::StringRef(file).drop_front(folder.size());
+    if (std::string real = realPath(folder);
+        !ownership.rootOf(real).empty() && !rest.contains("/../"))
+      return real + rest.str();
+  }
+  return "";
+}
+
+/// Why a listed file under the paths is not in scope.
+std::string reasonAgainst(const std::string &place, const Ownership &ownership) {
+  if (realPath(place) != place)
+    return linkReason.str();
+  std::optional<PassedOver> part = ownership.foreignPart(place);
+  if (!part)
+    return "it is among the system's or the library's headers";
+  return part->path == place ? part->reason
+                             : "it lies in " + displayPath(part->path) + ", and " + part->reason;
+}
+
+} // namespace
+
+std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Unit> units) {
+  const Scope &scope = project.scope;
+  std::set<std::string> examined;
+  for (const Unit &unit : units)
+    if (unit.isCuda())
+      examined.insert(unit.reached.begin(), unit.reached.end());
+
+  std::map<std::string, std::string> reasons;
+  for (const auto &[place, reason] : scope.leftOut())
+    if (mayHoldCuda(place))
+      reasons.emplace(place, reason);
+  auto addEntry = [&](const std::string &file, bool isCuda) {
+    std::string place = placeUnderPaths(file, scope.ownership());
+    if (place.empty() || scope.isExcluded(place))
+      return;
+    if (realPath(place) != place || !scope.contains(place))
+      reasons.emplace(place, reasonAgainst(place, scope.ownership()));
+    else if (!isCuda && !examined.contains(place))
+      reasons.emplace(place, "its command does not compile it as CUDA");
+  };
+  for (const CompileCommand &command : project.commands.listed())
+    if (command.driver != Driver::Host || !command.otherCompiler.empty())
+      addEntry(command.file, command.driver != Driver::Host);
+  for (const std::string &file : project.commands.inOtherLanguages())
+    addEntry(file, /*isCuda=*/false);
+
+  DeviceCodeSigns signs(project);
+  for (const std::string &file : scope.files())
+    if (!examined.contains(file) && project.files.problem(file).empty() &&
+        signs.hasDeviceCode(file))
+      reasons.emplace(file, "its path names another platform, and no CUDA unit includes it");
+
+  std::vector<PassedOver> omissions;
+  omissions.reserve(reasons.size());
+  for (const auto &[place, reason] : reasons)
+    omissions.push_back({place, reason});
+  return omissions;
+}
+
+} // namespace fencelint
