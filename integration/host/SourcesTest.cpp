@@ -23,7 +23,7 @@ std::ptrdiff_t countMatches(const std::filesystem::path &file, const std::regex 
 
 TEST(RewrittenSources, HaveALibraryCallInPlaceOfEveryLegacyCall) {
   const std::regex legacy(R"(\b(atomic[A-Z]|__threadfence))");
-  const std::regex library(R"(scoped::(atomic_ref|atomic_thread_fence)\()");
+  const std::regex library(R"(scoped::(atomic_ref|atomic_cas|atomic_thread_fence)\()");
   for (const auto &original : std::filesystem::directory_iterator(FENCELINT_PROGRAM_DIR)) {
     const auto rewritten = rewrittenPath("programs") / original.path().filename();
     SCOPED_TRACE(rewritten);

@@ -50,8 +50,11 @@ TEST(CpuMatrix, DoesNotTear) { expectNoTearing(cpu); }
 /// `observe` synchronize.
 template <class Flag, class Publish, class Observe>
 void handOver(Publish publish, Observe observe) {
-  alignas(sizeof(Flag)) Flag signal{};
-  int payload = 0, received = 0;
+  // ThreadSanitizer remembers four accesses to each 8 bytes, so polling a signal that lay beside
+  // the payload would make it forget the payload's write.
+  alignas(16) Flag signal{};
+  alignas(16) int payload = 0;
+  alignas(16) int received = 0;
   const scoped::atomic_ref flag(signal, scoped::device);
   onThreads(2, [&](unsigned thread) {
     if (thread == 0) {

@@ -20,12 +20,12 @@ protected:
   }
 };
 
-TEST_F(BadInput, AFileThatDoesNotParseGetsItsFirstErrorAndAHint) {
+TEST_F(BadInput, AFileThatDoesNotParseGetsItsFirstErrorsAndAHint) {
   std::string output = migrateBesideGoodFiles(legacy + std::string("First a;\nSecond b;\n"));
   EXPECT_THAT(output, HasSubstr("bad.cu:2:1: error: unknown type name 'First'"));
   EXPECT_THAT(output, HasSubstr("bad.cu: note: not analysed"));
   EXPECT_THAT(output, HasSubstr("not rewritten: its file, or a file that includes it"));
-  EXPECT_THAT(output, Not(HasSubstr("Second")));
+  EXPECT_THAT(output, HasSubstr("bad.cu:3:1: error: unknown type name 'Second'"));
 
   exits(2, {"migrate", "--despite-errors"});
   EXPECT_THAT(read("bad.cu"), testing::StartsWith(migrated));

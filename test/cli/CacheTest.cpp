@@ -8,7 +8,7 @@ using Cache = Command;
 TEST_F(Cache, OutputIsTheSameForAnyJobsAndAnyCache) {
   // The files share leading includes in several ways, which a worker reads once for all.
   write("p/first.h", "#pragma once\n__device__ inline void first() { __threadfence(); }\n");
-  write("p/own.h", "#define atomicAdd(p, v) 0\n");
+  write("p/own.h", "#define fetch_add(v, order) 0\n");
   write("p/open.h", "namespace app {\n");
   write("p/body.inl", "__device__ void body() { __threadfence_block(); }\n");
   write("p/sub/first.h", "__device__ inline void other() { __threadfence_system(); }\n");
@@ -51,8 +51,8 @@ TEST_F(Cache, EveryInputInvalidatesIt) {
                fencelint({"migrate", "--diff", "src", "--", "-Inear", "-Ifar", flag}).out)
         .count("scoped::atomic_ref");
   };
-  write("src/a.cu",
-        "#include <config.h>\n#if OWN\n#define atomicAdd(p, v)\n#endif\n" + std::string(legacy));
+  write("src/a.cu", "#include <config.h>\n#if OWN\n#define fetch_add(v, order)\n#endif\n" +
+                        std::string(legacy));
   write("far/config.h", "#define OWN 1\n");
   EXPECT_EQ(calls(), 0U);
 

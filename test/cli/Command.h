@@ -3,6 +3,8 @@
 #include "test/support/Workspace.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <filesystem>
 
@@ -21,8 +23,8 @@ inline constexpr const char *migrated =
 class Command : public Workspace {
 protected:
   /// Expects an exit status, and returns standard output followed by standard error.
-  std::string exits(int status, const Words &arguments) const {
-    ProcessResult result = fencelint(arguments);
+  std::string exits(int status, const Words &arguments, const Words &variables = {}) const {
+    ProcessResult result = fencelint(arguments, variables);
     EXPECT_EQ(result.status, status) << llvm::join(arguments, " ") << '\n'
                                      << result.out << result.err;
     return result.out + result.err;
@@ -38,10 +40,25 @@ protected:
     write("build/compile_commands.json", "[" + llvm::join(entries, ",\n") + "]\n");
   }
 
-  /// The names in the workspace's top folder.
-  Words listing() const {
+  /// Writes compile_commands.json. The last word of each command is its file.
+  void describe(const Words &commands) const {
+    llvm::json::Array entries;
+    for (const std::string &command : commands)
+      entries.push_back(llvm::json::Object{{"directory", path()},
+                                           {"command", command},
+                                           {"file", command.substr(command.rfind(' ') + 1)}});
+    write("compile_commands.json", llvm::to_string(llvm::json::Value(std::move(entries))));
+  }
+
+  void writeProgram(llvm::StringRef name, const std::string &script) const {
+    write(name, "#!/bin/sh\n" + script + "\n");
+    std::filesystem::permissions(path(name), std::filesystem::perms::owner_all);
+  }
+
+  /// The names in one of the workspace's folders.
+  Words listing(llvm::StringRef folder = "") const {
     Words names;
-    for (const auto &entry : std::filesystem::directory_iterator(path()))
+    for (const auto &entry : std::filesystem::directory_iterator(path(folder)))
       names.push_back(entry.path().filename());
     llvm::sort(names);
     return names;

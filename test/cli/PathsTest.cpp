@@ -42,9 +42,13 @@ TEST_F(Paths, AHeaderBorrowsItsIncludersCommand) {
   EXPECT_THAT(read("src/a.cu"), HasSubstr(legacy));
 }
 
-TEST_F(Paths, AFolderWithoutCudaSaysSo) {
+TEST_F(Paths, AFolderWithoutCudaIsAnErrorButNamedHostFilesAreNot) {
   write("notes.txt", "atomicAdd(p, 1);\n");
-  EXPECT_THAT(exits(0, {"check"}), HasSubstr("found no CUDA source"));
+  write("main.cpp", "int main() {}\n");
+  for (const char *command : {"check", "migrate"}) {
+    EXPECT_THAT(exits(2, {command}), HasSubstr("found no CUDA source to examine in '.'"));
+    exits(0, {command, "main.cpp"});
+  }
 }
 
 } // namespace

@@ -60,10 +60,9 @@ static __device__ void count(int *a) {
                 "--options-file includes_CUDA.rsp -DSTEP=2 -std=c++17 "
                 "--generate-code=arch=compute_80,code=[compute_80,sm_80] "
                 "--generate-code=arch=compute_90,code=[compute_90,sm_90]");
-  for (const Words &git : {Words{"git", "init"}, Words{"git", "add", "."},
-                           Words{"git", "-c", "user.name=t", "-c", "user.email=t@example.com", "-c",
-                                 "commit.gpgsign=false", "commit", "-m", "old"}})
-    ASSERT_EQ(run(git).status, 0);
+  git({"init"});
+  git({"add", "."});
+  git({"commit", "-m", "old"});
 
   std::string identical = "machine code identical: 1 kernel in 1 file (sm_80, sm_90)";
   EXPECT_THAT(exits(0, {"migrate", "-j1", "--verify", "-p", "build"}), HasSubstr(identical));
@@ -73,6 +72,50 @@ static __device__ void count(int *a) {
   write("include/count.cuh", replaced(read("include/count.cuh"), "::device", "::system"));
   EXPECT_THAT(exits(1, {"verify", "-j1", "--since", "HEAD"}), HasSubstr("hidden(int*)' differs"));
   EXPECT_THAT(exits(2, {"verify", "--since", "no-such-branch"}), HasSubstr("no-such-branch"));
+}
+
+TEST_F(Verify, ComparesTheBranchesOfTheRealBuild) {
+  auto differingUnder = [&](const std::string &condition) {
+    for (auto [file, value] : {std::pair{"old.cu", "1"}, {"new.cu", "2"}})
+      write(file,
+            "__global__ void k(int *a) {\n" + condition + "\n  *a = " + value + ";\n#endif\n}\n");
+  };
+  differingUnder("#ifdef __CUDACC_DEBUG__");
+  exits(1, {"verify", "old.cu", "new.cu", "--", "-G"});
+  EXPECT_THAT(exits(0, {"verify", "old.cu", "old.cu", "--", "-G"}), HasSubstr("built without -G"));
+
+  differingUnder("#define SECOND_OF(a, b, ...) b\n#define SECOND(...) SECOND_OF(__VA_ARGS__, 0, "
+                 "0)\n#if SECOND(__CUDA_ARCH_LIST__) == 900");
+  exits(1, {"verify", "old.cu", "new.cu", "--", "-gencode=arch=compute_80,code=sm_80",
+            "-gencode=arch=compute_90,code=sm_90"});
+}
+
+TEST_F(Verify, NvccDoesNotStandInForAnotherKindOfCompiler) {
+  write("a.cu", legacy);
+  for (const char *command :
+       {"nvc++ -cuda -gpu=cc80 -c a.cu", "hipcc -c a.cu", "/gone/clang++ -c a.cu"}) {
+    describe({command});
+    EXPECT_THAT(exits(2, {"migrate", "--verify"}),
+                testing::AllOf(HasSubstr("its compiler "), Not(HasSubstr("identical"))))
+        << command;
+    EXPECT_EQ(read("a.cu"), legacy);
+  }
+}
+
+TEST_F(Verify, NoNameOrFlagReachesNvccsShellAsCode) {
+  std::string marker = "MARKER=" + path("ran");
+  auto expectRefusal = [&](const Words &arguments) {
+    EXPECT_THAT(exits(2, arguments, {marker}), HasSubstr("to a shell"));
+    EXPECT_FALSE(std::filesystem::exists(path("ran"))) << llvm::join(arguments, " ");
+  };
+  for (const char *file :
+       {"$(touch $MARKER).cu", "`touch $MARKER`/a.cu", "q\";touch $MARKER;\".cu"}) {
+    write(file, legacy);
+    expectRefusal({"migrate", "--verify", file});
+  }
+  write("it's (a) b;c&d.cu", legacy);
+  expectRefusal({"migrate", "--verify", "it's (a) b;c&d.cu", "--", "-DA=$(touch $MARKER)"});
+  EXPECT_THAT(exits(0, {"migrate", "--verify", "it's (a) b;c&d.cu"}), HasSubstr("identical"));
 }
 
 } // namespace

@@ -79,10 +79,44 @@ TEST_F(Database, TranslatesCMakesCommandThroughLaunchers) {
                                               "-DN=\"n\"", "-DLAST"));
 }
 
-TEST_F(Database, AMissingOptionsFileIsAWarning) {
-  describe({"nvcc -optf gone.rsp a.cu", "nvcc -optf gone.rsp b.cu"});
-  EXPECT_THAT(load({.buildPath = path("build")}).warnings().vec(),
-              ElementsAre(HasSubstr("gone.rsp")));
+TEST_F(Database, AMissingOptionsFileSpoilsOnlyItsOwnCommand) {
+  describe({"nvcc -optf gone.rsp a.cu", "nvcc b.cu"});
+  CommandSource source = load({.buildPath = path("build")});
+  EXPECT_THAT(source.listed()[0].problem, HasSubstr("gone.rsp"));
+  EXPECT_EQ(source.listed()[1].problem, "");
+}
+
+// The shell leaves both backslashes, and nvcc takes one away.
+TEST_F(Database, ACommandIsSplitAsAShellSplitsIt) {
+  EXPECT_THAT(only(R"(nvcc '-DA="x y"' -DB='\\n' "-DC=it's" -DD=a\ b -c a.cu)").buildFlags,
+              ElementsAre(R"(-DA="x y")", R"(-DB=\n)", "-DC=it's", "-DD=a b"));
+}
+
+TEST_F(Database, NinjasOtherEdgesAreSkipped) {
+  write("compile_commands.json", R"([
+{"directory": ".", "command": "", "file": "all", "output": "default"},
+{"directory": ".", "command": ": && g++ a.o -o app && :", "file": "a.o"},
+{"directory": ".", "command": "cd sub && cmake -E touch stamp", "file": "a.cu"},
+{"directory": ".", "command": "mkdir -p o && cd o && nvcc -Iinc -c ../a.cu && touch x", "file": "a.cu"}])");
+  CommandSource source = load({.buildPath = path()});
+  ASSERT_EQ(source.listed().size(), 1U);
+  EXPECT_THAT(source.listed()[0].buildFlags, ElementsAre("-I" + path("o/inc")));
+  EXPECT_TRUE(source.inOtherLanguages().empty());
+}
+
+TEST_F(Database, AnArchitectureWithItsOwnFeaturesHasAPlainPassToo) {
+  EXPECT_THAT(only("nvcc -arch=sm_90a -c a.cu").architectures, ElementsAre("sm_90", "sm_90a"));
+  for (const char *alone :
+       {"nvcc -arch=sm_90a -cubin a.cu", "nvcc -gencode arch=compute_90a,code=sm_90a -c a.cu"})
+    EXPECT_THAT(only(alone).architectures, ElementsAre("sm_90a")) << alone;
+}
+
+TEST_F(Database, KokkosUnderCMakeIsCudaWhateverTheCompilerIsCalled) {
+  CompileCommand command =
+      only("/usr/bin/c++ -DKOKKOS_DEPENDENCE -extended-lambda -arch=sm_80 -c a.cpp");
+  EXPECT_EQ(command.driver, Driver::Nvcc);
+  EXPECT_THAT(command.architectures, ElementsAre("sm_80"));
+  EXPECT_EQ(command.otherCompiler, "");
 }
 
 TEST_F(Database, WrappersOfNvccAreNvcc) {

@@ -41,7 +41,7 @@ TEST_F(Flags, EverySpellingOfAPathHasOneForm) {
 }
 
 TEST_F(Flags, OutputsModesAndArchitecturesAreNotBuildFlags) {
-  EXPECT_THAT(command("-c -o a.o -MD -MT a.o -MF a.d --keep --keep-dir k -x cu -arch sm_80 -dlto "
+  EXPECT_THAT(command("-c -o a.o -MD -MT a.o -MF a.d --keep --keep-dir k -x cu -arch sm_80 "
                       "-lcuda -L/lib -Xfatbin -compress-all -t4 -O3 --use_fast_math -Xptxas -O1")
                   .buildFlags,
               ElementsAre("-O3", "-use_fast_math", "-Xptxas=-O1"));

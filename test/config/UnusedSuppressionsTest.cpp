@@ -37,7 +37,7 @@ __global__ void k(int *a) {
   EXPECT_EQ(check({flag}), expected);
 }
 
-TEST_F(UnusedSuppressions, MisspeltNamesGetAHintEvenInSkippedFiles) {
+TEST_F(UnusedSuppressions, MisspeltNamesGetAHint) {
   Reports expected = given("a.cu", R"(int a; // @(fencelint-legacy-atomics) => unused-suppression
 int b; // @(fenclint-cas-loop) => unused-suppression
 int c; // @(fencelint-nothing-like-it) => unused-suppression)");
@@ -47,7 +47,6 @@ int c; // @(fencelint-nothing-like-it) => unused-suppression)");
   EXPECT_THAT(result.out, HasSubstr("a.cu:1:18: warning: 'fencelint-legacy-atomics' matches no "
                                     "check, so it suppresses nothing; did you mean "
                                     "'fencelint-legacy-atomic'?"));
-  EXPECT_THAT(result.err, HasSubstr("skipped 1 translation unit"));
 }
 
 TEST_F(UnusedSuppressions, ChecksThatAreOffAreNotJudged) {

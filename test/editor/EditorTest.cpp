@@ -264,5 +264,17 @@ TEST_F(Editor, HonoursNolint) {
   EXPECT_THAT(shown.fixed["legacy-atomic"], ElementsAre(HasSubstr("#include <scoped/atomic.h>")));
 }
 
+TEST_F(Editor, AcceptsWhatNvccAccepts) {
+  write("both.cuh", "#define UNROLL #pragma unroll\n__host__ __device__ int one();\n");
+  expectAsCommand("main.cu", R"(#include "both.cuh"
+__device__ int one() { return 1; }
+__global__ void k(int *p) {
+  asm("mov.u32 %0, %laneid;" : "=r"(*p));
+  UNROLL
+  for (int i = 0; i < 2; ++i) atomicAdd(p, one());
+}
+)");
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -1,5 +1,6 @@
 #include "rewriter/support/TemporaryFolder.h"
 #include "test/gate/Gate.h"
+#include "test/support/Samples.h"
 
 namespace fencelint::test {
 namespace {
@@ -10,13 +11,6 @@ protected:
     EXPECT_THAT(exits(0, {"check", "--write-baseline=known"}), HasSubstr("wrote"));
   }
   std::string gate(int status) const { return exits(status, {"check", "--baseline=known"}); }
-
-  void git(Words arguments) const {
-    arguments.insert(arguments.begin(),
-                     {"git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"});
-    ProcessResult result = run(arguments);
-    EXPECT_EQ(result.status, 0) << result.out << result.err;
-  }
 };
 
 TEST_F(Baseline, PassesKnownFindingsHoweverTheyMoveAndCountsRepeats) {
@@ -42,6 +36,28 @@ TEST_F(Baseline, DeletingAFenceFailsEvenIfItsTwinIsMended) {
   accept();
   write("a.cu", handOff("", "first") + handOff("__threadfence();", "second"));
   EXPECT_THAT(gate(1), testing::ContainsRegex("a.cu:5:5: warning: .*fencelint-missing-release"));
+}
+
+/// Publishes `early` behind the given fence, and `late` behind none.
+std::string twoPayloads(const std::string &fence) {
+  return "__global__ void k(int *early, int *late, int *ready, int *out) {\n"
+         "  if (blockIdx.x == 0) {\n    *early = 1;\n    " +
+         fence +
+         "\n    *late = 2;\n    atomicExch(ready, 1);\n"
+         "  } else {\n    while (atomicAdd(ready, 0) == 0) {}\n    __threadfence();\n"
+         "    out[blockIdx.x] = *early + *late;\n  }\n}\n";
+}
+
+TEST_F(Baseline, DeletingAFenceFailsEvenIfItsSignalIsKnownForOtherData) {
+  write("a.cu", twoPayloads("__threadfence();"));
+  accept();
+  gate(0);
+  write("a.cu", twoPayloads(""));
+  EXPECT_THAT(gate(1), HasSubstr("but not that it lacks a fence: *early=1"));
+
+  accept();
+  write("a.cu", twoPayloads("__threadfence(); // NOLINT"));
+  EXPECT_THAT(gate(0), HasSubstr("passed 4 known")) << "a fault may shrink";
 }
 
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {
@@ -90,11 +106,13 @@ TEST_F(Baseline, SurvivesNewBracesAndSplitStrings) {
 }
 
 TEST_F(Baseline, IsNotWrittenOverAPipeAndDoesNotPassAnEmptyFolder) {
+  write("a.cu", legacy);
   run({"mkfifo", "pipe"});
   EXPECT_THAT(exits(2, {"check", "--write-baseline=pipe"}), HasSubstr("not a regular file"));
   EXPECT_TRUE(std::filesystem::is_fifo(path("pipe")));
   accept();
-  EXPECT_THAT(gate(2), HasSubstr("no CUDA source is in the current folder"));
+  std::filesystem::remove(path("a.cu"));
+  EXPECT_THAT(gate(2), HasSubstr("found no CUDA source"));
 }
 
 TEST_F(Baseline, MergesInGit) {
@@ -126,7 +144,15 @@ TEST_F(Baseline, OpensVersion1AsEditorsSaveIt) {
 {"file": "src/a.cu", "check": "fencelint-legacy-atomic", "code": "while(atomicAdd(ready,0)==0)"}
 {"file": "src/a.cu", "check": "fencelint-legacy-fence", "code": "__threadfence()"}
 {"file": "src/a.cu", "check": "fencelint-missing-release", "function": "relay", "code": "atomicExch(ready,1)"})x");
-  EXPECT_THAT(gate(0), testing::AllOf(HasSubstr("passed 4 known"), Not(HasSubstr("stale"))));
+  EXPECT_THAT(gate(0), testing::AllOf(HasSubstr("passed 4 known"), Not(HasSubstr("stale")),
+                                      HasSubstr("write the baseline again")));
+}
+
+TEST_F(Baseline, Version1PassesTheKernelsThatItsReleaseGaveUpOn) {
+  write("a.cu", tooLargeToAnalyse());
+  write("known", R"x({"fencelint-baseline": 1, "root": "."}
+{"file": "a.cu", "check": "fencelint-missing-acquire", "code": "__global__ void huge(int*p)"})x");
+  EXPECT_THAT(gate(0), testing::AllOf(HasSubstr("passed 1 known"), Not(HasSubstr("stale"))));
 }
 
 TEST_F(Baseline, RefusesABadFileAndLeavesItAlone) {

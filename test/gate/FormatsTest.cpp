@@ -1,4 +1,5 @@
 #include "test/gate/Gate.h"
+#include "test/support/Samples.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -73,6 +74,10 @@ TEST_F(Formats, SarifCountsUtf16AndHasNotesFixesAndStableFingerprints) {
   const Value &fault = at(sarif, "runs/0/results/2");
   EXPECT_EQ(text(fault, "ruleId"), "fencelint-missing-release");
   EXPECT_EQ(number(fault, "relatedLocations/0/physicalLocation/region/startLine"), 4);
+  EXPECT_EQ(number(fault, "relatedLocations/0/id"), 0);
+  EXPECT_THAT(text(fault, "message/text"), HasSubstr("](0)"));
+  for (const Value &rule : list(sarif, "runs/0/tool/driver/rules"))
+    EXPECT_THAT(text(rule, "fullDescription/text"), testing::StartsWith("Flags "));
   EXPECT_EQ(text(fault, "fixes/0/properties/grade"), "repair");
   EXPECT_THAT(llvm::to_string(at(fault, "fixes/0")),
               testing::AllOf(HasSubstr("scoped::release"), HasSubstr("#include")));
@@ -99,12 +104,34 @@ TEST_F(Formats, GitHubKeepsEachFindingOnOneLine) {
   write("::warning::b.cu", "#include <absent.h>\n");
   ProcessResult result = fencelint({"check", "--format=github"});
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.out, testing::StartsWith(
-                              "::warning file=caf\xC3\xA9%2C 100%25%3A \"a\"%0A%3A%3Aerror%3A%3A"
-                              ".cu,line=1,col=29,title=fencelint-legacy-atomic::"));
-  EXPECT_THAT(result.out, HasSubstr("\n::error file=%3A%3Awarning%3A%3Ab.cu,"));
+  EXPECT_THAT(result.out, testing::StartsWith("::error file=%3A%3Awarning%3A%3Ab.cu,"));
+  EXPECT_THAT(result.out,
+              HasSubstr("\n::warning file=caf\xC3\xA9%2C 100%25%3A \"a\"%0A%3A%3Aerror%3A%3A"
+                        ".cu,line=1,col=29,title=fencelint-legacy-atomic::"));
   EXPECT_EQ(llvm::count(result.out, '\n'), 2);
   EXPECT_THAT(result.err, Not(HasSubstr("::")));
+}
+
+TEST_F(Formats, GitHubGetsFaultsFirstWithTheirNotesEscaped) {
+  write("a.cu", legacy);
+  write(oddName, handOff(""));
+  std::string output = fencelint({"check", "--format=github"}).out;
+  llvm::SmallVector<llvm::StringRef> lines;
+  llvm::SplitString(output, lines, "\n");
+  ASSERT_THAT(lines, testing::SizeIs(5));
+  EXPECT_THAT(lines.front().str(),
+              testing::AllOf(HasSubstr("missing-release::"), HasSubstr("%0Acaf\xC3\xA9, 100%25")));
+  for (llvm::StringRef line : lines)
+    EXPECT_THAT(line.str(), testing::StartsWith("::warning file="));
+}
+
+TEST_F(Formats, NoLineOfTextIsAWorkflowCommand) {
+  write("::error::a\n::error::b ##[error].cu", legacy);
+  write("::warning::c\n::warning::d.cu", "#include <absent.h>\n");
+  for (const char *command : {"check", "migrate"})
+    EXPECT_THAT(
+        "\n" + exits(2, {command}),
+        testing::AllOf(Not(HasSubstr("\n::")), Not(HasSubstr("\n  ::")), Not(HasSubstr("##["))));
 }
 
 TEST_F(Formats, GitLabFingerprintsDifferForRepeats) {
@@ -120,6 +147,29 @@ TEST_F(Formats, NoneLooksCleanIfAFileWasNotAnalysed) {
   EXPECT_THAT(text(report("json", 2), "notAnalysed/0/message"), HasSubstr("file not found"));
   EXPECT_EQ(at(report("sarif", 2), "runs/0/invocations/0/executionSuccessful"), false);
   EXPECT_EQ(text(report("gitlab", 2), "0/severity"), "blocker");
+}
+
+TEST_F(Formats, AKernelThatWasGivenUpOnIsAnErrorInEach) {
+  write("a.cu", tooLargeToAnalyse());
+  EXPECT_THAT(text(report("json", 2), "notAnalysed/0/message"), HasSubstr("'huge'"));
+  EXPECT_EQ(text(report("sarif", 2), "runs/0/results/0/level"), "error");
+  EXPECT_EQ(text(report("gitlab", 2), "0/severity"), "blocker");
+  EXPECT_THAT(exits(2, {"check", "--format=github"}), testing::StartsWith("::error file=a.cu,"));
+}
+
+TEST_F(Formats, JsonListsWhatWasPassedOver) {
+  write("h.cuh", "template <class T> __device__ T used(T x) { return x; }\n"
+                 "template <class T> __global__ void unused(T *p) { while (*p == 0) {} }\n"
+                 "template <class T> T onTheHost(T x) { return x; }\n");
+  write("a.cu", "#include \"h.cuh\"\n");
+  write("b.cu", "#include \"h.cuh\"\n__global__ void k(int *p) { *p = used(1); }\n");
+  write(".hidden/c.cu", legacy);
+  Value json = report("json", 0);
+  ASSERT_THAT(list(json, "uninstantiatedTemplates"), testing::SizeIs(1));
+  EXPECT_EQ(text(json, "uninstantiatedTemplates/0/name"), "unused");
+  EXPECT_EQ(number(json, "uninstantiatedTemplates/0/line"), 2);
+  EXPECT_EQ(text(json, "passedOver/0/file"), ".hidden");
+  EXPECT_THAT(exits(0, {"check"}), HasSubstr("passed over 1 template with device code"));
 }
 
 TEST_F(Formats, TextHasCaretsAndColoursOnlyOnATerminal) {

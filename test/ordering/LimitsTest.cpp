@@ -5,9 +5,6 @@
 namespace fencelint::test {
 namespace {
 
-using testing::ElementsAre;
-using testing::Field;
-
 class Limits : public Ordering {};
 
 TEST_F(Limits, SurvivesRecursionAndFunctionPointers) {
@@ -29,18 +26,6 @@ __global__ void indirect(int *lock, int *sum, void (*mayFence)()) {
   atomicExch(lock, 0);
 }
 )"}});
-}
-
-TEST_F(Limits, SaysWhenAKernelIsTooLarge) {
-  constexpr int depth = 30;
-  std::string text = "__global__ void huge(int *p);\n__device__ void f0(int *p) { *p += 1; }\n";
-  for (int level = 1; level <= depth; ++level)
-    text += llvm::formatv("__device__ void f{0}(int *p) {{ f{1}(p); f{1}(p + 1); }\n", level,
-                          level - 1);
-  text += llvm::formatv("__global__ void huge(int *p) {{ f{0}(p); atomicAdd(p, 1); }\n", depth);
-  write("a.cu", text);
-  EXPECT_THAT(warnings(),
-              ElementsAre(Field(&Warning::message, testing::HasSubstr("'huge' was not analysed"))));
 }
 
 TEST_F(Limits, FinishesAThousandHandOffs) {

@@ -28,7 +28,7 @@ const std::string writer = R"(__global__ void writer() {
 }
 )";
 const std::string globals = "__device__ int data;\n__device__ volatile int flag;\n";
-const std::string include = "+#include <scoped/atomic.h>\n";
+const std::string include = "+#include <scoped/atomic.h>\n+\n";
 
 class Repair : public Ordering {
 protected:
@@ -169,8 +169,7 @@ __global__ void k() {
 }
 
 TEST_F(Repair, StrengthensCallsAndSparesInnocentCallers) {
-  add("both.cu", include + R"(
-__global__ void last(int *parts, unsigned *done, int *out) {
+  add("both.cu", include + R"(__global__ void last(int *parts, unsigned *done, int *out) {
   if (threadIdx.x != 0) return;
   parts[blockIdx.x] = 1;
 -  if (atomicAdd(done, 1u) == gridDim.x - 1)
@@ -178,8 +177,8 @@ __global__ void last(int *parts, unsigned *done, int *out) {
     for (unsigned b = 0; b < gridDim.x; ++b) *out += parts[b];
 }
 )");
-  add("helper.cu", include + R"(
--template <class T> __device__ T bump(T *word) { return atomicAdd(word, 1); }
+  add("helper.cu",
+      include + R"(-template <class T> __device__ T bump(T *word) { return atomicAdd(word, 1); }
 +template <class T> __device__ T bump(T *word) { return scoped::atomic_ref(*word, scoped::device).fetch_add(1, scoped::relaxed); }
 __global__ void count(unsigned *hits) { bump(hits); }
 __global__ void last(int *parts, unsigned *done, int *out, bool joins) {

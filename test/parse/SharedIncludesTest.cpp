@@ -39,13 +39,13 @@ TEST_F(SharedIncludes, AHeaderWithNoGuardIsReadOnce) {
 }
 
 TEST_F(SharedIncludes, HeadersOfOneNameInTwoFoldersStayApart) {
-  write("own/names.h", "#define atomicOr(p, v) (*(p) |= (v))\n");
+  write("own/names.h", "#define fetch_or(v, order) (v)\n");
   write("cuda/names.h", "\n");
   std::string source = "#include \"names.h\"\n__global__ void k(int *p) { atomicOr(p, 1); }\n";
   write("own/k.cu", source);
   write("cuda/k.cu", source);
 
-  EXPECT_EQ(fencelint({"migrate", "-j1"}).status, 0);
+  EXPECT_EQ(fencelint({"migrate", "-j1"}).status, 1);
   EXPECT_EQ(read("own/k.cu"), source);
   EXPECT_THAT(read("cuda/k.cu"), HasSubstr("fetch_or"));
 }

@@ -32,10 +32,8 @@ const Names<Update> functions = {{"Add", Update::Add},
                                  {"Or", Update::Add},
                                  {"Exch", Update::Exchange},
                                  {"CAS", Update::CompareAndSwap}};
-const Names<Update> members = {{"fetch_add(", Update::Add},
-                               {"fetch_or(", Update::Add},
-                               {"exchange(", Update::Exchange},
-                               {"compare_and_swap(", Update::CompareAndSwap}};
+const Names<Update> members = {
+    {"fetch_add(", Update::Add}, {"fetch_or(", Update::Add}, {"exchange(", Update::Exchange}};
 
 /// The kernel's body with no spaces, and without the lines that clear its shared memory.
 std::string squeezedBody(llvm::StringRef source) {
@@ -166,6 +164,18 @@ private:
     return access(call);
   }
 
+  Operand scopedCompareAndSwap() {
+    Instruction call{.kind = Kind::Atom, .update = Update::CompareAndSwap, .location = location()};
+    expect(",");
+    operands(call);
+    expect(",");
+    call.order = oneOf(orders);
+    expect(",");
+    call.scope = oneOf(scopes);
+    expect(")");
+    return access(call);
+  }
+
   Operand loadOrStore() {
     Instruction plain{.kind = Kind::Load};
     if (take("*(volatileint*)")) {
@@ -196,6 +206,8 @@ private:
       return legacyCall();
     if (take("scoped::atomic_ref("))
       return scopedCall();
+    if (take("scoped::atomic_cas("))
+      return scopedCompareAndSwap();
     if (text.starts_with('r'))
       return variable();
     if (!text.empty() && llvm::isDigit(text.front()))

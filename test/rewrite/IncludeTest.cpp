@@ -18,21 +18,34 @@ protected:
 TEST_F(Include, GoesWhereItIsAlwaysReached) {
   given("empty.h", "");
   given("unscoped/atomic.h", "");
-  givenCall("licence.cuh", "// Licence.\n\n+#include <scoped/atomic.h>\n// About the code.\n@\n");
+  givenCall("licence.cuh",
+            "// Licence.\n\n+#include <scoped/atomic.h>\n+\n// About the code.\n@\n");
   givenCall("once.cuh", "#pragma once\n+#include <scoped/atomic.h>\n\n@\n");
-  givenCall("guard.cuh", "#ifndef G\n#define G\n+#include <scoped/atomic.h>\n@\n#endif // G\n");
-  givenCall("defined.cuh", "#if !defined(D)\n#define D\n+#include <scoped/atomic.h>\n@\n#endif\n");
-  givenCall("fallback.cuh", "+#include <scoped/atomic.h>\n#ifndef N\n#define N 1\n#endif\n@\n");
+  givenCall("guard.cuh", "#ifndef G\n#define G\n+#include <scoped/atomic.h>\n+\n@\n#endif // G\n");
+  givenCall("defined.cuh",
+            "#if !defined(D)\n#define D\n+#include <scoped/atomic.h>\n+\n@\n#endif\n");
+  givenCall("fallback.cuh", "+#include <scoped/atomic.h>\n+\n#ifndef N\n#define N 1\n#endif\n@\n");
   givenCall(
       "angled.cuh",
       "#include <stddef.h> // size_t\n+#include <scoped/atomic.h>\n#include \"empty.h\"\n@\n");
   givenCall("conditional.cuh", "#include \"empty.h\"\n+#include <scoped/atomic.h>\n"
                                "#ifdef __CUDACC__\n#include <stddef.h>\n@\n#endif\n");
-  givenCall("late.cuh", "+#include <scoped/atomic.h>\n@\n#include <stddef.h>\n");
+  givenCall("late.cuh", "+#include <scoped/atomic.h>\n+\n@\n#include <stddef.h>\n");
   givenCall("present.cuh", "#include <scoped/atomic.h>\n@\n");
   givenCall("sometimes.cuh",
-            "+#include <scoped/atomic.h>\n#ifdef NEW\n#include <scoped/atomic.h>\n#endif\n@\n");
+            "+#include <scoped/atomic.h>\n+\n#ifdef NEW\n#include <scoped/atomic.h>\n#endif\n@\n");
   givenCall("similar.cuh", "#include \"unscoped/atomic.h\"\n+#include <scoped/atomic.h>\n@\n");
+  expectMigration();
+}
+
+TEST_F(Include, StandsBelowTheLicenceAndAboveTheCodesOwnComments) {
+  std::string paragraph = "+\n+#include <scoped/atomic.h>\n+\n";
+  givenCall("block.cuh",
+            "/* Copyright 2020 The Authors.\n * All rights reserved. */\n" + paragraph + "@\n");
+  givenCall("lines.cuh", "// SPDX-License-Identifier: MIT\n// See the file COPYING.\n" + paragraph +
+                             "/// About the code.\n@\n");
+  givenCall("once.cuh", "#pragma once\n// Copyright 2020 The Authors.\n" + paragraph + "@\n");
+  givenCall("about.cuh", "+#include <scoped/atomic.h>\n+\n// About the code.\n@\n");
   expectMigration();
 }
 

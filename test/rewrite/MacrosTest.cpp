@@ -18,7 +18,7 @@ TEST_F(Macros, BodiesAndArgumentsAreEditedOnce) {
 -#define LOOSE(x) atomicAdd(&x, 1)
 +#define LOOSE(x) scoped::atomic_ref(*(&x), scoped::device).fetch_add(1, scoped::relaxed)
 -#define SWAP(...) atomicCAS(a, __VA_ARGS__)
-+#define SWAP(...) scoped::atomic_ref(*a, scoped::device).compare_and_swap(__VA_ARGS__, scoped::relaxed)
++#define SWAP(...) scoped::atomic_cas(a, __VA_ARGS__, scoped::relaxed, scoped::device)
 #define PUBLISH \
 -  __threadfence(); \
 +  scoped::atomic_thread_fence(scoped::seq_cst, scoped::device); \
@@ -110,6 +110,24 @@ TEST_F(Macros, AnExpansionInAThirdPartyHeaderIsNotGuessedAt) {
 __global__ void k(int *a) { ON_HOOK(a); }
 )");
   expectMigration({"--", "-isystem", "vendor"});
+}
+
+TEST_F(Macros, ANameThatAnyBranchOfTheProjectDefinesIsLeft) {
+  given("cpu/shim.h", "#define atomicOr(p, v) (*(p) |= (v))\n");
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+#ifdef CPU_ONLY
+#define atomicAdd(p, v) (*(p) += (v))
+#endif
+__global__ void k(int *a) {
+  atomicAdd(a, 1); // left: the project defines this name as a macro
+  atomicOr(a, 1); // left: the project defines this name as a macro
+-  atomicSub(a, 1);
++  scoped::atomic_ref(*a, scoped::device).fetch_sub(1, scoped::relaxed);
+}
+)");
+  expectMigration();
 }
 
 } // namespace

@@ -87,34 +87,50 @@ TEST_F(Operands, EvaluationOrderIsKept) {
 +
 __device__ __noinline__ int next(int *a) { return ++a[9]; }
 __device__ int advance(int &i) { return ++i; }
-struct Table { int *slots; };
 __global__ void one_value(int *a, int i) {
 -  atomicAdd(a + next(a), next(a));
 +  scoped::atomic_ref(a[next(a)], scoped::device).fetch_add(next(a), scoped::relaxed);
 -  atomicCAS(a + next(a), -1, next(a));
-+  scoped::atomic_ref(a[next(a)], scoped::device).compare_and_swap(-1, next(a), scoped::relaxed);
++  scoped::atomic_cas(a + next(a), -1, next(a), scoped::relaxed, scoped::device);
 }
-__global__ void no_effect(int *a, int *index) {
--  atomicCAS(a + index[threadIdx.x], a[1], a[2]);
-+  scoped::atomic_ref(a[index[threadIdx.x]], scoped::device).compare_and_swap(a[1], a[2], scoped::relaxed);
+__global__ void loads(int *parent, int *src, int *dst, int e) {
+-  atomicCAS(&parent[src[e]], src[e], dst[e]);
++  scoped::atomic_cas(&parent[src[e]], src[e], dst[e], scoped::relaxed, scoped::device);
 }
-__global__ void local_values(int *a, int old, float f) {
--  atomicCAS(a + next(a), old, __float_as_int(f));
-+  scoped::atomic_ref(a[next(a)], scoped::device).compare_and_swap(old, __float_as_int(f), scoped::relaxed);
-}
-__global__ void local_pointer(Table t, int *a, int old) {
--  atomicCAS(t.slots, old, next(a));
-+  scoped::atomic_ref(*t.slots, scoped::device).compare_and_swap(old, next(a), scoped::relaxed);
-}
-__global__ void entangled(int *a, int *index, float *f, int i, int old) {
-  atomicCAS(a + next(a), old, next(a)); // left: before the pointer
-  atomicCAS(a + next(a), a[9], old); // left: before the pointer
-  atomicCAS(a + index[i], old, __float_as_int(f[i])); // left: before the pointer
-  atomicCAS(a + i++, i, old); // left: before the pointer
-  atomicCAS(a + i, old, advance(i)); // left: before the pointer
+__global__ void effects(int *a, int *index, float *f, int i, int old) {
+-  atomicCAS(a + next(a), a[9], next(a));
++  scoped::atomic_cas(a + next(a), a[9], next(a), scoped::relaxed, scoped::device);
+-  atomicCAS(a + index[i], old, __float_as_int(f[i]));
++  scoped::atomic_cas(a + index[i], old, __float_as_int(f[i]), scoped::relaxed, scoped::device);
+-  atomicCAS(a + i++, i, old);
++  scoped::atomic_cas(a + i++, i, old, scoped::relaxed, scoped::device);
+-  atomicCAS(a + i, old, advance(i));
++  scoped::atomic_cas(a + i, old, advance(i), scoped::relaxed, scoped::device);
+-  atomicCAS(a + i, [&] { return ++i; }(), old);
++  scoped::atomic_cas(a + i, [&] { return ++i; }(), old, scoped::relaxed, scoped::device);
+-  atomicCAS_block(a + i, old, advance(i));
++  scoped::atomic_cas(a + i, old, advance(i), scoped::relaxed, scoped::block);
 }
 )");
   expectVerifiedMigration();
+}
+
+TEST_F(Operands, SixteenByteValuesKeepTheirMachineCode) {
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+struct alignas(16) Pair { long long key, value; };
+struct alignas(16) Padded { int key; long long value; };
+template <class T> __global__ void k(T *table, T *in, int *slot, int e) {
+-  in[2] = atomicCAS(&table[slot[e]], in[e], in[e + 1]);
++  in[2] = scoped::atomic_cas(&table[slot[e]], in[e], in[e + 1], scoped::relaxed, scoped::device);
+-  in[3] = atomicExch(&table[slot[e]], in[e]);
++  in[3] = scoped::atomic_ref(table[slot[e]], scoped::device).exchange(in[e], scoped::relaxed);
+}
+template __global__ void k(Pair *, Pair *, int *, int);
+template __global__ void k(Padded *, Padded *, int *, int);
+)");
+  expectVerifiedMigration({"--", "-arch=sm_90"});
 }
 
 TEST_F(Operands, CommentsAndLayoutAreKept) {
@@ -129,10 +145,10 @@ __global__ void k(int *a) {
 -  atomicAdd(/*address=*/&a[1], /*val=*/2 /* two */);
 +  scoped::atomic_ref(/*address=*/a[1], scoped::device).fetch_add(/*val=*/2 /* two */, scoped::relaxed);
 -  atomicCAS(a,  // the lock
-+  scoped::atomic_ref(*a, scoped::device).compare_and_swap(  // the lock
++  scoped::atomic_cas(a,  // the lock
             0,  // free
 -            1   // taken
-+            1, scoped::relaxed   // taken
++            1, scoped::relaxed, scoped::device   // taken
   );
 -  atomicAdd(a // first
 -            , 1);

@@ -29,10 +29,21 @@ ProcessResult Workspace::run(const std::vector<std::string> &arguments) const {
   return valueOrFail(runProgram(arguments, folder.path()), {-1});
 }
 
-ProcessResult Workspace::fencelint(std::vector<std::string> arguments) const {
-  arguments.insert(arguments.begin(), {"env", "XDG_CACHE_HOME=" + cache.path(),
-                                       FENCELINT_BINARY_DIR "/bin/fencelint"});
-  return run(arguments);
+ProcessResult Workspace::fencelint(const std::vector<std::string> &arguments,
+                                   const std::vector<std::string> &variables) const {
+  std::vector<std::string> command = {"env", "XDG_CACHE_HOME=" + cache.path()};
+  llvm::append_range(command, variables);
+  command.emplace_back(FENCELINT_BINARY_DIR "/bin/fencelint");
+  llvm::append_range(command, arguments);
+  return run(command);
+}
+
+void Workspace::git(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(),
+                   {"git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c",
+                    "commit.gpgsign=false"});
+  ProcessResult result = run(arguments);
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
 } // namespace fencelint::test

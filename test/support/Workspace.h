@@ -18,8 +18,12 @@ protected:
   std::string read(llvm::StringRef name) const;
   ProcessResult run(const std::vector<std::string> &arguments) const;
 
-  /// Runs the built command, with a cache of this workspace's own.
-  ProcessResult fencelint(std::vector<std::string> arguments) const;
+  /// Runs the built command, with a cache of this workspace's own. A variable is `NAME=VALUE`.
+  ProcessResult fencelint(const std::vector<std::string> &arguments,
+                          const std::vector<std::string> &variables = {}) const;
+
+  /// Runs git, which must succeed.
+  void git(std::vector<std::string> arguments) const;
 
 private:
   TemporaryFolder folder = llvm::cantFail(TemporaryFolder::create());

@@ -65,5 +65,22 @@ TEST_F(NvccDialect, ExtendedLambdasAndHostConstexprNeedNoFlag) {
                  "*p = twice(*p);");
 }
 
+TEST_F(NvccDialect, OnePercentSignBeforeASpecialRegister) {
+  expectMigrates("", R"(asm("mov.u32 %0, %laneid;" : "=r"(*p));)");
+}
+
+TEST_F(NvccDialect, DeclarationsThatDisagreeOnWhereAFunctionRuns) {
+  expectMigrates("__host__ __device__ int one();\n__device__ int one() { return 1; }\n"
+                 "template <class T> struct Box { __host__ __device__ T get(); };\n"
+                 "template <class T> __device__ T Box<T>::get() { return 2; }",
+                 "*p = one() + Box<int>().get();");
+}
+
+TEST_F(NvccDialect, AMacroThatExpandsToAPragma) {
+  expectMigrates("#define UNROLL #pragma unroll",
+                 "\nUNROLL\nfor (int i = 0; i < 2; ++i) p[i] = i;\nUNROLL 2\nfor (int i = 0; i < "
+                 "4; ++i) p[i] += i;");
+}
+
 } // namespace
 } // namespace fencelint::test

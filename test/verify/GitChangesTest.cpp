@@ -9,13 +9,6 @@ using testing::HasSubstr;
 
 class GitChanges : public Workspace {
 protected:
-  void git(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), {"git", "-c", "user.name=Test", "-c",
-                                         "user.email=test@example.com", "-c", "commit.gpgsign=no"});
-    ProcessResult result = run(arguments);
-    ASSERT_EQ(result.status, 0) << result.err;
-  }
-
   void commit(const std::string &folder = ".") const {
     git({"-C", folder, "init"});
     git({"-C", folder, "add", "."});

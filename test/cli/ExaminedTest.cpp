@@ -1,0 +1,86 @@
+// Exit status 0 means that everything was examined, or named as passed over.
+
+#include "test/gate/Gate.h"
+#include "test/support/Samples.h"
+
+namespace fencelint::test {
+namespace {
+
+using Examined = Command;
+
+const std::string plainSpin = R"(__global__ void k(int *flag, int *data) {
+  if (blockIdx.x == 0) {
+    *flag = 1;
+  } else {
+    while (*flag == 0) {}
+    data[blockIdx.x] = 1;
+  }
+}
+)";
+
+TEST_F(Examined, AUnitWithNoAtomicIsStillParsed) {
+  write("a.cu", plainSpin);
+  EXPECT_THAT(exits(1, {"check"}), HasSubstr("fencelint-plain-access"));
+  write("a.cu", "__global__ void k() { int x = ; }\n");
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("a.cu:1:31: error: expected expression"));
+}
+
+TEST_F(Examined, AStrayCharacterHidesNothing) {
+  write("a.cu", "int a; @\n" + std::string(legacy));
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("a.cu:1:8: error"));
+}
+
+TEST_F(Examined, AFailingFileShowsItsFirstErrors) {
+  std::string text;
+  for (char name = 'A'; name <= 'H'; ++name)
+    text += std::string{name} + "Type x" + name + ";\n";
+  write("a.cu", text);
+  EXPECT_THAT(exits(2, {"check"}), testing::AllOf(HasSubstr("'AType'"), HasSubstr("'EType'"),
+                                                  HasSubstr("and 3 more errors")));
+}
+
+TEST_F(Examined, AHeaderThatNoUnitReachesIsExaminedAfterItsMigrationToo) {
+  write("a.cu", "int main() {}\n");
+  write("relay.hpp", handOff(""));
+  describe({"nvcc -c a.cu"});
+  EXPECT_THAT(exits(1, {"migrate"}), HasSubstr("rewrote 3 calls"));
+  EXPECT_THAT(exits(1, {"check"}), testing::ContainsRegex("relay.hpp:.*fencelint-missing-release"));
+}
+
+TEST_F(Examined, DeviceCodeBehindTheProjectsOwnMacroIsFound) {
+  write("port.h", "#define KERNEL __global__\n");
+  write("spin.h", "#include \"port.h\"\nKERNEL void k(int *p) { Unknown u; }\n");
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("spin.h: note: not analysed"));
+}
+
+TEST_F(Examined, EveryDatabaseEntryIsExaminedOrNamed) {
+  write("src/kernel.gpu", plainSpin);
+  write("src/port.hip", plainSpin);
+  write("elsewhere/linked.cu", plainSpin);
+  std::filesystem::create_symlink("../elsewhere/linked.cu", path("src/linked.cu"));
+  describe({"nvcc -x cu -c src/kernel.gpu", "hipcc -c src/port.hip", "nvcc -c src/linked.cu",
+            "nvcc -c src/gone.cu"});
+  EXPECT_THAT(exits(2, {"check", "src"}),
+              testing::AllOf(testing::ContainsRegex("kernel.gpu:.*plain-access"),
+                             HasSubstr("passed over src/port.hip: "),
+                             HasSubstr("passed over src/linked.cu: a link leads out"),
+                             HasSubstr("src/gone.cu: note: not analysed")));
+}
+
+TEST_F(Examined, AKernelThatWasGivenUpOnFailsUntilItIsAcceptedByName) {
+  write("a.cu", tooLargeToAnalyse());
+  EXPECT_THAT(exits(2, {"check"}), testing::AllOf(HasSubstr("[fencelint-not-analysed]"),
+                                                  Not(HasSubstr("missing-acquire"))));
+  exits(2, {"migrate"});
+  exits(2, {"check", "--checks=-*,fencelint-missing-release"});
+  exits(0, {"check", "--checks=-*,fencelint-legacy-*"});
+  exits(0, {"check", "--checks=-fencelint-not-analysed"});
+  exits(0, {"check", "--write-baseline=known"});
+  exits(0, {"check", "--baseline=known"});
+  write("a.cu", llvm::StringRef(tooLargeToAnalyse()).rtrim().str() +
+                    " // NOLINT(fencelint-not-analysed)\n");
+  exits(0, {"check"});
+}
+
+} // namespace
+} // namespace fencelint::test
