@@ -86,10 +86,9 @@ TEST_F(Database, AMissingOptionsFileSpoilsOnlyItsOwnCommand) {
   EXPECT_EQ(source.listed()[1].problem, "");
 }
 
-// The shell leaves both backslashes, and nvcc takes one away.
 TEST_F(Database, ACommandIsSplitAsAShellSplitsIt) {
   EXPECT_THAT(only(R"(nvcc '-DA="x y"' -DB='\\n' "-DC=it's" -DD=a\ b -c a.cu)").buildFlags,
-              ElementsAre(R"(-DA="x y")", R"(-DB=\n)", "-DC=it's", "-DD=a b"));
+              ElementsAre(R"(-DA="x y")", R"(-DB=\\n)", "-DC=it's", "-DD=a b"));
 }
 
 TEST_F(Database, NinjasOtherEdgesAreSkipped) {

@@ -32,7 +32,8 @@ template <class _Tp, class _Order, class _Scope> struct __access {
   using _Word = __word<_Tp>;
 
   static _SCOPED_INLINE _Word *__word_at(_Tp *__address) {
-    return __detail::__pointer_as<_Word>(__detail::__inspected(__address));
+    __detail::__inspect(__address);
+    return __detail::__pointer_as<_Word>(__address);
   }
 
   static _SCOPED_INLINE _Tp __read(_Tp *__address) {
@@ -48,9 +49,10 @@ template <class _Tp, class _Order, class _Scope> struct __access {
     // An exchange computes nothing, so it moves a vector or a float as one word.
     constexpr bool __moves_bits = __one_of<_Operation, __op_exchange>::__value &&
                                   !__has_native<_Operation, _Scope, __number_of<_Tp>>::__value;
+    __detail::__inspect(__address);
     __detail::__before(_Order(), _Scope());
     _Tp __old = __detail::__perform_as<__if<__moves_bits, _Word, __number_of<_Tp>>>(
-        _Operation(), _Order(), _Scope(), __detail::__inspected(__address), __operand);
+        _Operation(), _Order(), _Scope(), __address, __operand);
     __detail::__after(_Order(), _Scope(), __old);
     return __old;
   }
@@ -66,9 +68,11 @@ template <class _Tp, class _Order, class _Scope> struct __access {
   }
 
   static _SCOPED_INLINE _Word __swap_word(_Tp *__address, _Word __expected, _Word __desired) {
+    __detail::__inspect(__address);
     __detail::__before(_Order(), _Scope());
-    const _Word __old =
-        __detail::__users_cas(_Order(), _Scope(), __word_at(__address), __expected, __desired);
+    const _Word __old = __detail::__users_cas(_Order(), _Scope(),
+                                              static_cast<_Word *>(static_cast<void *>(__address)),
+                                              __expected, __desired);
     __detail::__after(_Order(), _Scope(), __old);
     return __old;
   }
@@ -122,7 +126,7 @@ template <class _Tp, class _Order, class _Scope> struct __wide_access;
     _SCOPED_INLINE _Result() {}                                                                    \
   } __result;                                                                                      \
   __detail::__before(_Order(), _Scope());                                                          \
-  __detail::__inspected(__address);                                                                \
+  __detail::__inspect(__address);                                                                  \
   _Builtin(__address, __VA_ARGS__, _SCOPED_ADDRESS(__result.__old));                               \
   __detail::__after(_Order(), _Scope(), __result.__old);                                           \
   return __result.__old;

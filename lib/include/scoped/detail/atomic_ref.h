@@ -146,10 +146,26 @@ public:
 template <class _Tp, class _Scope> atomic_ref(_Tp &, _Scope) -> atomic_ref<_Tp, _Scope>;
 #endif
 
+namespace __returned {
+
+/// An atomic_ref that a function returns through memory, as its own copy constructor demands. An
+/// address that came back as a value would change the code around the call: see `__pointer_as`.
+template <class _Tp, class _Scope> struct atomic_ref : scoped::atomic_ref<_Tp, _Scope> {
+  using _Base = scoped::atomic_ref<_Tp, _Scope>;
+
+  _SCOPED_INLINE explicit atomic_ref(_Tp &__object) : _Base(__object) {}
+  _SCOPED_INLINE atomic_ref(const _Base &__other) : _Base(__other) {}
+  _SCOPED_INLINE atomic_ref(const atomic_ref &__other) : _Base(__other) {}
+  atomic_ref &operator=(const atomic_ref &) = default;
+};
+
+} // namespace __returned
+
 /// `atomic_ref(object, scope)` for C++14, which cannot deduce a class's template arguments.
 template <class _Tp, class _Scope = __detail::__omitted>
-_SCOPED_INLINE atomic_ref<_Tp, _Scope> make_atomic_ref(_Tp &__object, _Scope = _Scope()) {
-  return atomic_ref<_Tp, _Scope>(__object);
+_SCOPED_INLINE __returned::atomic_ref<_Tp, _Scope> make_atomic_ref(_Tp &__object,
+                                                                   _Scope = _Scope()) {
+  return __returned::atomic_ref<_Tp, _Scope>(__object);
 }
 
 } // namespace scoped

@@ -30,7 +30,7 @@ extern "C" __device__ void __assertfail(const char *, const char *, unsigned, co
 namespace scoped {
 namespace __detail {
 
-template <class _Tp> _SCOPED_INLINE _Tp *__inspected(_Tp *__address) {
+template <class _Tp> _SCOPED_INLINE void __inspect(_Tp *__address) {
 #ifdef SCOPED_DEBUG
   // Without `volatile` the compiler would take the type's alignment on trust.
   const volatile __word<_Tp *> __number = reinterpret_cast<__word<_Tp *>>(__address);
@@ -38,8 +38,9 @@ template <class _Tp> _SCOPED_INLINE _Tp *__inspected(_Tp *__address) {
     _SCOPED_FAIL("scoped: the object is not aligned to its size");
   if (_SCOPED_IS_UNSHARED(__address))
     _SCOPED_FAIL("scoped: the object is not in global or shared memory");
+#else
+  (void)__address;
 #endif
-  return __address;
 }
 
 } // namespace __detail

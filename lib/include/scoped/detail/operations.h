@@ -47,9 +47,9 @@ _SCOPED_INLINE _Number __perform(_Operation __operation, _Order __order, _Scope 
 template <class _Number, class _Operation, class _Order, class _Scope, class _Tp, class _Operand>
 _SCOPED_INLINE _Tp __perform_as(_Operation __operation, _Order __order, _Scope __scope,
                                 _Tp *__address, const _Operand &__operand) {
-  return __detail::__cast_bits<_Tp>(__detail::__perform(__operation, __order, __scope,
-                                                        __detail::__pointer_as<_Number>(__address),
-                                                        __detail::__cast_bits<_Number>(__operand)));
+  return __detail::__cast_bits<_Tp>(__detail::__perform(
+      __operation, __order, __scope, static_cast<_Number *>(static_cast<void *>(__address)),
+      __detail::__cast_bits<_Number>(__operand)));
 }
 
 #define _SCOPED_APPLY                                                                              \

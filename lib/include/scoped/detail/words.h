@@ -62,6 +62,8 @@ template <class _Tp> _SCOPED_INLINE __word<_Tp> __bits(const _Tp &__object) {
   return __detail::__cast_bits<__word<_Tp>>(__object);
 }
 
+/// Not for an operation that has a legacy twin. Once nvcc has inlined a function that returns the
+/// address it was given, it allocates registers in the loops around the call differently.
 template <class _To, class _From> _SCOPED_INLINE _To *__pointer_as(_From *__address) {
   return static_cast<_To *>(static_cast<void *>(__address));
 }
