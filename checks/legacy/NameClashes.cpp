@@ -18,10 +18,10 @@ bool isLibraryName(StringRef name) {
 }
 
 /// The words of a replacement that a parenthesis follows.
-SmallVector<StringRef> calledWords(const Operation &operation) {
-  if (!operation.function().empty())
+SmallVector<std::string> calledWords(const Operation &operation) {
+  if (operation.needsFunction())
     return {operation.function()};
-  return {"atomic_ref", "make_atomic_ref", operation.replacement};
+  return {"atomic_ref", "make_atomic_ref", operation.replacement.str()};
 }
 
 /// Whether a project's own `namespace scoped` declares a name that the library declares too.
@@ -96,8 +96,8 @@ bool replacementMeetsParameter(const Operation &operation, const SourceText &tex
     return false;
   size_t macro = text.directives()[directive].first + 2;
   size_t close = text.gapAfter(macro).empty() ? text.closingParenthesis(macro + 1).value_or(0) : 0;
-  SmallVector<StringRef> words = calledWords(operation);
-  words.append({"scoped", operation.order, operation.scope});
+  SmallVector<std::string> words = calledWords(operation);
+  words.append({"scoped", operation.order.str(), operation.scope.str()});
   for (size_t parameter = macro + 2; parameter < close; ++parameter)
     if (llvm::is_contained(words, text.spelling(parameter)))
       return true;

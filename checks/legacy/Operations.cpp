@@ -65,6 +65,14 @@ constexpr llvm::StringRef toolkitHeaders[] = {
 
 } // namespace
 
+std::string Operation::function() const {
+  if (isFence())
+    return replacement.str();
+  llvm::StringRef verb = replacement == "compare_and_swap" ? "cas" : replacement;
+  verb.consume_front("fetch_");
+  return "atomic_" + verb.str();
+}
+
 llvm::ArrayRef<Operation> legacyOperations() { return operations; }
 
 const Operation *findOperation(llvm::StringRef name) {

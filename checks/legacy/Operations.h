@@ -16,11 +16,11 @@ struct Operation {
   unsigned arguments;
 
   bool isFence() const { return arguments == 0; }
-  /// The library's function for it, if the rewrite uses that and not a member of `atomic_ref`. nvcc
-  /// may evaluate a member call's two values before its object, where the pointer used to be first.
-  llvm::StringRef function() const {
-    return isFence() ? replacement : replacement == "compare_and_swap" ? "atomic_cas" : "";
-  }
+  /// Whether it is never spelled as a member of `atomic_ref`. nvcc may evaluate a member call's two
+  /// values before its object, where the pointer used to be first.
+  bool needsFunction() const { return isFence() || replacement == "compare_and_swap"; }
+  /// The name of the library's function for it.
+  std::string function() const;
   llvm::StringRef check() const { return isFence() ? legacyFenceCheck : legacyAtomicCheck; }
 };
 

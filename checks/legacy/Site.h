@@ -73,6 +73,7 @@ struct Site {
   bool dependent = false; ///< A template names it, and its instantiations decide what it is.
   bool hidden = false;    ///< A nearer `scoped` hides the library's namespace.
   bool beforeCxx17 = false;
+  bool asFunction = false;   ///< To be spelled without `atomic_ref`. No view sets this.
   bool includeFirst = false; ///< One of the file's own includes leaves a bracket open.
   Refusal refusal = Refusal::None;
   std::optional<CallShape> call;

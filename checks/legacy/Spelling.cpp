@@ -118,7 +118,9 @@ private:
 std::vector<Edit> spellReplacement(const SourceText &text, const Operation &operation,
                                    const Site &site) {
   Speller speller(text, operation, site);
-  return operation.function().empty() ? speller.member() : speller.function();
+  bool asFunction =
+      operation.needsFunction() || (site.asFunction && operation.replacement != "load");
+  return asFunction ? speller.function() : speller.member();
 }
 
 } // namespace fencelint

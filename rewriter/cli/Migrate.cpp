@@ -3,12 +3,13 @@
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
 #include "rewriter/diff/UnifiedDiff.h"
-#include "rewriter/plan/BuildJobs.h"
 #include "rewriter/plan/Commit.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/plan/Mending.h"
+#include "rewriter/plan/Respelling.h"
 #include "rewriter/plan/Staging.h"
 #include "rewriter/plan/TrialParse.h"
+#include "rewriter/plan/UnitComparisons.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/TemporaryFolder.h"
 
@@ -17,29 +18,69 @@
 namespace fencelint {
 namespace {
 
+/// The edits that a run would make, and what they leave.
+struct Proposal {
+  Findings findings;
+  Mending mending;
+  EditPlan plan;
+};
+
+llvm::Expected<Proposal> propose(const Options &options, const Project &project,
+                                 const Survey &survey) {
+  Findings findings;
+  Selection selection{options.checks, options.strict};
+  if (options.tighten)
+    selection.addedDefaults.insert(std::begin(tighteningChecks), std::end(tighteningChecks));
+  if (llvm::Error error = collectFindingsToEdit(survey, project, selection).moveInto(findings))
+    return error;
+  Grades grades{options.repair, options.tighten};
+  if (llvm::Error error = dropUnsafeFixes(findings, grades, survey, project))
+    return error;
+  Mending mending = mend(findings, survey.sites, project.files, grades);
+  llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
+  if (!plan)
+    return plan.takeError();
+  return Proposal{std::move(findings), std::move(mending), std::move(*plan)};
+}
+
 /// The exact rewrites must keep the machine code. Repairs and tightenings are meant to change it,
-/// so the whole plan has only to build.
-llvm::Expected<int> verifyPlan(const Options &options, const Project &project, const Survey &survey,
-                               const Findings &findings, const EditPlan &whole,
-                               std::string &report) {
-  llvm::Expected<EditPlan> exact = EditPlan::create(findings.list, project.files);
-  if (!exact)
-    return exact.takeError();
+/// so the whole plan has only to build. Replaces the proposal if another spelling is needed.
+llvm::Expected<int> verifyProposal(const Options &options, const Project &project, Survey &survey,
+                                   Proposal &proposal, std::string &report) {
+  UnitComparisons comparisons(survey.units, project.commands.toolchain());
   llvm::raw_string_ostream out(report);
   auto build = [&](llvm::ArrayRef<FileChange> changes, auto *print) {
-    auto compare = [&](const VerifyOptions &how) {
-      return verifyChanges(changes, jobsAffectedBy(changes, survey.units),
-                           project.commands.toolchain(), how);
-    };
+    auto compare = [&](const VerifyOptions &how) { return comparisons.compare(changes, how); };
     return runComparison(options, out, compare, print);
   };
-  if (!exact->changes().empty())
-    if (llvm::Expected<int> verdict = build(exact->changes(), reportVerification);
-        !verdict || *verdict != nothingToReport)
+  for (;;) {
+    llvm::Expected<EditPlan> exact = EditPlan::create(proposal.findings.list, project.files);
+    if (!exact)
+      return exact.takeError();
+    llvm::Expected<int> verdict =
+        exact->changes().empty() ? nothingToReport : build(exact->changes(), reportVerification);
+    if (!verdict)
       return verdict;
-  if (whole.changes() == exact->changes())
-    return nothingToReport;
-  return build(whole.changes(), reportBuilds);
+    if (*verdict == nothingToReport)
+      return proposal.plan.changes() == exact->changes()
+                 ? nothingToReport
+                 : build(proposal.plan.changes(), reportBuilds);
+    if (!respellAsFunctions(comparisons.differing(), survey.sites))
+      return verdict;
+    report.clear();
+    if (llvm::Error error = propose(options, project, survey).moveInto(proposal))
+      return error;
+  }
+}
+
+void printRespelled(const Sites &sites, llvm::raw_ostream &out) {
+  std::set<std::string> files;
+  for (const auto &[at, site] : sites)
+    if (site.asFunction)
+      files.insert(printablePath(at.file));
+  for (const std::string &file : files)
+    out << file
+        << ": calls are spelled as functions, because 'atomic_ref' changed the machine code\n";
 }
 
 /// What a run that was killed has left, in the project and among the temporary files.
@@ -100,39 +141,29 @@ llvm::Expected<int> migrate(const Options &options) {
     return error;
   if (!options.diff)
     clearLeftovers(project, survey);
-  Findings findings;
-  Selection selection{options.checks, options.strict};
-  if (options.tighten)
-    selection.addedDefaults.insert(std::begin(tighteningChecks), std::end(tighteningChecks));
-  if (llvm::Error error = collectFindingsToEdit(survey, project, selection).moveInto(findings))
-    return error;
-  Grades grades{options.repair, options.tighten};
-  if (llvm::Error error = dropUnsafeFixes(findings, grades, survey, project))
-    return error;
-  Mending mending = mend(findings, survey.sites, project.files, grades);
-  llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
-  if (!plan)
-    return plan.takeError();
-  llvm::ArrayRef<FileChange> changes = plan->changes();
+  llvm::Expected<Proposal> proposal = propose(options, project, survey);
+  if (!proposal)
+    return proposal.takeError();
   printFailures(survey.failures, toolchain, llvm::errs());
 
   std::string proof;
-  llvm::Expected<int> verdict = options.verify
-                                    ? verifyPlan(options, project, survey, findings, *plan, proof)
-                                    : nothingToReport;
+  llvm::Expected<int> verdict =
+      options.verify ? verifyProposal(options, project, survey, *proposal, proof) : nothingToReport;
   if (!verdict)
     return verdict.takeError();
 
+  auto &[findings, mending, plan] = *proposal;
+  llvm::ArrayRef<FileChange> changes = plan.changes();
   bool write = !options.diff && *verdict == nothingToReport;
   if (llvm::Error error = write ? commitChanges(changes) : llvm::Error::success())
     return error;
   for (Finding &finding : mending.left)
     finding.trace.clear();
   SourceFiles rewritten;
-  printFindings(write ? movedBy(*plan, mending.left) : mending.left,
+  printFindings(write ? movedBy(plan, mending.left) : mending.left,
                 write ? rewritten : project.files, options.colour, llvm::outs());
   if (options.whyKept)
-    printRemarks(write ? movedBy(*plan, survey.remarks) : survey.remarks,
+    printRemarks(write ? movedBy(plan, survey.remarks) : survey.remarks,
                  write ? rewritten : project.files, llvm::errs());
   if (options.diff)
     for (const FileChange &change : changes)
@@ -141,6 +172,8 @@ llvm::Expected<int> migrate(const Options &options) {
   llvm::raw_ostream &summary = options.diff ? llvm::errs() : llvm::outs();
   printChanges(options, findings, mending, changes, write, summary);
   printAccount(survey, findings, summary);
+  if (*verdict == nothingToReport)
+    printRespelled(survey.sites, summary);
   summary << proof;
   if (*verdict != nothingToReport)
     summary << "nothing was written; --exclude or NOLINT leaves out what is in the way\n";

@@ -15,7 +15,7 @@ namespace {
 
 using namespace clang;
 
-constexpr const char *mergeAttribute = "fencelint_merge_execution_spaces";
+constexpr const char *mergeAttribute = "fencelint_merge_declarations";
 
 bool standsForNvcc(Preprocessor &preprocessor) { return preprocessor.isMacroDefined("__NVCC__"); }
 
@@ -60,10 +60,17 @@ void runOnBothSides(FunctionDecl &function) {
   }
 }
 
+/// nvcc only warns of a function that is `static` in a later declaration and not in the first.
+bool becomesStatic(FunctionDecl &earlier, FunctionDecl &later, Sema &sema) {
+  return later.getStorageClass() == SC_Static && !isa<CXXMethodDecl>(later) &&
+         earlier.getCanonicalDecl()->getStorageClass() != SC_Static &&
+         !sema.IsOverload(&later, &earlier, /*UseMemberUsingDeclRules=*/false);
+}
+
 /// An attribute, because nothing else sees a declaration before Clang looks for its earlier ones.
-class MergeExecutionSpaces : public ParsedAttrInfo {
+class MergeDeclarations : public ParsedAttrInfo {
 public:
-  MergeExecutionSpaces() {
+  MergeDeclarations() {
     static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, mergeAttribute}};
     Spellings = spellings;
   }
@@ -80,17 +87,21 @@ public:
       return AttributeApplied;
     for (NamedDecl *found :
          later->getDeclContext()->getRedeclContext()->lookup(later->getDeclName())) {
-      if (FunctionDecl *earlier = found->getAsFunction();
-          earlier && nvccJoins(*earlier, *later, sema)) {
+      FunctionDecl *earlier = found->getAsFunction();
+      if (!earlier)
+        continue;
+      if (nvccJoins(*earlier, *later, sema)) {
         runOnBothSides(*earlier);
         runOnBothSides(*later);
       }
+      if (becomesStatic(*earlier, *later, sema))
+        later->setStorageClass(SC_None);
     }
     return AttributeApplied;
   }
 };
 
-const ParsedAttrInfoRegistry::Add<MergeExecutionSpaces> registration(mergeAttribute, "");
+const ParsedAttrInfoRegistry::Add<MergeDeclarations> registration(mergeAttribute, "");
 
 class NvccReading : public PPCallbacks {
 public:
@@ -153,8 +164,10 @@ private:
 bool nvccOnlyWarns(const Diagnostic &diagnostic) {
   constexpr unsigned callerArgument = 3;
   switch (diagnostic.getID()) {
-  case diag::err_shared_var_init:    // A `__shared__ cuda::barrier`, say.
-  case diag::err_asm_invalid_escape: // `%laneid` for `%%laneid`.
+  case diag::err_shared_var_init:                        // A `__shared__ cuda::barrier`, say.
+  case diag::err_asm_invalid_escape:                     // `%laneid` for `%%laneid`.
+  case diag::err_cuda_nonstatic_constdev:                // `__device__ __shared__` in a function.
+  case diag::err_typecheck_invalid_restrict_not_pointer: // `__restrict__ T *p`
     return true;
   case diag::err_ref_bad_target: // As when a kernel uses Thrust's algorithms.
     return static_cast<CUDAFunctionTarget>(diagnostic.getRawArg(callerArgument)) ==

@@ -1,3 +1,4 @@
-fencelint_library(fencelint-plan BuildJobs.cpp Commit.cpp EditPlan.cpp Findings.cpp Jurisdiction.cpp
-  Mending.cpp Selection.cpp Staging.cpp TrialParse.cpp TidyFiles.cpp UnusedSuppressions.cpp
+fencelint_library(fencelint-plan
+  BuildJobs.cpp Commit.cpp EditPlan.cpp Findings.cpp Jurisdiction.cpp Mending.cpp Respelling.cpp
+  Selection.cpp Staging.cpp TidyFiles.cpp TrialParse.cpp UnitComparisons.cpp UnusedSuppressions.cpp
   LINK fencelint-survey fencelint-verify)

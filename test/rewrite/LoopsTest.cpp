@@ -87,5 +87,59 @@ TEST_P(Loops, KeepTheirMachineCode) {
 
 INSTANTIATE_TEST_SUITE_P(Dialects, Loops, testing::Values("-std=c++14", "-std=c++17"));
 
+/// With this many variables, one more local object changes which registers nvcc gives them.
+std::string crowdedKernel(StringRef addition) {
+  return formatv(R"(__global__ void crowded(int *a, volatile int *x) {{
+  int v0, v1, v2, v3, v4, c0, r;
+  v0 = 1; v1 = 1; v2 = 1; v3 = threadIdx.x; v4 = 1; c0 = x[1];
+  while (v0 < x[0]) {{
+    if (v1) {{ v0 = max(v3, v3); v2 = v0 + c0; }
+    while (x[v1]) {{ v1 = v2 + 1; v2 = x[v3]; }
+    if (x[v3]) {{
+      v2 = max(v4, v3); v3 = v4 + 1;
+    } else {{
+      do {{ r = {0}; v3 += r; } while (x[v4]);
+      v2 = x[v0]; v1 = v3 + c0;
+    }
+    if (v3) x[v1] = v4;
+  }
+  *a = v0;
+}
+)",
+                 addition);
+}
+
+class Respelling : public Migration {
+protected:
+  std::string migrate() const {
+    ProcessResult result = fencelint({"migrate", "--verify", "--checks=-*,fencelint-legacy-*"});
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
+    EXPECT_THAT(result.out, testing::HasSubstr("machine code identical"));
+    return result.out;
+  }
+
+  static constexpr const char *helper =
+      "__device__ inline void count(int *n) { atomicAdd(n, 1); }\n";
+  static constexpr const char *asFunction =
+      "scoped::atomic_add(a, 1, scoped::relaxed, scoped::device)";
+};
+
+TEST_F(Respelling, AFileWhoseCodeWouldChangeGetsFunctionsAndItsHeadersDoNot) {
+  write("count.cuh", helper);
+  write("a.cu", "#include \"count.cuh\"\n" + crowdedKernel("atomicAdd(a, 1)"));
+  write("b.cu", "__global__ void other(int *n) { atomicAdd(n, 1); }\n");
+  EXPECT_THAT(migrate(), testing::HasSubstr("a.cu: calls are spelled as functions"));
+  EXPECT_THAT(read("a.cu"), testing::EndsWith(crowdedKernel(asFunction)));
+  for (const char *file : {"count.cuh", "b.cu"})
+    EXPECT_THAT(read(file), testing::HasSubstr("scoped::atomic_ref(*n, ")) << file;
+}
+
+TEST_F(Respelling, AHeaderFollowsIfItsIncluderWasNotEnough) {
+  write("crowded.cuh", crowdedKernel("atomicAdd(a, 1)"));
+  write("a.cu", "#include \"crowded.cuh\"\n" + std::string(helper));
+  migrate();
+  EXPECT_THAT(read("crowded.cuh"), testing::EndsWith(crowdedKernel(asFunction)));
+}
+
 } // namespace
 } // namespace fencelint::test

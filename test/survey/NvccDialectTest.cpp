@@ -76,6 +76,19 @@ TEST_F(NvccDialect, DeclarationsThatDisagreeOnWhereAFunctionRuns) {
                  "*p = one() + Box<int>().get();");
 }
 
+TEST_F(NvccDialect, AFunctionThatIsStaticOnlyInItsDefinition) {
+  expectMigrates("extern \"C\" {\n__host__ __device__ int one();\nstatic __device__ int one() { "
+                 "return 1; }\n}\n"
+                 "__device__ int two();\nstatic __device__ int two() { return 2; }",
+                 "*p = one() + two();");
+}
+
+TEST_F(NvccDialect, MisplacedQualifiers) {
+  expectMigrates(
+      "typedef int Index;\n__device__ int first(const __restrict__ Index *all) { return *all; }",
+      "__device__ __shared__ int cell; cell = first(p); __syncthreads(); p[1] = cell;");
+}
+
 TEST_F(NvccDialect, AMacroThatExpandsToAPragma) {
   expectMigrates("#define UNROLL #pragma unroll",
                  "\nUNROLL\nfor (int i = 0; i < 2; ++i) p[i] = i;\nUNROLL 2\nfor (int i = 0; i < "
