@@ -53,6 +53,18 @@ public:
     return true;
   }
 
+  /// The project's own functions, and those of third parties that lead to one.
+  llvm::SetVector<const FunctionDecl *> reachingTheProject() const {
+    llvm::SetVector<const FunctionDecl *> found;
+    for (const FunctionDecl *function : definitions)
+      if (!files.isThirdParty(function->getLocation()))
+        found.insert(function);
+    for (size_t next = 0; next < found.size(); ++next)
+      if (auto above = callers.find(found[next]); above != callers.end())
+        found.insert_range(above->second);
+    return found;
+  }
+
   std::vector<const FunctionDecl *> definitions;
   llvm::SetVector<const FunctionDecl *> launchers;
   llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> callers;
@@ -73,10 +85,12 @@ EventGraph buildEventGraph(ASTContext &ast, UserFiles &files) {
   for (const FunctionDecl *function : found.definitions)
     if (function->hasAttr<CUDAGlobalAttr>())
       interpreter.addEntry(*function, Entry::Kind::Kernel);
-  // A function with a caller is judged there, where the caller's fences are in sight.
+  // A function with a caller is judged there, where the caller's fences are in sight. A third
+  // party's that nothing calls is neither run nor reported on, and NVSHMEM has thousands.
+  llvm::SetVector<const FunctionDecl *> wanted = found.reachingTheProject();
   for (const FunctionDecl *function : found.definitions)
     if (function->hasAttr<CUDADeviceAttr>() && !interpreter.hasInlined(*function) &&
-        !found.callers.contains(function))
+        !found.callers.contains(function) && wanted.contains(function))
       interpreter.addEntry(*function, Entry::Kind::DeviceFunction);
 
   if (llvm::none_of(graph.events, std::mem_fn(&Event::isStrong)))

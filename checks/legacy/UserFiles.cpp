@@ -24,6 +24,10 @@ bool UserFiles::holds(clang::SourceLocation location) {
   return !path(sources.getFileID(sources.getExpansionLoc(location))).empty();
 }
 
+bool UserFiles::isThirdParty(clang::SourceLocation location) {
+  return thirdParty.contains(path(sources.getFileID(sources.getExpansionLoc(location))));
+}
+
 const SourceText &UserFiles::text(clang::FileID file) {
   llvm::StringRef real = path(file);
   std::unique_ptr<SourceText> &text = files[real].text;

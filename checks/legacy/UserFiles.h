@@ -4,7 +4,7 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <functional>
 #include <memory>
@@ -23,6 +23,9 @@ public:
   llvm::StringRef path(clang::FileID file);
   /// Whether a location lies in a user's file once its macros are expanded.
   bool holds(clang::SourceLocation location);
+  /// Says that these files, though parsed as the user's are, belong to another project.
+  void markThirdParty(llvm::ArrayRef<std::string> realPaths) { thirdParty.insert_range(realPaths); }
+  bool isThirdParty(clang::SourceLocation location);
   /// For a file that is the user's.
   const SourceText &text(clang::FileID file);
   /// The files met so far; with `wanted`, only those whose bytes pass it.
@@ -41,6 +44,7 @@ private:
   Predicate isUsers;
   llvm::DenseMap<clang::FileID, llvm::StringRef> paths;
   llvm::StringMap<File> files;
+  llvm::StringSet<> thirdParty;
 };
 
 } // namespace fencelint

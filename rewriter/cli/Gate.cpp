@@ -3,6 +3,7 @@
 #include "checks/CheckNames.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/cli/Workbench.h"
+#include "rewriter/support/Roots.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

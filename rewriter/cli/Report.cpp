@@ -117,11 +117,19 @@ void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
 }
 
 llvm::Error requireSomethingExamined(const Survey &survey, const Project &project) {
+  const Scope &scope = project.scope;
   std::vector<std::string> folders;
-  for (const std::string &path : project.scope.ownership().paths())
-    if (llvm::sys::fs::is_directory(path))
+  for (const std::string &path : scope.ownership().paths()) {
+    auto isInside = [&](llvm::StringRef file) { return isWithin(file, path); };
+    // Beside a folder with CUDA, one of plain C++ is no mistake.
+    bool hasSources = scope.isExcluded(path) || llvm::any_of(scope.files(), isInside) ||
+                      llvm::any_of(survey.units, [&](const Unit &unit) {
+                        return llvm::any_of(unit.reached, isInside);
+                      });
+    if (llvm::sys::fs::is_directory(path) && (survey.isEmpty() || !hasSources))
       folders.push_back("'" + displayPath(path) + "'");
-  if (folders.empty() || !survey.isEmpty())
+  }
+  if (folders.empty())
     return llvm::Error::success();
   printPassedOver(survey.passedOver, llvm::errs());
   return llvm::createStringError("found no CUDA source to examine in " + llvm::join(folders, ", ") +

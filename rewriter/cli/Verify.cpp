@@ -15,6 +15,11 @@ namespace {
 /// The work tree's units, widened to all that a change could bear on.
 std::vector<Unit> unitsToCompare(const Project &project, llvm::ArrayRef<FileChange> changes) {
   std::vector<Unit> units = selectBuiltUnits(project);
+  std::vector<CompileCommand> forHip = project.commands.listed();
+  std::erase_if(forHip, [](const CompileCommand &command) {
+    return command.driver != Driver::Host || !command.isHip;
+  });
+  llvm::move(project.scan(forHip), std::back_inserter(units));
   std::erase_if(units, [&](const Unit &unit) {
     return llvm::none_of(unit.reached,
                          [&](llvm::StringRef file) { return project.scope.contains(file); });

@@ -4,6 +4,7 @@
 #include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/Progress.h"
+#include "rewriter/support/Roots.h"
 #include "rewriter/support/TemporaryFolder.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -24,6 +25,20 @@ std::string cacheFolder(const Options &options) {
     return absolutePath(options.cacheFolder);
   llvm::SmallString<128> home;
   return llvm::sys::path::cache_directory(home) ? absolutePath("fencelint", realPath(home)) : "";
+}
+
+/// Nothing if it has no other files than the paths, or a database lists the units.
+std::optional<Scope> wholeCheckout(llvm::ArrayRef<std::string> paths, const Options &options,
+                                   const CommandSource &commands) {
+  std::string root = checkoutRoot(paths);
+  if (!commands.listed().empty() || llvm::is_contained(paths, root) || root == "/")
+    return std::nullopt;
+  llvm::Expected<Scope> scope = Scope::create(Ownership({root}), options.exclusions, commands);
+  if (scope)
+    return std::move(*scope);
+  llvm::errs() << "fencelint: warning: files outside the paths that include them are not read: "
+               << printable(llvm::toString(scope.takeError())) << '\n';
+  return std::nullopt;
 }
 
 } // namespace
@@ -91,7 +106,11 @@ llvm::Expected<Workbench> Workbench::open(const Options &options, ThirdParty thi
   RunnerOptions runner{jobCount(options), options.secondsLimit, cacheFolder(options),
                        thirdParty == ThirdParty::Follow ? toolchainFolders(commands->toolchain())
                                                         : scope->systemFolders()};
-  return Workbench(std::move(*commands), std::move(*scope), std::move(runner));
+  Workbench workbench(std::move(*commands), std::move(*scope), std::move(runner));
+  workbench.needsEveryIncluder = options.command != "check";
+  if (options.command == "migrate")
+    workbench.checkout = wholeCheckout(*paths, options, workbench.commands);
+  return workbench;
 }
 
 } // namespace fencelint

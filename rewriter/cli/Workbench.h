@@ -26,7 +26,9 @@ public:
 
   static llvm::Expected<Workbench> open(const Options &options, ThirdParty thirdParty);
 
-  Project project() { return {commands, scope, files, runner}; }
+  Project project() {
+    return {commands, scope, files, runner, needsEveryIncluder, checkout ? &*checkout : nullptr};
+  }
 
 private:
   Workbench(CommandSource commands, Scope scope, RunnerOptions runnerOptions)
@@ -36,6 +38,8 @@ private:
   Scope scope;
   SourceFiles files;
   PassRunner runner;
+  bool needsEveryIncluder = false;
+  std::optional<Scope> checkout;
 };
 
 } // namespace fencelint

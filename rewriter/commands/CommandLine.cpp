@@ -66,7 +66,11 @@ llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command
       break;
     command = command.drop_front(word == "-u" && command.size() > 1 ? 2 : 1);
   }
-  return command;
+  // Whatever else stands before nvcc, such as `timeout 60` or a script, launches it.
+  llvm::ArrayRef<std::string> fromNvcc = command.drop_until([](llvm::StringRef word) {
+    return !word.contains('=') && llvm::sys::path::filename(word) == "nvcc";
+  });
+  return fromNvcc.size() > 1 ? fromNvcc : command;
 }
 
 llvm::StringRef withoutByteOrderMark(llvm::StringRef text) {

@@ -25,6 +25,7 @@ struct CompileCommand {
   /// The program that really builds the file, if it is neither nvcc nor Clang. The file is read as
   /// nvcc would read it, but its machine code cannot be reproduced.
   std::string otherCompiler;
+  bool isHip = false;  ///< It has device code even where it is read as plain C++.
   std::string problem; ///< Why some of the flags are unknown; empty if none is.
 };
 

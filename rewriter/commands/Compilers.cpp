@@ -67,12 +67,18 @@ bool isCompilation(const DatabaseEntry &entry) {
           name.contains("cc") || llvm::is_contained(entry.words, "-c"));
 }
 
+bool compilesHip(const DatabaseEntry &entry, llvm::StringRef named) {
+  return named == "hip" || path::extension(entry.file) == ".hip" ||
+         path::filename(entry.words.front()).starts_with("hipcc");
+}
+
 Language languageOf(const DatabaseEntry &entry, llvm::StringRef named) {
-  llvm::StringRef name = named.empty() ? path::extension(entry.file).substr(1) : named;
+  llvm::StringRef name =
+      named.empty() || named == "hip" ? path::extension(entry.file).substr(1) : named;
   Language language = llvm::StringSwitch<Language>(name)
                           .Case("c", Language::C)
                           .CasesLower({"cu", "cuda"}, Language::Cuda)
-                          .CasesLower({"c++", "cc", "cp", "cpp", "cxx", "c"}, Language::Cxx)
+                          .CasesLower({"c++", "cc", "cp", "cpp", "cxx", "c", "hip"}, Language::Cxx)
                           .Default(Language::Other);
   if (language == Language::C && named.empty() &&
       path::filename(entry.words.front()).contains("++"))

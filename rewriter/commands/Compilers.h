@@ -24,7 +24,8 @@ std::string compilerOf(const DatabaseEntry &entry);
 /// Whether the entry compiles its file. A build's other steps, such as links, are listed too.
 bool isCompilation(const DatabaseEntry &entry);
 
-/// `named` is the value of the entry's last `-x`, if it has one.
+/// For both of these, `named` is the value of the entry's last `-x`, if it has one.
+bool compilesHip(const DatabaseEntry &entry, llvm::StringRef named);
 Language languageOf(const DatabaseEntry &entry, llvm::StringRef named);
 
 /// The entry's flags, with those of wrappers and of nvc++ spelled as nvcc would spell them.

@@ -15,6 +15,13 @@ namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 using llvm::sys::path::parent_path;
 
+void readAssignments(llvm::ArrayRef<std::string> words,
+                     std::map<std::string, std::string> &variables) {
+  for (llvm::StringRef word : words)
+    if (word.contains('='))
+      variables[word.split('=').first.str()] = word.split('=').second;
+}
+
 llvm::Expected<std::optional<DatabaseEntry>> readEntry(const json::Value &value,
                                                        llvm::StringRef databaseFolder) {
   const json::Object *object = value.getAsObject();
@@ -59,7 +66,10 @@ llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
 
 std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
                                       llvm::ArrayRef<std::string> command) {
+  if (command.size() == 3 && command[1] == "-c" && llvm::StringRef(command[0]).ends_with("sh"))
+    return entryFor(directory, file, splitShellWords(command[2]));
   std::optional<DatabaseEntry> first;
+  std::map<std::string, std::string> exported;
   for (std::string folder = directory.str(); !command.empty();) {
     llvm::ArrayRef<std::string> step = command.take_while([](auto &word) { return word != "&&"; });
     command = command.drop_front(std::min(step.size() + 1, command.size()));
@@ -67,12 +77,14 @@ std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef
       folder = absolutePath(step.back(), folder);
       continue;
     }
-    DatabaseEntry entry{folder, absolutePath(file, directory), withoutLaunchers(step)};
+    if (!step.empty() && step.front() == "export") {
+      readAssignments(step, exported);
+      continue;
+    }
+    DatabaseEntry entry{folder, absolutePath(file, directory), withoutLaunchers(step), exported};
     if (entry.words.empty())
       continue;
-    for (llvm::StringRef word : step.drop_back(entry.words.size()))
-      if (word.contains('='))
-        entry.variables[word.split('=').first.str()] = word.split('=').second;
+    readAssignments(step.drop_back(entry.words.size()), entry.variables);
     if (llvm::any_of(entry.words, [&](llvm::StringRef word) {
           return word.ends_with(llvm::sys::path::filename(file));
         }))

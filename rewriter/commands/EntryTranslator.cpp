@@ -8,6 +8,7 @@
 #include "rewriter/commands/OwnDeclarations.h"
 #include "rewriter/support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -24,6 +25,24 @@ std::string variable(const DatabaseEntry &entry, const std::string &name) {
 
 void readVariable(FlagTranslator &flags, const DatabaseEntry &entry, const char *name) {
   flags.read(splitShellWords(variable(entry, name)), Source::Nvcc, entry.directory);
+}
+
+/// What a command sets for its own compiler becomes flags, since our compilers do not inherit it.
+void readOwnVariables(FlagTranslator &flags, const DatabaseEntry &entry, bool byNvcc) {
+  for (const auto &[name, value] : entry.variables) {
+    if (name == "NVCC_CCBIN" && byNvcc && flags.hostCompiler().empty())
+      flags.read({"-ccbin", value}, Source::Nvcc, entry.directory);
+    if (name == "CPATH" || name == "CPLUS_INCLUDE_PATH")
+      for (llvm::StringRef folder : llvm::split(value, ':'))
+        if (!folder.empty() && !folder.starts_with("$"))
+          flags.read({name == "CPATH" ? "-I" : "-isystem", folder.str()}, Source::Clang,
+                     entry.directory);
+  }
+}
+
+bool needsShell(llvm::StringRef word) {
+  word.consume_front("-I");
+  return word.starts_with("$") || word.starts_with("`");
 }
 
 std::string hostCompilerOfNvcc(const FlagTranslator &flags, const DatabaseEntry &entry) {
@@ -83,23 +102,31 @@ std::optional<CompileCommand> EntryTranslator::translate(const DatabaseEntry &en
     return flags;
   };
   bool byNvcc = kind == CompilerKind::Nvcc;
-  Language language = languageOf(entry, read(Source::Nvcc, byNvcc).language());
+  std::string named = read(Source::Nvcc, byNvcc).language();
+  Language language = languageOf(entry, named);
   if (language == Language::Other)
     return std::nullopt;
 
   CompileCommand command{entry.directory, entry.file, Driver::Host, compilerOf(entry)};
+  command.isHip = compilesHip(entry, named);
   Source source = byNvcc ? Source::Nvcc : Source::Host;
   if (language == Language::Cuda) {
     byNvcc |= kind == CompilerKind::NvccWrapper;
-    command.driver = kind == CompilerKind::Clang ? Driver::ClangCuda : Driver::Nvcc;
-    source = kind == CompilerKind::Clang ? Source::Clang : Source::Nvcc;
+    bool byClang = kind == CompilerKind::Clang && !command.isHip;
+    command.driver = byClang ? Driver::ClangCuda : Driver::Nvcc;
+    source = byClang ? Source::Clang : Source::Nvcc;
   }
-  if (kind == CompilerKind::OtherForGpus ||
+
+  if (command.isHip || kind == CompilerKind::OtherForGpus ||
       (language == Language::Cuda && kind == CompilerKind::Other))
     command.otherCompiler = llvm::sys::path::filename(entry.words.front());
   FlagTranslator flags = read(source, byNvcc);
   flags.read(userFlags, Source::User, absolutePath("."));
+  readOwnVariables(flags, entry, byNvcc);
   flags.fill(command);
+  if (auto word = llvm::find_if(llvm::drop_begin(entry.words), needsShell);
+      word != entry.words.end() && absolutePath(*word, entry.directory) != entry.file)
+    command.problem = "its command has '" + *word + "', which only a shell could expand";
   if (language != Language::C)
     addDefaultStandard(command, byNvcc ? hostCompilerOfNvcc(flags, entry) : compilerOf(entry));
 

@@ -2,6 +2,7 @@
 fencelint_library(fencelint-leniency LaunchBrackets.cpp NvccLeniency.cpp LINK fencelint-analysis)
 
 fencelint_library(fencelint-parse
+  CompilerBranches.cpp
   Encoding.cpp
   ForkTree.cpp
   Inputs.cpp

@@ -25,11 +25,16 @@ auto members(DeviceTemplate &value) {
   return std::tie(name, isInstantiated);
 }
 
+auto members(SkippedBranch &value) {
+  auto &[begin, end] = value;
+  return std::tie(begin, end);
+}
+
 auto members(PassResult &value) {
-  auto &[errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, sites, faults,
-         demands, templates, inputs] = value;
-  return std::tie(errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, sites,
-                  faults, demands, templates, inputs);
+  auto &[errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, skippedByClang,
+         sites, faults, demands, templates, inputs] = value;
+  return std::tie(errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode,
+                  skippedByClang, sites, faults, demands, templates, inputs);
 }
 
 auto members(Exposure &value) {

@@ -25,6 +25,9 @@ public:
   /// Work that is better done once than in every child. Optional.
   std::function<void()> beforeFork;
 
+  /// Once the main file has been read, the pass that this process serves.
+  const Pass &pass() const { return *served.front().pass; }
+
   /// Answers for the passes that this process serves, and ends it.
   [[noreturn]] void finish(PassResult result);
   [[noreturn]] void decline();

@@ -125,8 +125,9 @@ public:
   void MacroDefined(const Token &name, const MacroDirective *directive) override {
     const MacroInfo &macro = *directive->getMacroInfo();
     ArrayRef<Token> body = macro.tokens();
-    if (body.size() < 2 || body[0].isNot(tok::hash) || !body[1].is(tok::identifier) ||
-        body[1].getIdentifierInfo()->getName() != "pragma" || !standsForNvcc(preprocessor))
+    if (macro.isFunctionLike() || body.size() < 2 || body[0].isNot(tok::hash) ||
+        !body[1].is(tok::identifier) || body[1].getIdentifierInfo()->getName() != "pragma" ||
+        !standsForNvcc(preprocessor))
       return;
     MacroInfo *empty = preprocessor.AllocateMacroInfo(macro.getDefinitionLoc());
     empty->setDefinitionEndLoc(macro.getDefinitionEndLoc());

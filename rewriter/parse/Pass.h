@@ -18,6 +18,8 @@ struct Pass {
   Kind kind;
   std::string directory;
   std::vector<std::string> arguments; ///< Clang's, with the file last.
+  std::vector<std::string>
+      thirdParty; ///< The files that it reaches and that are not the project's.
 
   const std::string &file() const { return arguments.back(); }
 };
@@ -39,6 +41,12 @@ struct DeviceTemplate {
 
 using DeviceTemplates = std::map<Position, DeviceTemplate>;
 
+/// The text from `begin` to the offset `end`.
+struct SkippedBranch {
+  Position begin;
+  unsigned end = 0;
+};
+
 struct PassResult {
   std::vector<PassError> errors;
   bool isCutShort = false; ///< By a crash or a limit, so there may be more errors.
@@ -48,6 +56,7 @@ struct PassResult {
   /// A scan's hash of the project's active code. Configurations that agree on it mean the same.
   uint64_t fingerprint = 0;
   std::vector<std::string> filesWithDeviceCode; ///< In their active text. Sorted.
+  std::vector<SkippedBranch> skippedByClang;    ///< A scan's; nvcc may take them.
   Sites sites;
   std::vector<Finding> faults;
   std::vector<Demand> demands;

@@ -1,5 +1,7 @@
 #include "rewriter/parse/PassObserver.h"
 
+#include "rewriter/parse/CompilerBranches.h"
+
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -37,6 +39,8 @@ PassObserver::PassObserver(Preprocessor &preprocessor, Pass::Kind kind,
     : sources(preprocessor.getSourceManager()), userFiles(sources, std::move(isProjects)),
       tokenFacts(preprocessor, userFiles) {
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  if (kind == Pass::Kind::Scan)
+    watchCompilerBranches(preprocessor, userFiles, skippedByClang);
   preprocessor.setTokenWatcher([this, kind](const Token &token) {
     tokenFacts.observe(token);
     if (kind != Pass::Kind::Scan || projectFile.empty())
@@ -68,6 +72,7 @@ PassResult PassObserver::result() {
   PassResult result{.files = filesRead,
                     .fingerprint = fingerprint,
                     .filesWithDeviceCode = {filesWithDeviceCode.begin(), filesWithDeviceCode.end()},
+                    .skippedByClang = skippedByClang,
                     .sites = tokenFacts.macroViews()};
   for (const TokenFacts::Name &name : tokenFacts.parsedNames())
     result.activeNames.push_back(*tokenFacts.position(name.location));

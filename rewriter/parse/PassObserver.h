@@ -26,6 +26,7 @@ private:
   TokenFacts tokenFacts;
   std::map<std::string, uint64_t> filesRead;
   std::set<llvm::StringRef> filesWithDeviceCode;
+  std::vector<SkippedBranch> skippedByClang;
   llvm::StringRef projectFile; ///< The one being read; empty in any other file.
   uint64_t fingerprint = 0;
 };

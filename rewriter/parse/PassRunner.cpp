@@ -62,9 +62,10 @@ private:
   };
 
   std::string cacheKey(const Pass &pass) {
-    std::string key = llvm::join_items(
-        separator, batchKey(pass), pass.file(), includesKey(includes[pass.file()]),
-        llvm::join(options.systemFolders, separator), std::to_string(overlay.hash()));
+    std::string key =
+        llvm::join_items(separator, batchKey(pass), pass.file(), includesKey(includes[pass.file()]),
+                         llvm::join(options.systemFolders, separator),
+                         llvm::join(pass.thirdParty, separator), std::to_string(overlay.hash()));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
       key += separator.str() + llvm::sys::Process::GetEnv(variable).value_or("");
     return key;

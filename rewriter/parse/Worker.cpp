@@ -164,6 +164,7 @@ private:
       result.demands.push_back(std::move(seen.demand));
     if (!result.errors.empty())
       return;
+    files.markThirdParty(tree.pass().thirdParty);
     result.faults = findFaultsAndSlack(ast, preprocessor, observer.facts(), files, result.sites);
     result.templates = static_cast<TemplateCensus &>(compiler.getASTConsumer()).take(ast, files);
   }

@@ -6,12 +6,14 @@ std::vector<BuildJob> jobsAffectedBy(llvm::ArrayRef<FileChange> changes,
                                      llvm::ArrayRef<Unit> units) {
   std::vector<BuildJob> jobs;
   for (const Unit &unit : units) {
-    if (unit.command.driver == Driver::Host ||
-        llvm::none_of(changes,
+    if (llvm::none_of(changes,
                       [&](const FileChange &change) { return unit.reached.contains(change.path); }))
       continue;
+    // This job can only fail, which keeps the unit's device code from passing as identical.
+    if (!unit.isCuda() && unit.command.isHip)
+      jobs.push_back({unit.command, {"HIP"}});
     for (const std::string &architecture : unit.command.architectures)
-      jobs.push_back({unit.command, {architecture}});
+      jobs.push_back({unit.command, {architecture}, /*optional=*/unit.isBystander});
     for (const Configuration &probe : unit.probes)
       jobs.push_back({unit.command, probe, /*optional=*/true});
   }

@@ -123,11 +123,6 @@ private:
     return left;
   }
 
-  static bool reachesAny(const Unit &unit, const std::set<std::string> &files) {
-    return llvm::any_of(files,
-                        [&](const std::string &file) { return unit.reached.contains(file); });
-  }
-
   /// Passes that read alike before the edit may differ after it: the library has branches too.
   Requests passesReachingEdits() {
     std::set<std::string> edited;
@@ -138,7 +133,7 @@ private:
     for (const Unit &unit : hostUnits)
       requests.push_back({&unit, {}});
     for (const Unit &unit : survey.units) {
-      if (!unit.isCuda() || !reachesAny(unit, edited))
+      if (!unit.isCuda() || !unit.reachesAny(edited))
         continue;
       for (const Configuration &configuration : llvm::make_first_range(unit.scans))
         requests.push_back({&unit, configuration});
@@ -155,8 +150,7 @@ private:
       overlay.replace(change.path, *change.after);
       edited.insert(change.path);
     }
-    std::erase_if(requests,
-                  [&](const auto &request) { return !reachesAny(*request.unit, edited); });
+    std::erase_if(requests, [&](const auto &request) { return !request.unit->reachesAny(edited); });
     std::vector<PassResult> results =
         project.run(Pass::Kind::Compile, requests, "parsing the edited text", overlay);
 
@@ -199,7 +193,7 @@ private:
     for (const Setback &setback : setbacks) {
       std::vector<Candidate *> suspects = remaining();
       std::erase_if(suspects, [&](const Candidate *candidate) {
-        return !reachesAny(*setback.request.unit, candidate->files);
+        return !setback.request.unit->reachesAny(candidate->files);
       });
       if (llvm::all_of(suspects, [&](Candidate *suspect) { return tried.contains(suspect); }))
         continue;

@@ -3,6 +3,7 @@
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/JsonDepth.h"
+#include "rewriter/support/Roots.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

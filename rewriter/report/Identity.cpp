@@ -3,12 +3,9 @@
 #include "checks/CheckNames.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
-#include "rewriter/support/Git.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MD5.h"
-#include "llvm/Support/Path.h"
 
 #include <filesystem>
 
@@ -143,26 +140,6 @@ Identity Identities::of(const Finding &finding, const SourceText &text) {
   identity.function =
       unicode(std::prev(names->second.upper_bound(text.tokenAt(finding.at.offset)))->second);
   return identity;
-}
-
-std::string innermostFolder(llvm::ArrayRef<std::string> paths) {
-  llvm::StringRef folder = paths.front();
-  while (!llvm::sys::fs::is_directory(folder) ||
-         !llvm::all_of(paths, [&](llvm::StringRef path) { return isWithin(path, folder); }))
-    folder = llvm::sys::path::parent_path(folder);
-  return folder.str();
-}
-
-std::string commonRoot(llvm::ArrayRef<std::string> paths) {
-  std::string here = realPath(".");
-  std::string innermost = innermostFolder(paths);
-  return isWithin(innermost, here) ? here : innermost;
-}
-
-std::string checkoutRoot(llvm::ArrayRef<std::string> paths) {
-  std::string innermost = innermostFolder(paths);
-  llvm::StringRef checkout = enclosingCheckout(innermost);
-  return checkout.empty() ? commonRoot(paths) : checkout.str();
 }
 
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder) {

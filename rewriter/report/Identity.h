@@ -42,13 +42,6 @@ private:
   std::map<std::string, std::map<size_t, llvm::StringRef>> functions;
 };
 
-// Each of these takes real paths, and gives a folder that holds them all.
-std::string innermostFolder(llvm::ArrayRef<std::string> paths);
-/// The current folder, or else the innermost.
-std::string commonRoot(llvm::ArrayRef<std::string> paths);
-/// The top of their git work tree, or else the common root.
-std::string checkoutRoot(llvm::ArrayRef<std::string> paths);
-
 /// Both are absolute. The result may start with `..`.
 std::string relativePath(llvm::StringRef path, llvm::StringRef folder);
 

@@ -5,6 +5,7 @@ fencelint_library(fencelint-survey
   IncludeGraph.cpp
   Includers.cpp
   Inventory.cpp
+  Neighbours.cpp
   Omissions.cpp
   Platforms.cpp
   Probes.cpp

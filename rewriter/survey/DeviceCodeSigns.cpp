@@ -11,6 +11,10 @@ bool hasCodeToken(const SourceText &text, llvm::function_ref<bool(size_t)> match
   });
 }
 
+bool hasAnyWord(const SourceText &text, const llvm::StringSet<> &words) {
+  return hasCodeToken(text, [&](size_t token) { return words.contains(text.spelling(token)); });
+}
+
 } // namespace
 
 DeviceCodeSigns::DeviceCodeSigns(const Project &project) : files(project.files) {
@@ -23,11 +27,35 @@ DeviceCodeSigns::DeviceCodeSigns(const Project &project) : files(project.files) 
           if (text.tokens()[token].kind == TextToken::Kind::Identifier)
             macrosUsing[text.spelling(token)].push_back(macro);
   }
-  llvm::SmallVector<llvm::StringRef> pending = {"__device__", "__global__",    "__shared__",
-                                                "threadIdx",  "__syncthreads", "blockIdx"};
-  while (!pending.empty())
-    if (llvm::StringRef sign = pending.pop_back_val(); signs.insert(sign).second)
-      llvm::append_range(pending, macrosUsing.lookup(sign));
+  auto withTheirMacros = [&](llvm::StringSet<> all, llvm::SmallVector<llvm::StringRef> pending) {
+    while (!pending.empty())
+      if (llvm::StringRef sign = pending.pop_back_val(); all.insert(sign).second)
+        llvm::append_range(pending, macrosUsing.lookup(sign));
+    return all;
+  };
+  kernelSigns = withTheirMacros({}, {"__global__"});
+  functionSigns = withTheirMacros(kernelSigns, {"__device__"});
+  signs = withTheirMacros(functionSigns, {"__shared__", "__syncthreads", "threadIdx", "blockIdx"});
+}
+
+bool DeviceCodeSigns::hasKernel(const std::string &file) const {
+  return hasAnyWord(files.text(file), kernelSigns);
+}
+
+bool DeviceCodeSigns::hasDeviceFunction(const std::string &file) const {
+  return hasAnyWord(files.text(file), functionSigns);
+}
+
+bool DeviceCodeSigns::bearsOnOrdering(const SkippedBranch &branch) const {
+  const SourceText &text = files.text(branch.begin.file);
+  bool mayBeOnDevice = hasDeviceCode(branch.begin.file);
+  return llvm::any_of(
+      llvm::seq(text.tokenAt(branch.begin.offset), text.tokenAt(branch.end)), [&](size_t token) {
+        llvm::StringRef word = text.spelling(token);
+        return text.tokens()[token].directive < 0 &&
+               (signs.contains(word) ||
+                (mayBeOnDevice && llvm::is_contained({"volatile", "asm", "scoped", "cuda"}, word)));
+      });
 }
 
 bool DeviceCodeSigns::hasDeviceCode(const std::string &file) const {

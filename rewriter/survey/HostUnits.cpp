@@ -2,17 +2,11 @@
 
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/IncludeGraph.h"
+#include "rewriter/survey/Neighbours.h"
 #include "rewriter/survey/UnitSelection.h"
-
-#include "llvm/Support/Path.h"
 
 namespace fencelint {
 namespace {
-
-bool isHostSource(llvm::StringRef file) {
-  return llvm::is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"},
-                            llvm::sys::path::extension(file).lower());
-}
 
 std::vector<CompileCommand> guessedCommands(const Project &project,
                                             const std::set<std::string> &headers) {
@@ -21,7 +15,8 @@ std::vector<CompileCommand> guessedCommands(const Project &project,
     listed.insert(realPath(command.file));
   std::vector<CompileCommand> commands;
   for (const IncludeGraph::Files &level :
-       IncludeGraph(project).includersByDistance({headers.begin(), headers.end()}))
+       IncludeGraph(project.scope.files(), project.files)
+           .includersByDistance({headers.begin(), headers.end()}))
     for (llvm::StringRef file : level)
       if (isHostSource(file) && !listed.contains(file.str()))
         commands.push_back(project.commands.inferredForHost(file));
@@ -40,12 +35,10 @@ std::vector<Unit> hostUnitsReaching(const Project &project, const std::set<std::
   llvm::append_range(commands, guessedCommands(project, headers));
 
   std::vector<Unit> units = project.scan(commands);
-  for (Unit &unit : llvm::drop_begin(units, listed))
-    unit.isBystander = true;
-  std::erase_if(units, [&](const Unit &unit) {
-    return llvm::none_of(unit.reached,
-                         [&](const std::string &file) { return headers.contains(file); });
-  });
+  for (auto [index, unit] : llvm::enumerate(units))
+    unit.isBystander = index >= listed || unit.command.isHip;
+  std::erase_if(units, [&](const Unit &unit) { return !unit.reachesAny(headers); });
+  llvm::move(neighboursReaching(project, headers, isHostSource), std::back_inserter(units));
   return units;
 }
 

@@ -4,13 +4,15 @@
 
 #include "llvm/Support/Path.h"
 
+#include <set>
+
 namespace fencelint {
 
 namespace path = llvm::sys::path;
 
-IncludeGraph::IncludeGraph(const Project &project) {
-  for (const std::string &file : project.scope.files()) {
-    const SourceText &text = project.files.text(file);
+IncludeGraph::IncludeGraph(llvm::ArrayRef<std::string> files, SourceFiles &texts) {
+  for (const std::string &file : files) {
+    const SourceText &text = texts.text(file);
     for (const Directive &directive : text.directives())
       if (llvm::StringRef name = text.includedName(directive); !name.empty())
         byFileName[path::filename(name)].push_back({file, name});

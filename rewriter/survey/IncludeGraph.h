@@ -1,9 +1,11 @@
-// Who includes what among the files in scope, going by the text alone: every branch counts, and a
+// Who includes what among some files, going by the text alone: every branch counts, and a
 // name may mean any file that ends in it. A scan tests each guess.
 
 #pragma once
 
-#include "rewriter/survey/Unit.h"
+#include "rewriter/survey/SourceFiles.h"
+
+#include "llvm/ADT/StringMap.h"
 
 namespace fencelint {
 
@@ -11,7 +13,8 @@ class IncludeGraph {
 public:
   using Files = std::vector<llvm::StringRef>;
 
-  explicit IncludeGraph(const Project &project);
+  /// `files` must outlive the graph.
+  IncludeGraph(llvm::ArrayRef<std::string> files, SourceFiles &texts);
 
   /// The files that include one of `files`, then those that include one of them, and so on.
   std::vector<Files> includersByDistance(Files files) const;

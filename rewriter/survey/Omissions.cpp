@@ -61,6 +61,32 @@ std::string reasonAgainst(const std::string &place, const Ownership &ownership) 
                              : "it lies in " + displayPath(part->path) + ", and " + part->reason;
 }
 
+std::string compilerReason(const SkippedBranch &branch, SourceFiles &files) {
+  unsigned line = files.text(branch.begin.file).lineAndColumn(branch.begin.offset).first;
+  return "the branch at line " + std::to_string(line) +
+         " depends on the compiler, and Clang skips it";
+}
+
+/// Device code in files that were read, but in branches that were not.
+void addInactiveCode(const Project &project, llvm::ArrayRef<Unit> units,
+                     std::set<std::string> inactive, const DeviceCodeSigns &signs,
+                     std::map<std::string, std::string> &reasons) {
+  for (const Unit &unit : units) {
+    for (const PassResult &scan : llvm::make_second_range(unit.scans)) {
+      for (const std::string &file : unit.failed()
+                                         ? std::vector(unit.reached.begin(), unit.reached.end())
+                                         : scan.filesWithDeviceCode)
+        inactive.erase(file);
+      for (const SkippedBranch &branch : scan.skippedByClang)
+        if (project.scope.contains(branch.begin.file) && signs.bearsOnOrdering(branch))
+          reasons.emplace(branch.begin.file, compilerReason(branch, project.files));
+    }
+  }
+  for (const std::string &file : inactive)
+    if (project.scope.contains(file) && signs.hasDeviceFunction(file))
+      reasons.emplace(file, "all its device code is in branches that are off with these flags");
+}
+
 } // namespace
 
 std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Unit> units) {
@@ -94,6 +120,7 @@ std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Uni
     if (!examined.contains(file) && project.files.problem(file).empty() &&
         signs.hasDeviceCode(file))
       reasons.emplace(file, "its path names another platform, and no CUDA unit includes it");
+  addInactiveCode(project, units, examined, signs, reasons);
 
   std::vector<PassedOver> omissions;
   omissions.reserve(reasons.size());

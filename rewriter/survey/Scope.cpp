@@ -2,6 +2,7 @@
 
 #include "checks/legacy/Operations.h"
 #include "rewriter/support/Files.h"
+#include "rewriter/support/Roots.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -43,6 +44,13 @@ bool isSourceFile(llvm::StringRef path) {
                                                    ".cuh", ".cxx", ".h",   ".hh",  ".hpp", ".hxx",
                                                    ".inc", ".inl", ".ipp", ".tcc", ".tpp"};
   return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower());
+}
+
+bool isCudaSource(llvm::StringRef path) { return path.ends_with_insensitive(".cu"); }
+
+bool isHostSource(llvm::StringRef path) {
+  return llvm::is_contained({".c", ".c++", ".cc", ".cpp", ".cxx"},
+                            llvm::sys::path::extension(path).lower());
 }
 
 std::vector<std::string> toolchainFolders(const Toolchain &toolchain) {
@@ -136,6 +144,14 @@ bool Scope::isExcluded(llvm::StringRef file) const {
 
 bool Scope::isSystem(llvm::StringRef file) const {
   return llvm::any_of(system, [&](llvm::StringRef folder) { return isWithin(file, folder); });
+}
+
+bool Scope::isThirdParty(llvm::StringRef file) const {
+  if (owner.owns(file))
+    return false;
+  if (!checkout)
+    checkout.emplace(std::vector{checkoutRoot(owner.paths())});
+  return !checkout->owns(file);
 }
 
 llvm::StringRef Scope::relativePath(llvm::StringRef file) const {

@@ -21,6 +21,9 @@ public:
   bool isExcluded(llvm::StringRef file) const;
   bool isSystem(llvm::StringRef file) const;
 
+  /// Whether a file is not the project's, even taking its whole checkout and not only the paths.
+  bool isThirdParty(llvm::StringRef file) const;
+
   const Ownership &ownership() const { return owner; }
 
   /// Whether the user named this very file.
@@ -44,6 +47,7 @@ private:
   llvm::Error addFilesUnder(const std::string &folder);
 
   Ownership owner;
+  mutable std::optional<Ownership> checkout; ///< Made on demand, because it runs git.
   std::vector<std::string> system;
   std::vector<std::string> excludedPaths;
   std::vector<llvm::GlobPattern> excludedPatterns;
@@ -53,6 +57,9 @@ private:
 
 /// Whether a file's name says that it is C, C++ or CUDA.
 bool isSourceFile(llvm::StringRef path);
+/// Whether it says that it is a translation unit for nvcc, or one for a host compiler.
+bool isCudaSource(llvm::StringRef path);
+bool isHostSource(llvm::StringRef path);
 
 /// The folders of the compiler's, the toolkit's and fencelint's own headers.
 std::vector<std::string> toolchainFolders(const Toolchain &toolchain);

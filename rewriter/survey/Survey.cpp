@@ -2,6 +2,7 @@
 
 #include "checks/legacy/ProjectMacros.h"
 #include "checks/ordering/MergeFindings.h"
+#include "rewriter/survey/DeviceCodeSigns.h"
 #include "rewriter/survey/Includers.h"
 #include "rewriter/survey/Omissions.h"
 #include "rewriter/survey/Probes.h"
@@ -54,12 +55,17 @@ void confineBrokenHeaders(std::vector<Unit> &units) {
   }
 }
 
-/// With a database we know that the build does not compile such a header. It is named, and holds
-/// the run up only if the user asked for it or it has calls to migrate.
+/// With a database we know that the build does not compile such a header as CUDA; with none, the
+/// same is likely of a C++ source that has no kernel. It is named, and holds the run up only if the
+/// user asked for it or it has calls to migrate.
 std::vector<PassedOver> setAsideDeadHeaders(const Project &project, std::vector<Unit> &units) {
   std::vector<PassedOver> dead;
+  DeviceCodeSigns signs(project);
+  auto mayBeBuilt = [&](const std::string &file) {
+    return project.commands.listed().empty() && (!isHostSource(file) || signs.hasKernel(file));
+  };
   std::erase_if(units, [&](const Unit &unit) {
-    if (project.commands.listed().empty() || !unit.isLoneHeader || !unit.failed() ||
+    if (!unit.isLoneHeader || !unit.failed() || mayBeBuilt(unit.file) ||
         llvm::any_of(unit.reached, [&](const std::string &file) {
           return project.scope.isNamed(file) ||
                  (project.scope.contains(file) && project.files.mayHoldCalls(file));

@@ -44,9 +44,13 @@ void mergeTemplates(const DeviceTemplates &views, DeviceTemplates &all) {
 std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
                                      llvm::StringRef activity, const Overlay &overlay) const {
   std::vector<Pass> passes;
-  for (const auto &[unit, configuration] : requests)
+  for (const auto &[unit, configuration] : requests) {
     passes.push_back({kind, unit->command.directory,
                       parseArguments(unit->command, configuration, commands.toolchain())});
+    if (kind == Pass::Kind::Parse)
+      llvm::copy_if(unit->reached, std::back_inserter(passes.back().thirdParty),
+                    [&](const std::string &file) { return scope.isThirdParty(file); });
+  }
   std::vector<PassResult> results = runner.run(passes, activity, overlay);
   for (PassResult &result : results) {
     for (const auto &[path, hash] : result.files) {

@@ -23,12 +23,15 @@ struct Unit {
   std::vector<Finding> faults;
   DeviceTemplates templates;
   bool isLoneHeader = false; ///< No CUDA unit reaches the file, so it is read by itself.
-  /// Host code that is read only for what it makes of the headers. Its own errors do not count,
-  /// since its flags are a guess or it shares no legacy call.
+  /// It is read only for what it makes of the headers. Its own errors do not count,
+  /// since its flags are a guess or it is HIP.
   bool isBystander = false;
 
   bool isCuda() const { return command.driver != Driver::Host; }
   bool failed() const { return !errors.empty() && !isBystander; }
+  bool reachesAny(const std::set<std::string> &files) const {
+    return llvm::any_of(files, [&](const std::string &file) { return reached.contains(file); });
+  }
 };
 
 /// A template counts as instantiated if any view instantiates it.
@@ -40,6 +43,10 @@ struct Project {
   const Scope &scope;
   SourceFiles &files;
   PassRunner &runner;
+  /// Whether a unit that is missed could make an edit or a comparison wrong. If not, short cuts are
+  /// taken to find the units that include the user's files.
+  bool needsEveryIncluder = false;
+  const Scope *checkout = nullptr; ///< Where to look for those, if there is no database.
 
   struct Request {
     const Unit *unit;

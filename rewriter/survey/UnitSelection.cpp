@@ -3,14 +3,13 @@
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/DeviceCodeSigns.h"
 #include "rewriter/survey/HostUnits.h"
+#include "rewriter/survey/Neighbours.h"
 #include "rewriter/survey/Platforms.h"
 
 #include "llvm/Support/Path.h"
 
 namespace fencelint {
 namespace {
-
-bool isCudaSource(llvm::StringRef file) { return file.ends_with_insensitive(".cu"); }
 
 std::set<std::string> reachedBy(llvm::ArrayRef<Unit> units) {
   std::set<std::string> reached;
@@ -50,7 +49,8 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
   for (const CompileCommand &command : commands)
     listed.insert(realPath(command.file));
   llvm::ArrayRef<std::string> files = project.scope.files();
-  if (files.empty() || !llvm::all_of(files, [&](const std::string &file) {
+  if (project.needsEveryIncluder || files.empty() ||
+      !llvm::all_of(files, [&](const std::string &file) {
         return project.scope.isNamed(file) && listed.contains(file);
       }))
     return commands;
@@ -86,6 +86,7 @@ std::vector<Unit> selectUnits(const Project &project) {
   addUnlisted(project, units, [&](const std::string &file) {
     if (hostFiles.contains(file))
       return signs.hasDeviceCode(file);
+
     return scope.isNamed(file) || ((signs.hasDeviceCode(file) || signs.hasAtomics(file)) &&
                                    !isPathOfOtherPlatform(scope.relativePath(file)));
   });
@@ -95,6 +96,10 @@ std::vector<Unit> selectUnits(const Project &project) {
     return llvm::none_of(unit.reached,
                          [&](const std::string &file) { return scope.contains(file); });
   });
+
+  llvm::move(
+      neighboursReaching(project, {scope.files().begin(), scope.files().end()}, isCudaSource),
+      std::back_inserter(units));
 
   std::set<std::string> withCalls = reachedBy(units);
   withCalls.insert(scope.files().begin(), scope.files().end());

@@ -67,6 +67,70 @@ TEST_F(Examined, EveryDatabaseEntryIsExaminedOrNamed) {
                              HasSubstr("src/gone.cu: note: not analysed")));
 }
 
+TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
+  write("a.gpu", "#ifdef ON\n" + plainSpin + "#endif\n");
+  for (const char *command :
+       {"timeout 60 nvcc -DON -x cu -dc a.gpu", "python3 wrap.py nvcc -DON -x cu a.gpu",
+        "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu"}) {
+    describe({command});
+    EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access")) << command;
+  }
+  write("compile_commands.json", R"([{"directory": ".", "file": "a.gpu",
+      "arguments": ["bash", "-c", "nvcc -DON -x cu -c a.gpu"]}])");
+  EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
+}
+
+TEST_F(Examined, ACommandsOwnIncludePathCounts) {
+  write("settings/on.h", "");
+  write("a.cu", "#if __has_include(<on.h>)\n" + plainSpin + "#endif\n");
+  describe({"CPATH=settings nvcc -c a.cu"});
+  EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
+}
+
+TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
+  write("a.cu", "__global__ void k() {}\n");
+  describe({"nvcc $FLAGS -c a.cu"});
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("'$FLAGS', which only a shell could expand"));
+}
+
+TEST_F(Examined, DeviceCodeThatNoPassReadsIsNamed) {
+  write("gcc.cu", "__global__ void first() {}\n#if __GNUC__ >= 8\n" + plainSpin + "#endif\n");
+  write("other.cu", "#ifdef __clang__\n__global__ void k() {}\n#else\n" + plainSpin + "#endif\n");
+  write("off.cu", "#ifdef USE_GPU\n" + plainSpin + "#endif\n");
+  write("fine.cu", "#ifndef __clang__\n#define HINT __restrict__\n#endif\n__global__ void k() {}\n"
+                   "#ifdef TRACE\n__global__ void trace() {}\n#endif\n");
+  EXPECT_THAT(exits(0, {"check"}),
+              testing::AllOf(HasSubstr("gcc.cu: the branch at line 2 depends on the compiler"),
+                             HasSubstr("other.cu: the branch at line 3 depends on the compiler"),
+                             HasSubstr("off.cu: all its device code is in branches that are off"),
+                             Not(HasSubstr("fine.cu"))));
+}
+
+TEST_F(Examined, AHostSourceThatOnlyLooksLikeCudaIsNoError) {
+  write("a.cu", "__global__ void k() {}\n");
+  write("sum.cpp", "#include <some/library.h>\nint blockIdx;\n");
+  EXPECT_THAT(exits(0, {"check"}), HasSubstr("passed over sum.cpp"));
+  write("sum.cpp", "#include <some/library.h>\n__global__ void k() {}\n");
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("sum.cpp: note: not analysed"));
+}
+
+TEST_F(Examined, EachFolderNeedsASource) {
+  write("gpu/a.cu", "__global__ void k() {}\n");
+  write("cpu/a.cpp", "int main() {}\n");
+  write("empty/README", "");
+  exits(0, {"check", "gpu", "cpu"});
+  EXPECT_THAT(exits(2, {"check", "gpu", "empty"}), HasSubstr("examine in 'empty'"));
+}
+
+TEST_F(Examined, AThirdPartysUncalledFunctionCountsOnlyIfItCallsTheProjects) {
+  git({"init", "-q"});
+  write(".gitignore", "library/\n");
+  write("library/run.h", "__device__ void run(int *flag) { wait(flag); }\n");
+  write("a.cu",
+        "__device__ void wait(int *flag) { while (*flag == 0) {} }\n#include \"library/run.h\"\n");
+  EXPECT_THAT(exits(1, {"check"}), testing::ContainsRegex("a.cu:1:.*plain-access"));
+}
+
 TEST_F(Examined, AKernelThatWasGivenUpOnFailsUntilItIsAcceptedByName) {
   write("a.cu", tooLargeToAnalyse());
   EXPECT_THAT(exits(2, {"check"}), testing::AllOf(HasSubstr("[fencelint-not-analysed]"),

@@ -24,6 +24,26 @@ TEST_F(TrialParse, AHostFileHasASayWithOrWithoutADatabase) {
   EXPECT_EQ(read("count.h"), sharedHeader);
 }
 
+TEST_F(TrialParse, AHostFileOutsideThePathsHasASayToo) {
+  write("include/count.h", sharedHeader);
+  write("src/host.cpp", "#include \"count.h\"\nint scoped;\n");
+  EXPECT_THAT(exits(1, {"migrate", "include"}), HasSubstr("src/host.cpp would no longer compile"));
+  EXPECT_EQ(read("include/count.h"), sharedHeader);
+}
+
+TEST_F(TrialParse, SoHasAUnitOutsideThemThatIncludesAFileIndirectly) {
+  std::string generic = "template <class T> __device__ void count(T *p) { atomicAdd(p, 1); }\n"
+                        "__global__ void small(int *p) { count(p); }\n";
+  write("lib/count.cu", generic);
+  write("app/all.cuh", "#include \"../lib/count.cu\"\n");
+  write("app/main.cu", "__device__ void atomicAdd(long long *, int) {}\n#include \"all.cuh\"\n"
+                       "__global__ void large(long long *p) { count(p); }\n");
+  EXPECT_THAT(exits(1, {"migrate", "lib"}), HasSubstr("disagree"));
+  describe({"nvcc -c lib/count.cu", "nvcc -c app/main.cu"});
+  EXPECT_THAT(exits(1, {"migrate", "lib/count.cu"}), HasSubstr("disagree"));
+  EXPECT_EQ(read("lib/count.cu"), generic);
+}
+
 TEST_F(TrialParse, AHostFileThatWasBrokenBeforeStopsNothing) {
   write("count.h", sharedHeader);
   write("a.cu", "#include \"count.h\"\n");

@@ -92,14 +92,32 @@ TEST_F(Verify, ComparesTheBranchesOfTheRealBuild) {
 
 TEST_F(Verify, NvccDoesNotStandInForAnotherKindOfCompiler) {
   write("a.cu", legacy);
-  for (const char *command :
-       {"nvc++ -cuda -gpu=cc80 -c a.cu", "hipcc -c a.cu", "/gone/clang++ -c a.cu"}) {
+  for (const char *command : {"nvc++ -cuda -gpu=cc80 -c a.cu", "hipcc -c a.cu",
+                              "clang++ -x hip -c a.cu", "/gone/clang++ -c a.cu"}) {
     describe({command});
     EXPECT_THAT(exits(2, {"migrate", "--verify"}),
                 testing::AllOf(HasSubstr("its compiler "), Not(HasSubstr("identical"))))
         << command;
     EXPECT_EQ(read("a.cu"), legacy);
   }
+}
+
+TEST_F(Verify, AHeaderThatHipCompilesTooIsNotIdentical) {
+  write("value.h", "#define VALUE 1\n");
+  for (const char *file : {"a.cu", "b.cpp"})
+    write(file, "#include \"value.h\"\n__global__ void k(int *p) { *p = VALUE; }\n");
+  describe({"nvcc -c a.cu", "hipcc -c b.cpp"});
+  git({"init", "-q"});
+  git({"add", "."});
+  git({"commit", "-qm", "first"});
+  write("value.h", "#define VALUE (1)\n");
+  EXPECT_THAT(exits(2, {"verify", "--since", "HEAD"}), HasSubstr("its compiler is 'hipcc'"));
+}
+
+TEST_F(Verify, ACommandsOwnHostCompilerIsUsed) {
+  write("a.cu", legacy);
+  describe({"NVCC_CCBIN=/gone/g++ nvcc -c a.cu"});
+  EXPECT_THAT(exits(2, {"migrate", "--verify"}), HasSubstr("host compiler"));
 }
 
 TEST_F(Verify, NoNameOrFlagReachesNvccsShellAsCode) {

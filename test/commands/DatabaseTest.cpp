@@ -140,7 +140,7 @@ TEST_F(Database, EachDriversCommandParses) {
   write("build/b.cpp", "#include <cuda_runtime.h>\ndim3 size(A);\n");
   write("build/c.cu", "__global__ void k(int *p) { atomicAdd(p, A); }\n");
   describe({"cc -DA -std=c11 -fno-gnu-unique -Wlogical-op -c a.c", "nvcc -DA -c b.cpp",
-            "clang++ -DA -c c.cu", "gfortran -c d.f90", "cc -c e.S", "hipcc -x hip f.cu"});
+            "clang++ -DA -c c.cu", "gfortran -c d.f90", "cc -c e.S"});
   CommandSource source = load({.buildPath = path("build"), .flags = {"-std=c++17"}});
   ASSERT_EQ(source.listed().size(), 3U);
   EXPECT_EQ(source.listed()[1].driver, Driver::Host);

@@ -82,6 +82,14 @@ TEST_F(PreCommit, TellsHostCodeFromDeviceCodeInAnOrdinaryHeader) {
   EXPECT_THAT(commit(1), HasSubstr("device.h:1:"));
 }
 
+TEST_F(PreCommit, KnowsTheProjectsOwnMacrosForDeviceCode) {
+  adopt("id: fencelint");
+  write("user/port.h", "#define DEVICE __device__ inline\n");
+  write("user/wait.h",
+        "#include \"port.h\"\nDEVICE void wait(int *flag) { while (*flag == 0) {} }\n");
+  EXPECT_THAT(commit(1), HasSubstr("wait.h:2:"));
+}
+
 TEST_F(PreCommit, PassesOnOptionsAndCompilerFlags) {
   adopt("{id: fencelint, args: [--checks=-fencelint-legacy-fence, --, -DONE=1, -include, two.h]}");
   write("user/two.h", "#define TWO 2\n");

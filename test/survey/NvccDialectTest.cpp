@@ -83,6 +83,10 @@ TEST_F(NvccDialect, AFunctionThatIsStaticOnlyInItsDefinition) {
                  "*p = one() + two();");
 }
 
+TEST_F(NvccDialect, AMacrosParameterMayBeCalledPragma) {
+  expectMigrates("#define TEXT(pragma) #pragma", "*p = sizeof TEXT(unroll);");
+}
+
 TEST_F(NvccDialect, MisplacedQualifiers) {
   expectMigrates(
       "typedef int Index;\n__device__ int first(const __restrict__ Index *all) { return *all; }",
