@@ -65,7 +65,7 @@ llvm::Expected<int> verifyProposal(const Options &options, const Project &projec
       return proposal.plan.changes() == exact->changes()
                  ? nothingToReport
                  : build(proposal.plan.changes(), reportBuilds);
-    if (!respellAsFunctions(comparisons.differing(), survey.sites))
+    if (!respellAsFunctions(project, comparisons.differing(), survey.sites))
       return verdict;
     report.clear();
     if (llvm::Error error = propose(options, project, survey).moveInto(proposal))
@@ -73,11 +73,11 @@ llvm::Expected<int> verifyProposal(const Options &options, const Project &projec
   }
 }
 
-void printRespelled(const Sites &sites, llvm::raw_ostream &out) {
+void printRespelled(const Findings &findings, const Sites &sites, llvm::raw_ostream &out) {
   std::set<std::string> files;
-  for (const auto &[at, site] : sites)
-    if (site.asFunction)
-      files.insert(printablePath(at.file));
+  for (const Finding &call : findings.list)
+    if (!call.edits.empty() && sites.at(call.at).asFunction)
+      files.insert(printablePath(call.at.file));
   for (const std::string &file : files)
     out << file
         << ": calls are spelled as functions, because 'atomic_ref' changed the machine code\n";
@@ -173,7 +173,7 @@ llvm::Expected<int> migrate(const Options &options) {
   printChanges(options, findings, mending, changes, write, summary);
   printAccount(survey, findings, summary);
   if (*verdict == nothingToReport)
-    printRespelled(survey.sites, summary);
+    printRespelled(findings, survey.sites, summary);
   summary << proof;
   if (*verdict != nothingToReport)
     summary << "nothing was written; --exclude or NOLINT leaves out what is in the way\n";

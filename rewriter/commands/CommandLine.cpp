@@ -11,6 +11,16 @@
 
 namespace fencelint {
 
+namespace {
+
+bool mayBeCompiler(llvm::StringRef program) {
+  llvm::StringRef name = llvm::sys::path::filename(program);
+  return name.contains("cc") || name.contains("++") || name.contains("clang") ||
+         name.starts_with("crosstool");
+}
+
+} // namespace
+
 // LLVM's tokenizers take a backslash for an escape even in single quotes.
 std::vector<std::string> splitShellWords(llvm::StringRef text) {
   std::vector<std::string> words;
@@ -22,7 +32,9 @@ std::vector<std::string> splitShellWords(llvm::StringRef text) {
       text = text.drop_front();
       continue;
     }
-    if (!quote && llvm::isSpace(next)) {
+    if (!quote && (llvm::isSpace(next) || next == ';')) {
+      if (next == ';')
+        words.emplace_back(";");
       inWord = false;
       continue;
     }
@@ -68,9 +80,10 @@ llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command
   }
   // Whatever else stands before nvcc, such as `timeout 60` or a script, launches it.
   llvm::ArrayRef<std::string> fromNvcc = command.drop_until([](llvm::StringRef word) {
-    return !word.contains('=') && llvm::sys::path::filename(word) == "nvcc";
+    return !word.starts_with("-") && !word.contains('=') &&
+           llvm::sys::path::filename(word) == "nvcc";
   });
-  return fromNvcc.size() > 1 ? fromNvcc : command;
+  return fromNvcc.size() > 1 && !mayBeCompiler(command.front()) ? fromNvcc : command;
 }
 
 llvm::StringRef withoutByteOrderMark(llvm::StringRef text) {

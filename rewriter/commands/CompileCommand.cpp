@@ -119,6 +119,12 @@ std::string architectureList(const CompileCommand &command, const std::string &a
   return llvm::join(built, ",");
 }
 
+std::vector<std::string> deviceTargets(const CompileCommand &command) {
+  if (command.isHip && command.architectures.empty())
+    return {"HIP"};
+  return command.architectures;
+}
+
 void makeRelocatable(CompileCommand &command) {
   command.buildFlags.emplace_back("-rdc=true");
   append(command.parseFlags, {"-fgpu-rdc", "-D__CUDACC_RDC__"});

@@ -27,7 +27,13 @@ struct CompileCommand {
   std::string otherCompiler;
   bool isHip = false;  ///< It has device code even where it is read as plain C++.
   std::string problem; ///< Why some of the flags are unknown; empty if none is.
+
+  bool hasDeviceCode() const { return driver != Driver::Host || isHip; }
 };
+
+/// What there is to compare of a command: its architectures, or else "HIP". Nothing can build that,
+/// which keeps its device code from passing as identical.
+std::vector<std::string> deviceTargets(const CompileCommand &command);
 
 /// What Clang parses a file as, unless its flags name another standard.
 inline constexpr const char *parsersStandard = "gnu++17";

@@ -66,12 +66,14 @@ llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
 
 std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
                                       llvm::ArrayRef<std::string> command) {
-  if (command.size() == 3 && command[1] == "-c" && llvm::StringRef(command[0]).ends_with("sh"))
+  if (command.size() == 3 && command[0].ends_with("sh") && command[1].starts_with("-") &&
+      command[1].ends_with("c"))
     return entryFor(directory, file, splitShellWords(command[2]));
   std::optional<DatabaseEntry> first;
   std::map<std::string, std::string> exported;
   for (std::string folder = directory.str(); !command.empty();) {
-    llvm::ArrayRef<std::string> step = command.take_while([](auto &word) { return word != "&&"; });
+    llvm::ArrayRef<std::string> step =
+        command.take_while([](auto &word) { return word != "&&" && word != ";"; });
     command = command.drop_front(std::min(step.size() + 1, command.size()));
     if (step.size() == 2 && step.front() == "cd") {
       folder = absolutePath(step.back(), folder);

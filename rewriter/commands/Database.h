@@ -18,7 +18,7 @@ struct DatabaseEntry {
   std::map<std::string, std::string> variables; ///< What the command sets for its compiler.
 };
 
-/// The entry for a command, which may be a list joined by `&&` and may start with launchers.
+/// The entry for a command, which may be a list joined by `&&` or `;` and may start with launchers.
 /// Nothing if it runs no program, as for the phony edges that `ninja -t compdb` lists.
 std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
                                       llvm::ArrayRef<std::string> command);

@@ -42,7 +42,8 @@ void readOwnVariables(FlagTranslator &flags, const DatabaseEntry &entry, bool by
 
 bool needsShell(llvm::StringRef word) {
   word.consume_front("-I");
-  return word.starts_with("$") || word.starts_with("`");
+  bool isForLoader = word.starts_with("$ORIGIN") || word.starts_with("${ORIGIN}");
+  return (word.starts_with("$") && !isForLoader) || word.starts_with("`");
 }
 
 std::string hostCompilerOfNvcc(const FlagTranslator &flags, const DatabaseEntry &entry) {

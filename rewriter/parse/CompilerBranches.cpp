@@ -7,10 +7,14 @@ namespace {
 
 using namespace clang;
 
-bool differsFromNvcc(const Token &macro) {
+bool isClangsOwn(const Token &macro) {
   StringRef name = macro.getIdentifierInfo()->getName();
-  return name.starts_with("__clang_") || name.starts_with("__GNUC_") ||
-         llvm::is_contained({"__CUDA__", "__NVPTX__", "__CUDACC_VER_BUILD__"}, name);
+  return name.starts_with("__clang_") || name == "__CUDA__" || name == "__NVPTX__";
+}
+
+bool hasOtherValueInNvcc(const Token &macro) {
+  StringRef name = macro.getIdentifierInfo()->getName();
+  return isClangsOwn(macro) || name.starts_with("__GNUC_") || name == "__CUDACC_VER_BUILD__";
 }
 
 class Watcher : public PPCallbacks {
@@ -20,13 +24,13 @@ public:
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
-    sawCompilerMacro |= preprocessor.isParsingIfOrElifDirective() && differsFromNvcc(name);
+    sawCompilerMacro |= preprocessor.isParsingIfOrElifDirective() && hasOtherValueInNvcc(name);
   }
   void Defined(const Token &name, const MacroDefinition &, SourceRange) override {
-    sawCompilerMacro |= differsFromNvcc(name);
+    sawCompilerMacro |= isClangsOwn(name);
   }
   void Ifdef(SourceLocation at, const Token &name, const MacroDefinition &) override {
-    sawCompilerMacro = differsFromNvcc(name);
+    sawCompilerMacro = isClangsOwn(name);
     meet(at);
   }
   void Ifndef(SourceLocation at, const Token &name, const MacroDefinition &macro) override {

@@ -9,11 +9,9 @@ std::vector<BuildJob> jobsAffectedBy(llvm::ArrayRef<FileChange> changes,
     if (llvm::none_of(changes,
                       [&](const FileChange &change) { return unit.reached.contains(change.path); }))
       continue;
-    // This job can only fail, which keeps the unit's device code from passing as identical.
-    if (!unit.isCuda() && unit.command.isHip)
-      jobs.push_back({unit.command, {"HIP"}});
-    for (const std::string &architecture : unit.command.architectures)
-      jobs.push_back({unit.command, {architecture}, /*optional=*/unit.isBystander});
+    for (const std::string &architecture : deviceTargets(unit.command))
+      jobs.push_back(
+          {unit.command, {architecture}, /*optional=*/unit.isBystander && unit.isCuda()});
     for (const Configuration &probe : unit.probes)
       jobs.push_back({unit.command, probe, /*optional=*/true});
   }

@@ -12,6 +12,6 @@ namespace fencelint {
 
 /// Has the calls in each unit's own file spelled as functions or, if they are already, those in its
 /// headers too. Returns whether any call is now spelled differently.
-bool respellAsFunctions(llvm::ArrayRef<const Unit *> units, Sites &sites);
+bool respellAsFunctions(const Project &project, llvm::ArrayRef<const Unit *> units, Sites &sites);
 
 } // namespace fencelint

@@ -61,11 +61,16 @@ void confineBrokenHeaders(std::vector<Unit> &units) {
 std::vector<PassedOver> setAsideDeadHeaders(const Project &project, std::vector<Unit> &units) {
   std::vector<PassedOver> dead;
   DeviceCodeSigns signs(project);
-  auto mayBeBuilt = [&](const std::string &file) {
-    return project.commands.listed().empty() && (!isHostSource(file) || signs.hasKernel(file));
+  auto mayBeBuilt = [&](const Unit &unit) {
+    return project.commands.listed().empty() &&
+           (!isHostSource(unit.file) || llvm::any_of(unit.reached, [&](const std::string &file) {
+             return file == unit.file
+                        ? signs.hasKernel(file)
+                        : project.scope.contains(file) && signs.hasDeviceFunction(file);
+           }));
   };
   std::erase_if(units, [&](const Unit &unit) {
-    if (!unit.isLoneHeader || !unit.failed() || mayBeBuilt(unit.file) ||
+    if (!unit.isLoneHeader || !unit.failed() || mayBeBuilt(unit) ||
         llvm::any_of(unit.reached, [&](const std::string &file) {
           return project.scope.isNamed(file) ||
                  (project.scope.contains(file) && project.files.mayHoldCalls(file));

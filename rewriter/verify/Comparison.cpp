@@ -31,7 +31,7 @@ struct JobState {
 
 bool needsBuilding(const ComparisonJob &job) {
   return job.units[Before] && job.units[After] && !job.configuration.architecture.empty() &&
-         (job.units[After]->command.driver != Driver::Host || job.units[After]->command.isHip);
+         job.units[After]->command.hasDeviceCode();
 }
 
 JobResult judge(const ComparisonJob &job, const PerVersion<Attempt> &attempts) {

@@ -99,8 +99,7 @@ private:
         return error;
     }
     for (const CompileCommand &command : commands.listed())
-      if (std::optional<Place> place = locate(command.file);
-          place && command.driver != Driver::Host)
+      if (std::optional<Place> place = locate(command.file); place && command.hasDeviceCode())
         names.insert(place->rest);
     for (const std::string &name : names)
       addJobs({roots[Before] + name, roots[After] + name});
@@ -110,7 +109,7 @@ private:
   std::vector<CompileCommand> commandsFor(const PerVersion<std::string> &files) {
     if (listedByFile.empty())
       for (const CompileCommand &command : commands.listed())
-        if (command.driver != Driver::Host)
+        if (command.hasDeviceCode())
           listedByFile[realPath(command.file)].push_back(command);
     for (Version version : {After, Before})
       if (auto found = listedByFile.find(realPath(files[version])); found != listedByFile.end())
@@ -127,7 +126,7 @@ private:
       for (Version version : {Before, After})
         if (fs::exists(files[version]))
           job.units[version] = unitFor(command, files[version], version);
-      for (const std::string &architecture : command.architectures) {
+      for (const std::string &architecture : deviceTargets(command)) {
         job.configuration = {architecture};
         jobs.push_back(job);
       }

@@ -71,12 +71,15 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
   write("a.gpu", "#ifdef ON\n" + plainSpin + "#endif\n");
   for (const char *command :
        {"timeout 60 nvcc -DON -x cu -dc a.gpu", "python3 wrap.py nvcc -DON -x cu a.gpu",
-        "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu"}) {
+        "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu",
+        "export A=1; nvcc -DON -x cu -c a.gpu",
+        "nvcc_wrapper -DON -Iport/nvcc -I port/nvcc -x cu -c a.gpu",
+        "nvcc -DON -Xlinker -rpath -Xlinker '$ORIGIN' -x cu a.gpu"}) {
     describe({command});
     EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access")) << command;
   }
   write("compile_commands.json", R"([{"directory": ".", "file": "a.gpu",
-      "arguments": ["bash", "-c", "nvcc -DON -x cu -c a.gpu"]}])");
+      "arguments": ["bash", "-ec", "nvcc -DON -x cu -c a.gpu"]}])");
   EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
 }
 
@@ -98,7 +101,7 @@ TEST_F(Examined, DeviceCodeThatNoPassReadsIsNamed) {
   write("other.cu", "#ifdef __clang__\n__global__ void k() {}\n#else\n" + plainSpin + "#endif\n");
   write("off.cu", "#ifdef USE_GPU\n" + plainSpin + "#endif\n");
   write("fine.cu", "#ifndef __clang__\n#define HINT __restrict__\n#endif\n__global__ void k() {}\n"
-                   "#ifdef TRACE\n__global__ void trace() {}\n#endif\n");
+                   "#ifndef __GNUC__\n__global__ void trace() {}\n#endif\n");
   EXPECT_THAT(exits(0, {"check"}),
               testing::AllOf(HasSubstr("gcc.cu: the branch at line 2 depends on the compiler"),
                              HasSubstr("other.cu: the branch at line 3 depends on the compiler"),
@@ -111,6 +114,9 @@ TEST_F(Examined, AHostSourceThatOnlyLooksLikeCudaIsNoError) {
   write("sum.cpp", "#include <some/library.h>\nint blockIdx;\n");
   EXPECT_THAT(exits(0, {"check"}), HasSubstr("passed over sum.cpp"));
   write("sum.cpp", "#include <some/library.h>\n__global__ void k() {}\n");
+  EXPECT_THAT(exits(2, {"check"}), HasSubstr("sum.cpp: note: not analysed"));
+  write("spin.cuh", plainSpin);
+  write("sum.cpp", "#include <some/library.h>\n#include \"spin.cuh\"\nint blockIdx;\n");
   EXPECT_THAT(exits(2, {"check"}), HasSubstr("sum.cpp: note: not analysed"));
 }
 

@@ -112,6 +112,9 @@ TEST_F(Verify, AHeaderThatHipCompilesTooIsNotIdentical) {
   git({"commit", "-qm", "first"});
   write("value.h", "#define VALUE (1)\n");
   EXPECT_THAT(exits(2, {"verify", "--since", "HEAD"}), HasSubstr("its compiler is 'hipcc'"));
+  git({"worktree", "add", "-q", "old"});
+  EXPECT_THAT(exits(2, {"verify", "old/b.cpp", "b.cpp", "-p", "."}),
+              HasSubstr("its compiler is 'hipcc'"));
 }
 
 TEST_F(Verify, ACommandsOwnHostCompilerIsUsed) {

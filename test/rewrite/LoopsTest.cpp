@@ -134,6 +134,14 @@ TEST_F(Respelling, AFileWhoseCodeWouldChangeGetsFunctionsAndItsHeadersDoNot) {
     EXPECT_THAT(read(file), testing::HasSubstr("scoped::atomic_ref(*n, ")) << file;
 }
 
+TEST_F(Respelling, NoFunctionIsNamedLikeAMacroOfAnyBranch) {
+  std::string text = "#ifdef PORTABLE\n#define atomic_add(p, v) (*(p) += (v))\n#endif\n" +
+                     crowdedKernel("atomicAdd(a, 1)");
+  write("a.cu", text);
+  EXPECT_THAT(fencelint({"migrate", "--verify"}).out, testing::HasSubstr("machine code differs"));
+  EXPECT_EQ(read("a.cu"), text);
+}
+
 TEST_F(Respelling, AHeaderFollowsIfItsIncluderWasNotEnough) {
   write("crowded.cuh", crowdedKernel("atomicAdd(a, 1)"));
   write("a.cu", "#include \"crowded.cuh\"\n" + std::string(helper));
