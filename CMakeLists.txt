@@ -29,8 +29,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Otherwise CMake pads that path with an empty entry, which the loader takes for the current folder.
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
+option(FENCELINT_BUILD_LANGUAGE_SERVER "Build fencelint-clangd, which needs gRPC and protobuf" ON)
 option(FENCELINT_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/Targets.cmake)
+include(cmake/Layers.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(rewriter)

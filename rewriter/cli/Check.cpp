@@ -1,8 +1,10 @@
+// `fencelint check`.
+
+#include "rewriter/cli/BaselineGate.h"
 #include "rewriter/cli/Commands.h"
-#include "rewriter/cli/Gate.h"
+#include "rewriter/cli/ProjectContext.h"
 #include "rewriter/cli/Report.h"
-#include "rewriter/cli/Workbench.h"
-#include "rewriter/plan/Mending.h"
+#include "rewriter/plan/FixSelection.h"
 #include "rewriter/report/RunCoverage.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -16,7 +18,7 @@ void keepOnly(const std::vector<Result> &results, Findings &findings) {
   for (const Result &result : results)
     kept.emplace(result.finding.at, result.finding.check);
   for (std::vector<Finding> *list : {&findings.list, &findings.faults, &findings.unsupported,
-                                     &findings.slack, &findings.notAnalysed})
+                                     &findings.tightenings, &findings.notAnalysed})
     std::erase_if(
         *list, [&](const Finding &finding) { return !kept.contains({finding.at, finding.check}); });
 }
@@ -47,7 +49,7 @@ void printResults(const Options &options, std::vector<Result> results, const Sur
 }
 
 void printAsides(const Options &options, const Survey &survey, const Toolchain &toolchain,
-                 const Gate &gate) {
+                 const BaselineGate &gate) {
   // GitHub reads commands from standard error too, so users' text goes only through its escapes.
   if (options.format == "github") {
     for (const std::string &remark : gate.remarks())
@@ -68,24 +70,25 @@ void printSummary(const Survey &survey, const Findings &findings, SourceFiles &f
   if (!findings.faults.empty())
     llvm::errs() << counted(findings.faults.size(), "ordering fault")
                  << "; 'fencelint migrate --repair' mends "
-                 << mend(findings, survey.sites, files, {.repair = true}).mended << '\n';
-  if (!findings.slack.empty())
-    llvm::errs() << counted(findings.slack.size(), "tightening")
+                 << selectFixes(findings, survey.sites, files, {.repair = true}).mended << '\n';
+  if (!findings.tightenings.empty())
+    llvm::errs() << counted(findings.tightenings.size(), "tightening")
                  << "; 'fencelint migrate --tighten' makes "
-                 << mend(findings, survey.sites, files, {.tighten = true}).tightened << '\n';
+                 << selectFixes(findings, survey.sites, files, {.tighten = true}).tightened << '\n';
   printAccount(survey, findings, llvm::errs());
 }
 
 } // namespace
 
 llvm::Expected<int> check(const Options &options) {
-  llvm::Expected<Gate> gate = Gate::open(options);
+  llvm::Expected<BaselineGate> gate = BaselineGate::open(options);
   if (!gate)
     return gate.takeError();
-  llvm::Expected<Workbench> workbench = Workbench::open(options, Workbench::ThirdParty::Ignore);
-  if (!workbench)
-    return workbench.takeError();
-  Project project = workbench->project();
+  llvm::Expected<ProjectContext> context =
+      ProjectContext::open(options, ProjectContext::ThirdParty::Ignore);
+  if (!context)
+    return context.takeError();
+  Project project = context->project();
   Survey survey = surveyProject(project, options.despiteErrors);
   if (llvm::Error error = requireSomethingExamined(survey, project))
     return error;
@@ -99,10 +102,10 @@ llvm::Expected<int> check(const Options &options) {
   llvm::append_range(all, findings.comments);
   llvm::append_range(all, findings.faults);
   llvm::append_range(all, findings.unsupported);
-  llvm::append_range(all, findings.slack);
+  llvm::append_range(all, findings.tightenings);
   llvm::append_range(all, findings.notAnalysed);
   sortForReport(all);
-  RunCoverage coverage(survey, project.scope, selection, !options.exclusions.empty());
+  RunCoverage coverage(survey, project.pathFilter, selection, !options.exclusions.empty());
   llvm::Expected<std::vector<Result>> results = gate->pass(all, project.files, coverage);
   if (!results)
     return results.takeError();

@@ -1,3 +1,5 @@
+// The subcommands, and their exit statuses.
+
 #pragma once
 
 #include "rewriter/cli/Options.h"

@@ -1,3 +1,5 @@
+// `fencelint explain`.
+
 #include "rewriter/cli/Commands.h"
 #include "rewriter/report/CheckPages.h"
 

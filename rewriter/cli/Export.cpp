@@ -1,6 +1,8 @@
+// `fencelint export-commands`.
+
 #include "rewriter/cli/Commands.h"
-#include "rewriter/cli/Workbench.h"
-#include "rewriter/commands/ExportCommands.h"
+#include "rewriter/cli/ProjectContext.h"
+#include "rewriter/compdb/ExportCommands.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -8,13 +10,14 @@
 namespace fencelint {
 
 llvm::Expected<int> exportDatabase(const Options &options) {
-  llvm::Expected<Workbench> workbench = Workbench::open(options, Workbench::ThirdParty::Ignore);
-  if (!workbench)
-    return workbench.takeError();
-  Project project = workbench->project();
+  llvm::Expected<ProjectContext> context =
+      ProjectContext::open(options, ProjectContext::ThirdParty::Ignore);
+  if (!context)
+    return context.takeError();
+  Project project = context->project();
   std::vector<CompileCommand> commands = project.commands.listed();
   if (commands.empty())
-    for (const std::string &file : project.scope.files())
+    for (const std::string &file : project.pathFilter.files())
       if (file.ends_with(".cu"))
         commands.push_back(project.commands.inferred(file));
   std::string database = exportCommands(commands, project.commands.toolchain());

@@ -1,4 +1,6 @@
-#include "checks/model/litmus/Litmus.h"
+// `fencelint litmus`.
+
+#include "checks/ptx/litmus/Litmus.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/support/Files.h"
 

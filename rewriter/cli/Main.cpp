@@ -1,4 +1,6 @@
-#include "checks/text/Printable.h"
+// Runs the subcommand that the arguments name.
+
+#include "checks/core/Printable.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/support/Interrupts.h"
 

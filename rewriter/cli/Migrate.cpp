@@ -1,11 +1,13 @@
-#include "checks/CheckNames.h"
+// `fencelint migrate`.
+
+#include "checks/core/CheckNames.h"
 #include "rewriter/cli/Commands.h"
+#include "rewriter/cli/ProjectContext.h"
 #include "rewriter/cli/Report.h"
-#include "rewriter/cli/Workbench.h"
 #include "rewriter/diff/UnifiedDiff.h"
 #include "rewriter/plan/Commit.h"
 #include "rewriter/plan/EditPlan.h"
-#include "rewriter/plan/Mending.h"
+#include "rewriter/plan/FixSelection.h"
 #include "rewriter/plan/Respelling.h"
 #include "rewriter/plan/Staging.h"
 #include "rewriter/plan/TrialParse.h"
@@ -21,7 +23,7 @@ namespace {
 /// The edits that a run would make, and what they leave.
 struct Proposal {
   Findings findings;
-  Mending mending;
+  FixSelection selected;
   EditPlan plan;
 };
 
@@ -36,11 +38,11 @@ llvm::Expected<Proposal> propose(const Options &options, const Project &project,
   Grades grades{options.repair, options.tighten};
   if (llvm::Error error = dropUnsafeFixes(findings, grades, survey, project))
     return error;
-  Mending mending = mend(findings, survey.sites, project.files, grades);
-  llvm::Expected<EditPlan> plan = EditPlan::create(mending.fixes, project.files);
+  FixSelection selected = selectFixes(findings, survey.sites, project.files, grades);
+  llvm::Expected<EditPlan> plan = EditPlan::create(selected.fixes, project.files);
   if (!plan)
     return plan.takeError();
-  return Proposal{std::move(findings), std::move(mending), std::move(*plan)};
+  return Proposal{std::move(findings), std::move(selected), std::move(*plan)};
 }
 
 /// The exact rewrites must keep the machine code. Repairs and tightenings are meant to change it,
@@ -73,7 +75,7 @@ llvm::Expected<int> verifyProposal(const Options &options, const Project &projec
   }
 }
 
-void printRespelled(const Findings &findings, const Sites &sites, llvm::raw_ostream &out) {
+void printRespelled(const Findings &findings, const edit::Sites &sites, llvm::raw_ostream &out) {
   std::set<std::string> files;
   for (const Finding &call : findings.list)
     if (!call.edits.empty() && sites.at(call.at).asFunction)
@@ -85,10 +87,10 @@ void printRespelled(const Findings &findings, const Sites &sites, llvm::raw_ostr
 
 /// What a run that was killed has left, in the project and among the temporary files.
 void clearLeftovers(const Project &project, const Survey &survey) {
-  std::vector<std::string> files = project.scope.files();
+  std::vector<std::string> files = project.pathFilter.files();
   for (const Unit &unit : survey.units)
     llvm::copy_if(unit.reached, std::back_inserter(files), [&](const std::string &file) {
-      return !isSourceFile(file) && project.scope.contains(file);
+      return !isSourceFile(file) && project.pathFilter.contains(file);
     });
   removeAbandonedStaging(files);
   TemporaryFolder::removeAbandoned();
@@ -103,7 +105,7 @@ std::vector<Finding> movedBy(const EditPlan &plan, std::vector<Finding> findings
   return findings;
 }
 
-void printChanges(const Options &options, const Findings &findings, const Mending &mending,
+void printChanges(const Options &options, const Findings &findings, const FixSelection &selected,
                   llvm::ArrayRef<FileChange> changes, bool written, llvm::raw_ostream &out) {
   size_t calls =
       llvm::count_if(findings.list, [](const Finding &call) { return !call.edits.empty(); });
@@ -111,14 +113,14 @@ void printChanges(const Options &options, const Findings &findings, const Mendin
       << counted(changes.size(), "file") << '\n';
   for (const FileChange &change : changes)
     out << "  " << printablePath(change.path) << '\n';
-  if (mending.mended != 0)
-    out << (written ? "repaired " : "would repair ") << counted(mending.mended, "ordering fault")
+  if (selected.mended != 0)
+    out << (written ? "repaired " : "would repair ") << counted(selected.mended, "ordering fault")
         << (options.verify ? "; machine code is compared without the repairs\n" : "\n");
-  if (size_t left = findings.faults.size() - mending.mended; left != 0)
+  if (size_t left = findings.faults.size() - selected.mended; left != 0)
     out << "left " << counted(left, "ordering fault")
         << (options.repair ? " with no safe edit; see the notes\n" : "; see --repair\n");
-  if (mending.tightened != 0)
-    out << (written ? "made " : "would make ") << counted(mending.tightened, "tightening")
+  if (selected.tightened != 0)
+    out << (written ? "made " : "would make ") << counted(selected.tightened, "tightening")
         << (options.verify ? "; machine code is compared without them\n" : "\n");
 }
 
@@ -131,10 +133,11 @@ void printIncludeAdvice(const Toolchain &toolchain, llvm::raw_ostream &out) {
 } // namespace
 
 llvm::Expected<int> migrate(const Options &options) {
-  llvm::Expected<Workbench> workbench = Workbench::open(options, Workbench::ThirdParty::Ignore);
-  if (!workbench)
-    return workbench.takeError();
-  Project project = workbench->project();
+  llvm::Expected<ProjectContext> context =
+      ProjectContext::open(options, ProjectContext::ThirdParty::Ignore);
+  if (!context)
+    return context.takeError();
+  Project project = context->project();
   const Toolchain &toolchain = project.commands.toolchain();
   Survey survey = surveyProject(project, options.despiteErrors);
   if (llvm::Error error = requireSomethingExamined(survey, project))
@@ -152,15 +155,15 @@ llvm::Expected<int> migrate(const Options &options) {
   if (!verdict)
     return verdict.takeError();
 
-  auto &[findings, mending, plan] = *proposal;
+  auto &[findings, selected, plan] = *proposal;
   llvm::ArrayRef<FileChange> changes = plan.changes();
   bool write = !options.diff && *verdict == nothingToReport;
   if (llvm::Error error = write ? commitChanges(changes) : llvm::Error::success())
     return error;
-  for (Finding &finding : mending.left)
+  for (Finding &finding : selected.left)
     finding.trace.clear();
   SourceFiles rewritten;
-  printFindings(write ? movedBy(plan, mending.left) : mending.left,
+  printFindings(write ? movedBy(plan, selected.left) : selected.left,
                 write ? rewritten : project.files, options.colour, llvm::outs());
   if (options.whyKept)
     printRemarks(write ? movedBy(plan, survey.remarks) : survey.remarks,
@@ -170,7 +173,7 @@ llvm::Expected<int> migrate(const Options &options) {
       llvm::outs() << unifiedDiff(displayPath(change.path), *change.before, *change.after);
 
   llvm::raw_ostream &summary = options.diff ? llvm::errs() : llvm::outs();
-  printChanges(options, findings, mending, changes, write, summary);
+  printChanges(options, findings, selected, changes, write, summary);
   printAccount(survey, findings, summary);
   if (*verdict == nothingToReport)
     printRespelled(findings, survey.sites, summary);
@@ -182,7 +185,7 @@ llvm::Expected<int> migrate(const Options &options) {
 
   if (!survey.failures.empty() || !findings.notAnalysed.empty())
     return couldNotFinish;
-  return std::max(*verdict, mending.left.empty() ? nothingToReport : findingsRemain);
+  return std::max(*verdict, selected.left.empty() ? nothingToReport : findingsRemain);
 }
 
 } // namespace fencelint

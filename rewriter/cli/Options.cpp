@@ -1,6 +1,6 @@
 #include "rewriter/cli/Options.h"
 
-#include "rewriter/plan/Selection.h"
+#include "rewriter/config/Selection.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

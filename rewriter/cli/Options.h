@@ -1,3 +1,5 @@
+// The command line.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

@@ -1,6 +1,7 @@
 #include "rewriter/cli/Report.h"
 
-#include "rewriter/commands/OwnDeclarations.h"
+#include "checks/rules/legacy/LegacyCalls.h"
+#include "rewriter/compdb/OwnDeclarations.h"
 #include "rewriter/report/Carets.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
@@ -117,12 +118,12 @@ void printFailures(llvm::ArrayRef<Failure> failures, const Toolchain &toolchain,
 }
 
 llvm::Error requireSomethingExamined(const Survey &survey, const Project &project) {
-  const Scope &scope = project.scope;
+  const PathFilter &pathFilter = project.pathFilter;
   std::vector<std::string> folders;
-  for (const std::string &path : scope.ownership().paths()) {
+  for (const std::string &path : pathFilter.ownership().paths()) {
     auto isInside = [&](llvm::StringRef file) { return isWithin(file, path); };
     // Beside a folder with CUDA, one of plain C++ is no mistake.
-    bool hasSources = scope.isExcluded(path) || llvm::any_of(scope.files(), isInside) ||
+    bool hasSources = pathFilter.isExcluded(path) || llvm::any_of(pathFilter.files(), isInside) ||
                       llvm::any_of(survey.units, [&](const Unit &unit) {
                         return llvm::any_of(unit.reached, isInside);
                       });
@@ -138,8 +139,8 @@ llvm::Error requireSomethingExamined(const Survey &survey, const Project &projec
 
 void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostream &out) {
   for (auto [refusal, count] : findings.byVerdict)
-    if (refusal != Refusal::None)
-      out << "left " << count << ": " << explain(refusal) << '\n';
+    if (refusal != edit::Refusal::None)
+      out << "left " << count << ": " << legacy::explain(refusal) << '\n';
   for (const auto &[reason, count] : findings.dropped)
     out << "left " << count << ": " << printable(reason) << '\n';
   if (!findings.unsupported.empty())

@@ -1,3 +1,5 @@
+// Prints findings, errors and summaries as text.
+
 #pragma once
 
 #include "rewriter/plan/Findings.h"

@@ -1,5 +1,7 @@
+// `fencelint vendor`.
+
 #include "rewriter/cli/Commands.h"
-#include "rewriter/commands/Toolchain.h"
+#include "rewriter/compdb/Toolchain.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,5 +1,7 @@
+// `fencelint verify`.
+
 #include "rewriter/cli/Commands.h"
-#include "rewriter/cli/Workbench.h"
+#include "rewriter/cli/ProjectContext.h"
 #include "rewriter/plan/BuildJobs.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/UnitSelection.h"
@@ -22,7 +24,7 @@ std::vector<Unit> unitsToCompare(const Project &project, llvm::ArrayRef<FileChan
   llvm::move(project.scan(forHip), std::back_inserter(units));
   std::erase_if(units, [&](const Unit &unit) {
     return llvm::none_of(unit.reached,
-                         [&](llvm::StringRef file) { return project.scope.contains(file); });
+                         [&](llvm::StringRef file) { return project.pathFilter.contains(file); });
   });
   for (const FileChange &change : changes) {
     // A unit that failed its scan may reach anything, and any unit may have reached a lost header.
@@ -30,7 +32,7 @@ std::vector<Unit> unitsToCompare(const Project &project, llvm::ArrayRef<FileChan
     for (Unit &unit : units)
       if (unit.failed() || lostHeader)
         unit.reached.insert(change.path);
-    if (!change.after && change.path.ends_with(".cu") && project.scope.contains(change.path) &&
+    if (!change.after && change.path.ends_with(".cu") && project.pathFilter.contains(change.path) &&
         llvm::none_of(units, [&](const Unit &unit) { return unit.file == change.path; }))
       units.push_back({.command = project.commands.inferred(change.path),
                        .file = change.path,
@@ -40,10 +42,11 @@ std::vector<Unit> unitsToCompare(const Project &project, llvm::ArrayRef<FileChan
 }
 
 llvm::Expected<int> verifySince(const Options &options) {
-  llvm::Expected<Workbench> workbench = Workbench::open(options, Workbench::ThirdParty::Follow);
-  if (!workbench)
-    return workbench.takeError();
-  Project project = workbench->project();
+  llvm::Expected<ProjectContext> context =
+      ProjectContext::open(options, ProjectContext::ThirdParty::Follow);
+  if (!context)
+    return context.takeError();
+  Project project = context->project();
   llvm::StringRef place = options.operands.empty() ? llvm::StringRef(".") : options.operands[0];
   std::string folder = llvm::sys::fs::is_directory(place)
                            ? realPath(place)

@@ -1,3 +1,5 @@
+// Finds the lines that differ between two texts.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

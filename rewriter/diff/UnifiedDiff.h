@@ -1,3 +1,5 @@
+// Prints a change as a patch.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

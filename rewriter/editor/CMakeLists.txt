@@ -1,7 +1,7 @@
 # The real clangd, from LLVM's archives, with our checks and the hooks that Symbols.h lists.
-set(hooks CommandHooks.cpp ConfigHooks.cpp ParseHooks.cpp PreambleHooks.cpp SchedulerHooks.cpp)
+set(hooks CommandHooks.cpp ConfigHooks.cpp ParseHooks.cpp PreambleHooks.cpp)
 add_executable(fencelint-clangd
-  ${hooks} EditorCommands.cpp Main.cpp ../plan/Selection.cpp)
+  ${hooks} EditorCommands.cpp Main.cpp)
 set_target_properties(fencelint-clangd PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set_source_files_properties(CommandHooks.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -18,7 +18,7 @@ foreach(name Daemon IncludeCleaner Query)
   list(APPEND archives ${LLVM_LIBRARY_DIR}/libclang${name}.a)
 endforeach()
 target_link_libraries(fencelint-clangd PRIVATE
-  fencelint-checks fencelint-commands fencelint-leniency
+  fencelint-plugin fencelint-compdb fencelint-config fencelint-leniency
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${LLVM_LIBRARY_DIR}/libclangDaemonTweaks.a>"
   "$<LINK_GROUP:RESCAN,${archives}>"
   ${FENCELINT_CLANG_CPP} LLVM grpc++ grpc gpr protobuf absl_synchronization)

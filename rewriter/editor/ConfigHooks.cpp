@@ -1,8 +1,8 @@
 // What holds where the user's .clang-tidy and .clangd are silent.
 
-#include "rewriter/commands/Toolchain.h"
+#include "rewriter/compdb/Toolchain.h"
+#include "rewriter/config/Selection.h"
 #include "rewriter/editor/Symbols.h"
-#include "rewriter/plan/Selection.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/FunctionExtras.h"

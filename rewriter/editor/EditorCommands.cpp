@@ -1,7 +1,7 @@
 #include "rewriter/editor/EditorCommands.h"
 
-#include "rewriter/commands/CommandSource.h"
-#include "rewriter/commands/Compilers.h"
+#include "rewriter/compdb/CommandSource.h"
+#include "rewriter/compdb/Compilers.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,3 +1,5 @@
+// Gives clangd the translated command of a CUDA file.
+
 #pragma once
 
 #include "clang/Tooling/CompilationDatabase.h"

@@ -1,3 +1,5 @@
+// Hides from the editor the errors that only Clang has.
+
 #pragma once
 
 #include "rewriter/parse/NvccLeniency.h"

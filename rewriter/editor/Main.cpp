@@ -1,3 +1,5 @@
+// Starts clangd.
+
 namespace clang::clangd {
 int clangdMain(int argc, char *argv[]);
 } // namespace clang::clangd

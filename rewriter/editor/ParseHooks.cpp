@@ -1,6 +1,6 @@
 // The parse of the open file, which accepts what the command accepts.
 
-#include "checks/UnitFindings.h"
+#include "checks/plugin/UnitFindings.h"
 #include "rewriter/editor/LenientDiagnostics.h"
 #include "rewriter/editor/Symbols.h"
 #include "rewriter/parse/LaunchBrackets.h"
@@ -48,7 +48,7 @@ std::unique_ptr<CompilerInstance> hook::prepare(std::unique_ptr<CompilerInvocati
 /// Runs after the parse and before the checks.
 syntax::TokenBuffer hook::consume(syntax::TokenCollector *collector) {
   syntax::TokenBuffer tokens = original::consume(collector);
-  UnitFindings::replay(tokens.expandedTokens());
+  plugin::UnitFindings::replay(tokens.expandedTokens());
   return tokens;
 }
 

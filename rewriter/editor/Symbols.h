@@ -1,3 +1,5 @@
+// The functions of clangd that are replaced at link time.
+
 #pragma once
 
 // clangd loads no plugin and LLVM installs none of its headers, so we step in at link time. Each
@@ -19,5 +21,4 @@
 #define PREPARE_COMPILER "_ZN5clang6clangd23prepareCompilerInstanceESt10unique_ptrINS_18CompilerInvocationESt14default_deleteIS2_EEPKNS_19PrecompiledPreambleES1_IN4llvm12MemoryBufferES3_ISA_EENS9_18IntrusiveRefCntPtrINS9_3vfs10FileSystemEEERNS_18DiagnosticConsumerE"
 #define CONSUME_TOKENS "_ZNO5clang6syntax14TokenCollector7consumeEv"
 #define BUILD_PREAMBLE "_ZN5clang19PrecompiledPreamble5BuildERKNS_18CompilerInvocationEPKN4llvm12MemoryBufferENS_14PreambleBoundsENS4_18IntrusiveRefCntPtrINS_17DiagnosticsEngineEEENS9_INS4_3vfs10FileSystemEEESt10shared_ptrINS_22PCHContainerOperationsEEbNS4_9StringRefERNS_17PreambleCallbacksE"
-#define MAKE_SCHEDULER "_ZN5clang6clangd11TUSchedulerC1ERKNS0_25GlobalCompilationDatabaseERKNS1_7OptionsESt10unique_ptrINS0_16ParsingCallbacksESt14default_deleteIS9_EE"
 // clang-format on

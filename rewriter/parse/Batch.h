@@ -1,7 +1,10 @@
+// The work that one worker process is given.
+
 #pragma once
 
-#include "rewriter/parse/Encoding.h"
+#include "checks/core/KernelAnalysis.h"
 #include "rewriter/parse/LeadingIncludes.h"
+#include "rewriter/parse/Serialization.h"
 
 #include <sys/types.h>
 
@@ -20,6 +23,7 @@ struct Batch {
   bool exact = false;
   unsigned secondsLimit = 0;
   std::vector<std::string> systemFolders; ///< Real paths. Any other file is the project's.
+  KernelAnalysis kernels;
   const Overlay *overlay;
 };
 

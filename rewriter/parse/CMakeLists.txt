@@ -1,9 +1,8 @@
 # What the command and the editor both do to make Clang accept what nvcc does.
-fencelint_library(fencelint-leniency LaunchBrackets.cpp NvccLeniency.cpp LINK fencelint-analysis)
+fencelint_library(fencelint-leniency LaunchBrackets.cpp NvccLeniency.cpp LINK fencelint-source)
 
 fencelint_library(fencelint-parse
   CompilerBranches.cpp
-  Encoding.cpp
   ForkTree.cpp
   Inputs.cpp
   LeadingIncludes.cpp
@@ -11,7 +10,8 @@ fencelint_library(fencelint-parse
   PassObserver.cpp
   PassRunner.cpp
   ResultCache.cpp
+  Serialization.cpp
   TemplateCensus.cpp
   Worker.cpp
-  LINK fencelint-leniency fencelint-tighten fencelint-target fencelint-support
+  LINK fencelint-leniency fencelint-driver fencelint-support
     ${FENCELINT_CLANG_TIDY})

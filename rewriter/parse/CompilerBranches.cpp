@@ -19,7 +19,7 @@ bool hasOtherValueInNvcc(const Token &macro) {
 
 class Watcher : public PPCallbacks {
 public:
-  Watcher(Preprocessor &preprocessor, UserFiles &files, std::vector<SkippedBranch> &skipped)
+  Watcher(Preprocessor &preprocessor, source::UserFiles &files, std::vector<SkippedBranch> &skipped)
       : preprocessor(preprocessor), files(files), skipped(skipped) {}
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
@@ -61,7 +61,7 @@ private:
   }
 
   Preprocessor &preprocessor;
-  UserFiles &files;
+  source::UserFiles &files;
   std::vector<SkippedBranch> &skipped;
   llvm::DenseSet<SourceLocation> testsCompiler;
   SourceLocation latest;
@@ -70,7 +70,7 @@ private:
 
 } // namespace
 
-void watchCompilerBranches(Preprocessor &preprocessor, UserFiles &files,
+void watchCompilerBranches(Preprocessor &preprocessor, source::UserFiles &files,
                            std::vector<SkippedBranch> &skipped) {
   preprocessor.addPPCallbacks(std::make_unique<Watcher>(preprocessor, files, skipped));
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/legacy/UserFiles.h"
+#include "checks/source/UserFiles.h"
 #include "rewriter/parse/Pass.h"
 
 namespace clang {
@@ -13,7 +13,7 @@ namespace fencelint {
 
 /// While the preprocessor runs, adds to `skipped` each skipped branch of the user's files whose
 /// `#if` tests a macro that nvcc defines otherwise. `files` and `skipped` must outlive that.
-void watchCompilerBranches(clang::Preprocessor &preprocessor, UserFiles &files,
+void watchCompilerBranches(clang::Preprocessor &preprocessor, source::UserFiles &files,
                            std::vector<SkippedBranch> &skipped);
 
 } // namespace fencelint

@@ -1,3 +1,5 @@
+// Shares the parse of common includes among files, by forking.
+
 #pragma once
 
 #include "rewriter/parse/Batch.h"

@@ -1,3 +1,5 @@
+// Records what a pass asked of the file system, so that its result can be cached.
+
 #pragma once
 
 #include "rewriter/parse/Overlay.h"

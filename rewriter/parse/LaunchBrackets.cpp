@@ -1,6 +1,6 @@
 #include "rewriter/parse/LaunchBrackets.h"
 
-#include "checks/text/SourceText.h"
+#include "checks/source/SourceText.h"
 
 namespace fencelint {
 
@@ -9,7 +9,7 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
   if (!bytes.contains("<< <") && !bytes.contains(">> >"))
     return joined;
 
-  SourceText text("", joined);
+  source::SourceText text("", joined);
   bool inLaunch = false;
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);

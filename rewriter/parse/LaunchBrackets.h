@@ -1,3 +1,5 @@
+// Closes up a kernel launch whose brackets have spaces in them.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

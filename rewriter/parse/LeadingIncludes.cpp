@@ -31,11 +31,11 @@ std::optional<std::string> portableName(llvm::StringRef name, llvm::StringRef in
 
 LeadingIncludes LeadingIncludes::of(const std::string &path, const Overlay &overlay) {
   const std::string *replaced = overlay.find(path);
-  SourceText text(path,
-                  replaced ? *replaced : llvm::expectedToOptional(readFile(path)).value_or(""));
+  source::SourceText text(path, replaced ? *replaced
+                                         : llvm::expectedToOptional(readFile(path)).value_or(""));
   LeadingIncludes result{.fileHash = llvm::xxh3_64bits(joinLaunchBrackets(text.bytes()))};
   size_t nextToken = 0;
-  for (const Directive &directive : text.directives().take_front(maximumLines)) {
+  for (const source::Directive &directive : text.directives().take_front(maximumLines)) {
     if (directive.first != nextToken || text.keyword(directive) != "include" ||
         directive.last < directive.first + 3)
       break;

@@ -1,6 +1,8 @@
+// Finds the includes at the top of a file.
+
 #pragma once
 
-#include "checks/text/SourceText.h"
+#include "checks/source/SourceText.h"
 #include "rewriter/parse/Overlay.h"
 
 #include <cstdint>

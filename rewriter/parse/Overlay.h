@@ -1,3 +1,5 @@
+// Edited texts that are parsed before they are written.
+
 #pragma once
 
 #include "llvm/Support/FileSystem/UniqueID.h"

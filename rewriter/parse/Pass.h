@@ -1,7 +1,9 @@
+// A request to a worker, and its answer.
+
 #pragma once
 
-#include "checks/legacy/Site.h"
-#include "checks/target/Demand.h"
+#include "checks/edit/Site.h"
+#include "checks/rules/hardware/Demand.h"
 
 #include <cstdint>
 
@@ -57,9 +59,9 @@ struct PassResult {
   uint64_t fingerprint = 0;
   std::vector<std::string> filesWithDeviceCode; ///< In their active text. Sorted.
   std::vector<SkippedBranch> skippedByClang;    ///< A scan's; nvcc may take them.
-  Sites sites;
+  edit::Sites sites;
   std::vector<Finding> faults;
-  std::vector<Demand> demands;
+  std::vector<hardware::Demand> demands;
   DeviceTemplates templates;
   std::vector<uint64_t> inputs; ///< The `InputList`s that the result depends on.
 };

@@ -35,7 +35,7 @@ private:
 };
 
 PassObserver::PassObserver(Preprocessor &preprocessor, Pass::Kind kind,
-                           UserFiles::Predicate isProjects)
+                           source::UserFiles::Predicate isProjects)
     : sources(preprocessor.getSourceManager()), userFiles(sources, std::move(isProjects)),
       tokenFacts(preprocessor, userFiles) {
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
@@ -74,7 +74,7 @@ PassResult PassObserver::result() {
                     .filesWithDeviceCode = {filesWithDeviceCode.begin(), filesWithDeviceCode.end()},
                     .skippedByClang = skippedByClang,
                     .sites = tokenFacts.macroViews()};
-  for (const TokenFacts::Name &name : tokenFacts.parsedNames())
+  for (const edit::TokenFacts::Name &name : tokenFacts.parsedNames())
     result.activeNames.push_back(*tokenFacts.position(name.location));
   llvm::sort(result.activeNames);
   result.activeNames.erase(llvm::unique(result.activeNames), result.activeNames.end());

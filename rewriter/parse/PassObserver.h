@@ -1,6 +1,8 @@
+// Notes what a pass reads of the project.
+
 #pragma once
 
-#include "checks/legacy/TokenFacts.h"
+#include "checks/edit/TokenFacts.h"
 #include "rewriter/parse/Pass.h"
 
 #include <set>
@@ -10,10 +12,11 @@ namespace fencelint {
 /// Follows the preprocessor through a pass and gathers what it learns of the project's files.
 class PassObserver {
 public:
-  PassObserver(clang::Preprocessor &preprocessor, Pass::Kind kind, UserFiles::Predicate isProjects);
+  PassObserver(clang::Preprocessor &preprocessor, Pass::Kind kind,
+               source::UserFiles::Predicate isProjects);
 
-  UserFiles &files() { return userFiles; }
-  const TokenFacts &facts() const { return tokenFacts; }
+  source::UserFiles &files() { return userFiles; }
+  const edit::TokenFacts &facts() const { return tokenFacts; }
   /// All of a result but its errors and its resolved sites.
   PassResult result();
 
@@ -22,8 +25,8 @@ private:
   void addToFingerprint(const clang::Token &token);
 
   const clang::SourceManager &sources;
-  UserFiles userFiles;
-  TokenFacts tokenFacts;
+  source::UserFiles userFiles;
+  edit::TokenFacts tokenFacts;
   std::map<std::string, uint64_t> filesRead;
   std::set<llvm::StringRef> filesWithDeviceCode;
   std::vector<SkippedBranch> skippedByClang;

@@ -66,6 +66,8 @@ private:
         llvm::join_items(separator, batchKey(pass), pass.file(), includesKey(includes[pass.file()]),
                          llvm::join(options.systemFolders, separator),
                          llvm::join(pass.thirdParty, separator), std::to_string(overlay.hash()));
+    if (pass.kind == Pass::Kind::Parse)
+      key += separator.str() + std::to_string(llvm::to_underlying(options.kernels));
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
       key += separator.str() + llvm::sys::Process::GetEnv(variable).value_or("");
     return key;
@@ -91,7 +93,8 @@ private:
       size_t size = llvm::divideCeil(group.size(), llvm::divideCeil(group.size(), largest));
       for (auto [position, index] : llvm::enumerate(llvm::make_second_range(group))) {
         if (position % size == 0)
-          batches.push_back({{}, exact, options.secondsLimit, options.systemFolders, &overlay});
+          batches.push_back(
+              {{}, exact, options.secondsLimit, options.systemFolders, options.kernels, &overlay});
         batches.back().members.push_back({index, &passes[index], includes[passes[index].file()]});
       }
     }

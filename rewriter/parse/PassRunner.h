@@ -1,5 +1,8 @@
+// Hands passes to workers, or answers them from the cache.
+
 #pragma once
 
+#include "checks/core/KernelAnalysis.h"
 #include "rewriter/parse/Overlay.h"
 #include "rewriter/parse/Pass.h"
 #include "rewriter/parse/ResultCache.h"
@@ -11,6 +14,7 @@ struct RunnerOptions {
   unsigned secondsLimit = 0;
   std::string cacheFolder; ///< Empty for no cache.
   std::vector<std::string> systemFolders;
+  KernelAnalysis kernels = KernelAnalysis::Tightening;
 };
 
 /// Runs passes in worker processes, so that a crash or a hang in Clang costs one pass.
@@ -23,6 +27,8 @@ public:
   /// Results are in the order of `passes`. `activity` labels the progress line.
   std::vector<PassResult> run(llvm::ArrayRef<Pass> passes, llvm::StringRef activity,
                               const Overlay &overlay);
+
+  bool analysesKernels() const { return options.kernels != KernelAnalysis::None; }
 
 private:
   RunnerOptions options;

@@ -1,6 +1,6 @@
 #include "rewriter/parse/ResultCache.h"
 
-#include "rewriter/parse/Encoding.h"
+#include "rewriter/parse/Serialization.h"
 #include "rewriter/support/Files.h"
 
 #include "clang/Basic/Version.h"

@@ -1,3 +1,5 @@
+// The cache of results on disk.
+
 #pragma once
 
 #include "rewriter/parse/Inputs.h"

@@ -1,6 +1,6 @@
 #include "rewriter/parse/TemplateCensus.h"
 
-#include "checks/legacy/UserDeclarations.h"
+#include "checks/source/Declarations.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -24,10 +24,12 @@ bool isWrittenForDevice(const FunctionDecl &function) {
 /// The outermost dependent functions that are device code, or that have a device lambda.
 class PatternFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit PatternFinder(UserFiles &files) : files(files) { ShouldWalkTypesOfTypeLocs = false; }
+  explicit PatternFinder(source::UserFiles &files) : files(files) {
+    ShouldWalkTypesOfTypeLocs = false;
+  }
 
   bool TraverseDecl(const Decl *declaration) override {
-    if (!mayHoldUsersCode(declaration, files))
+    if (!source::mayHoldUsersCode(declaration, files))
       return true;
     const auto *function = dyn_cast<FunctionDecl>(declaration);
     if (current || !function || !function->isDependentContext() ||
@@ -49,7 +51,7 @@ public:
   llvm::SetVector<const FunctionDecl *> patterns;
 
 private:
-  UserFiles &files;
+  source::UserFiles &files;
   const FunctionDecl *current = nullptr;
 };
 
@@ -64,7 +66,7 @@ bool TemplateCensus::HandleTopLevelDecl(DeclGroupRef group) {
   return true;
 }
 
-DeviceTemplates TemplateCensus::take(ASTContext &ast, UserFiles &files) const {
+DeviceTemplates TemplateCensus::take(ASTContext &ast, source::UserFiles &files) const {
   PatternFinder finder(files);
   finder.TraverseDecl(ast.getTranslationUnitDecl());
   const SourceManager &sources = ast.getSourceManager();

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/legacy/UserFiles.h"
+#include "checks/source/UserFiles.h"
 #include "rewriter/parse/Pass.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -16,7 +16,7 @@ public:
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override;
 
   /// Call after the parse.
-  DeviceTemplates take(clang::ASTContext &ast, UserFiles &files) const;
+  DeviceTemplates take(clang::ASTContext &ast, source::UserFiles &files) const;
 
 private:
   llvm::DenseSet<clang::SourceLocation> instantiatedBodies;

@@ -1,6 +1,6 @@
-#include "checks/legacy/SiteSurvey.h"
-#include "checks/target/DemandSurvey.h"
-#include "checks/tighten/TightenFindings.h"
+// Runs Clang and the analysis in a worker process.
+
+#include "checks/driver/Driver.h"
 #include "rewriter/parse/ForkTree.h"
 #include "rewriter/parse/NvccLeniency.h"
 #include "rewriter/parse/PassObserver.h"
@@ -153,20 +153,21 @@ private:
   void analyse(PassObserver &observer, PassResult &result) {
     CompilerInstance &compiler = getCompilerInstance();
     ASTContext &ast = compiler.getASTContext();
-    Preprocessor &preprocessor = compiler.getPreprocessor();
-    UserFiles &files = observer.files();
-    if (!result.activeNames.empty())
-      result.sites = surveySites(ast, preprocessor, observer.facts(), files);
-    // The host pass sees device code without the branches that matter.
-    if (!compiler.getLangOpts().CUDAIsDevice)
-      return;
-    for (SeenDemand &seen : surveyDemands(ast, preprocessor, observer.facts(), files))
-      result.demands.push_back(std::move(seen.demand));
-    if (!result.errors.empty())
-      return;
+    source::UserFiles &files = observer.files();
     files.markThirdParty(tree.pass().thirdParty);
-    result.faults = findFaultsAndSlack(ast, preprocessor, observer.facts(), files, result.sites);
-    result.templates = static_cast<TemplateCensus &>(compiler.getASTConsumer()).take(ast, files);
+    // The host pass sees device code without the branches that matter.
+    bool isDevice = compiler.getLangOpts().CUDAIsDevice;
+    bool seesKernels = isDevice && result.errors.empty();
+    driver::UnitAnalysis found = driver::analyseUnit(
+        ast, compiler.getPreprocessor(), observer.facts(), files,
+        {.resolvesLegacyNames = !result.activeNames.empty(),
+         .targets = isDevice ? driver::TargetCheck::ListDemands : driver::TargetCheck::None,
+         .kernels = seesKernels ? batch.kernels : KernelAnalysis::None});
+    result.sites = std::move(found.sites);
+    result.demands = std::move(found.demands);
+    result.faults = std::move(found.inKernels);
+    if (seesKernels)
+      result.templates = static_cast<TemplateCensus &>(compiler.getASTConsumer()).take(ast, files);
   }
 
   const Batch &batch;

@@ -1,3 +1,5 @@
+// Which builds a change has to be verified in.
+
 #pragma once
 
 #include "rewriter/survey/Unit.h"

@@ -1,3 +1,5 @@
+// Writes a set of changes, all or none.
+
 #pragma once
 
 #include "rewriter/verify/Verifier.h"

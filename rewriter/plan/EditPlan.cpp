@@ -1,6 +1,6 @@
 #include "rewriter/plan/EditPlan.h"
 
-#include "checks/legacy/IncludePoint.h"
+#include "checks/edit/IncludePoint.h"
 #include "rewriter/support/Files.h"
 
 namespace fencelint {
@@ -14,7 +14,7 @@ std::vector<Edit> editsWithIncludes(llvm::ArrayRef<Finding> findings, SourceFile
       includeFirstByHost[host] |= finding.includeFirst;
   }
   for (const auto &[host, first] : includeFirstByHost)
-    if (std::optional<Edit> include = includeLibrary(files.text(host), first))
+    if (std::optional<Edit> include = edit::includeLibrary(files.text(host), first))
       edits.push_back(std::move(*include));
   llvm::sort(edits);
   return edits;

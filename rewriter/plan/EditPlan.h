@@ -1,3 +1,5 @@
+// Turns findings' edits into the new text of each file.
+
 #pragma once
 
 #include "rewriter/survey/SourceFiles.h"

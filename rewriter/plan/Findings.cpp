@@ -1,7 +1,8 @@
 #include "rewriter/plan/Findings.h"
 
-#include "checks/legacy/Operations.h"
-#include "checks/text/Suppressions.h"
+#include "checks/cuda/Operations.h"
+#include "checks/rules/legacy/LegacyCalls.h"
+#include "checks/source/Suppressions.h"
 #include "rewriter/plan/UnusedSuppressions.h"
 #include "rewriter/support/Files.h"
 
@@ -14,7 +15,7 @@ class Collector {
 public:
   Collector(const Survey &survey, const Project &project, const Selection &selection)
       : survey(survey), project(project), selection(selection), tidyFiles(selection),
-        jurisdiction(survey, project.scope, tidyFiles) {}
+        findingFilter(survey, project.pathFilter, tidyFiles) {}
 
   llvm::Expected<Findings> collect() {
     for (const Finding &fault : survey.faults)
@@ -23,7 +24,7 @@ public:
     for (const auto &[at, site] : survey.sites)
       addSite(at, site);
     if (selection.unusedSuppressions)
-      findings.comments = findUnusedSuppressions(survey, project, jurisdiction);
+      findings.comments = findUnusedSuppressions(survey, project, findingFilter);
     for (const auto &[file, comments] : suppressions)
       if (filesWithChecksOn.contains(file))
         llvm::append_range(findings.comments, comments.unmatchedBlocks());
@@ -38,24 +39,24 @@ private:
 
   std::vector<Finding> &listFor(llvm::StringRef check) {
     if (llvm::is_contained(tighteningChecks, check))
-      return findings.slack;
+      return findings.tightenings;
     if (check == notAnalysedCheck)
       return findings.notAnalysed;
     return check == unsupportedTargetCheck ? findings.unsupported : findings.faults;
   }
 
   Finding withReportedExposures(Finding fault) {
-    if (!jurisdiction.isStrictAbout(fault))
+    if (!findingFilter.isStrictAbout(fault))
       std::erase_if(fault.exposures, std::mem_fn(&Exposure::formalOnly));
     return fault;
   }
 
-  void addSite(const Position &at, const Site &site) {
+  void addSite(const Position &at, const edit::Site &site) {
     if (site.isForeign()) {
       ++findings.foreign;
       return;
     }
-    Finding finding = describe(project.files.text(at.file), at.offset, site);
+    Finding finding = legacy::describe(project.files.text(at.file), at.offset, site);
     Fate fate = judge(finding);
     findings.suppressed += fate == Fate::Suppressed;
     if (fate != Fate::Reported)
@@ -65,7 +66,7 @@ private:
   }
 
   Fate judge(const Finding &finding) {
-    const Rules *hider = jurisdiction.hiddenBy(finding);
+    const Rules *hider = findingFilter.hiddenBy(finding);
     if (!hider)
       filesWithChecksOn.insert(finding.at.file);
     else if (!tidyFiles.unconfigured().selects(finding.check, finding.formalOnly))
@@ -80,8 +81,8 @@ private:
 
   bool hasComment(const Finding &finding) {
     const auto &[file, offset] = finding.at;
-    const SourceText &text = project.files.text(file);
-    Suppressions &comments = suppressions.try_emplace(file, text).first->second;
+    const source::SourceText &text = project.files.text(file);
+    source::Suppressions &comments = suppressions.try_emplace(file, text).first->second;
     return comments.covers(finding.check, offset) ||
            comments.covers(finding.check, anchor(text, offset));
   }
@@ -90,8 +91,8 @@ private:
   const Project &project;
   const Selection &selection;
   TidyFiles tidyFiles;
-  Jurisdiction jurisdiction;
-  std::map<std::string, Suppressions> suppressions;
+  FindingFilter findingFilter;
+  std::map<std::string, source::Suppressions> suppressions;
   std::set<std::string> filesWithChecksOn;
   Findings findings;
 };
@@ -109,7 +110,7 @@ llvm::Expected<Findings> collectFindingsToEdit(const Survey &survey, const Proje
   if (!findings)
     return findings;
   for (const Finding &comment : findings->comments) {
-    if (comment.check != unmatchedBlockCheck)
+    if (comment.check != source::unmatchedBlockCheck)
       continue;
     auto [line, column] = project.files.text(comment.at.file).lineAndColumn(comment.at.offset);
     return llvm::createStringError(llvm::formatv("{0}:{1}:{2}: {3}; nothing was written",

@@ -1,6 +1,8 @@
+// What is left to report after `.clang-tidy` and NOLINT.
+
 #pragma once
 
-#include "rewriter/plan/Selection.h"
+#include "rewriter/config/Selection.h"
 #include "rewriter/survey/Survey.h"
 
 namespace fencelint {
@@ -11,9 +13,9 @@ struct Findings {
   std::vector<Finding> faults; ///< Of ordering, likewise.
   std::vector<Finding> unsupported;
   std::vector<Finding> notAnalysed; ///< Kernels that the analysis gave up on.
-  std::vector<Finding> slack;       ///< Of the tightening checks.
+  std::vector<Finding> tightenings; ///< Of the tightening checks.
   std::vector<Finding> comments; ///< Of suppressions: unmatched blocks, and unused ones if asked.
-  std::map<Refusal, unsigned> byVerdict;
+  std::map<edit::Refusal, unsigned> byVerdict;
   std::map<std::string, unsigned> dropped; ///< Exact rewrites that were taken back, by reason.
   unsigned foreign = 0;
   unsigned suppressed = 0;                ///< Legacy names, by NOLINT or by `--checks`.

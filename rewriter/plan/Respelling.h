@@ -5,13 +5,14 @@
 
 #pragma once
 
-#include "checks/legacy/Site.h"
+#include "checks/edit/Site.h"
 #include "rewriter/survey/Unit.h"
 
 namespace fencelint {
 
 /// Has the calls in each unit's own file spelled as functions or, if they are already, those in its
 /// headers too. Returns whether any call is now spelled differently.
-bool respellAsFunctions(const Project &project, llvm::ArrayRef<const Unit *> units, Sites &sites);
+bool respellAsFunctions(const Project &project, llvm::ArrayRef<const Unit *> units,
+                        edit::Sites &sites);
 
 } // namespace fencelint

@@ -1,6 +1,6 @@
 #include "rewriter/plan/TrialParse.h"
 
-#include "checks/legacy/IncludePoint.h"
+#include "checks/edit/IncludePoint.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/plan/Staging.h"
 #include "rewriter/support/Files.h"
@@ -91,14 +91,14 @@ private:
       const Finding &finding = *candidate->finding;
       (finding.repair ? some.faults : some.list).push_back(finding);
     }
-    return mend(some, survey.sites, project.files, {.repair = true}).fixes;
+    return selectFixes(some, survey.sites, project.files, {.repair = true}).fixes;
   }
 
-  /// In the order in which `mend` takes them, which decides between fixes that collide.
+  /// In the order in which `selectFixes` takes them, which decides between fixes that collide.
   void collectCandidates() {
     for (auto [list, isWanted] : {std::pair(&findings.list, true),
                                   {&findings.faults, grades.repair},
-                                  {&findings.slack, grades.tighten}})
+                                  {&findings.tightenings, grades.tighten}})
       for (Finding &finding : *list)
         if (isWanted && hasFix(finding))
           candidates.push_back({&finding});
@@ -107,7 +107,7 @@ private:
         for (const Edit &edit : fix.edits)
           candidate.files.insert(edit.at.file);
         for (const std::string &host : fix.needsInclude)
-          if (includeLibrary(project.files.text(host), fix.includeFirst))
+          if (edit::includeLibrary(project.files.text(host), fix.includeFirst))
             candidate.newIncludes.insert(host);
         candidate.includeFirst |= fix.includeFirst;
       }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "rewriter/plan/Mending.h"
+#include "rewriter/plan/FixSelection.h"
 
 namespace fencelint {
 

@@ -1,8 +1,9 @@
 #include "rewriter/plan/UnusedSuppressions.h"
 
-#include "checks/CheckTable.h"
-#include "checks/legacy/Operations.h"
-#include "checks/text/Suppressions.h"
+#include "checks/core/CheckTable.h"
+#include "checks/cuda/Operations.h"
+#include "checks/source/Conditionals.h"
+#include "checks/source/Suppressions.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,28 +21,17 @@ llvm::StringRef nearestCheck(llvm::StringRef name) {
   return distance(nearest) <= slips ? llvm::StringRef(nearest.name) : "";
 }
 
-bool hasIncludeGuard(const SourceText &text) {
-  llvm::ArrayRef<Directive> lines = text.directives();
-  return lines.size() > 2 && lines[0].first == 0 && text.keyword(lines[0]) == "ifndef" &&
-         text.keyword(lines[1]) == "define" &&
-         text.spelling(2) == text.spelling(lines[1].first + 2) &&
-         lines.back().last == text.tokens().size();
-}
-
 /// Whether an `#if` governs any of the text that a comment covers.
-bool isConditional(const SourceText &text, const Suppression &comment) {
-  int depth = hasIncludeGuard(text) ? -1 : 0;
-  for (const Directive &line : text.directives()) {
-    unsigned begin = text.tokens()[line.first].begin;
-    if (begin >= comment.end || (begin >= comment.begin && depth > 0))
-      break;
-    depth += text.keyword(line).starts_with("if") - (text.keyword(line) == "endif");
-  }
-  return depth > 0;
+bool isConditional(const source::SourceText &text, const source::Suppression &comment) {
+  return llvm::any_of(source::findConditionals(text), [&](const source::Conditional &conditional) {
+    return text.tokens()[conditional.start().first].begin < comment.end &&
+           (!conditional.end || comment.begin <= text.tokens()[conditional.end->first].begin) &&
+           !(conditional.start().first == 0 && source::isIncludeGuard(text, conditional));
+  });
 }
 
 /// Whether a comment covers part of a template's body, which may never be instantiated.
-bool isInTemplate(const SourceText &text, const Suppression &comment) {
+bool isInTemplate(const source::SourceText &text, const source::Suppression &comment) {
   bool isInside = false;
   int depth = 0;
   for (auto [index, token] : llvm::enumerate(text.tokens())) {
@@ -60,8 +50,8 @@ bool isInTemplate(const SourceText &text, const Suppression &comment) {
   return false;
 }
 
-bool maySynchronise(const SourceText &text) {
-  return llvm::any_of(text.tokens(), [&](const TextToken &token) {
+bool maySynchronise(const source::SourceText &text) {
+  return llvm::any_of(text.tokens(), [&](const source::TextToken &token) {
     llvm::StringRef word = text.bytes().slice(token.begin, token.end);
     return word.contains("atomic") || word.contains("fence") || word == "volatile" || word == "asm";
   });
@@ -70,11 +60,12 @@ bool maySynchronise(const SourceText &text) {
 /// Judges the comments of one file.
 class Audit {
 public:
-  Audit(const Survey &survey, const SourceText &text, bool isReached, Jurisdiction &jurisdiction)
-      : survey(survey), text(text), isReached(isReached), jurisdiction(jurisdiction) {}
+  Audit(const Survey &survey, const source::SourceText &text, bool isReached,
+        FindingFilter &findingFilter)
+      : survey(survey), text(text), isReached(isReached), findingFilter(findingFilter) {}
 
   void addFindings(std::vector<Finding> &findings) {
-    for (const Suppression &comment : listSuppressions(text)) {
+    for (const source::Suppression &comment : source::listSuppressions(text)) {
       if (llvm::is_contained(comment.globs, unusedSuppressionCheck))
         continue;
       for (llvm::StringRef glob : comment.globs) {
@@ -88,7 +79,7 @@ public:
 
 private:
   /// Empty if the glob is of use, or may be.
-  std::string complaint(const Suppression &comment, llvm::StringRef glob) {
+  std::string complaint(const source::Suppression &comment, llvm::StringRef glob) {
     CheckSet checks = checksMatching(glob);
     if (!checks.empty()) {
       if (!mentionsFencelint(glob) || !isAnyOn(checks) || mayBeUsed(comment, checks))
@@ -104,11 +95,11 @@ private:
 
   bool isAnyOn(const CheckSet &checks) {
     return llvm::any_of(checks, [&](llvm::StringRef check) {
-      return !jurisdiction.hiddenBy({check.str(), {text.path(), 0}});
+      return !findingFilter.hiddenBy({check.str(), {text.path(), 0}});
     });
   }
 
-  bool mayBeUsed(const Suppression &comment, const CheckSet &checks) const {
+  bool mayBeUsed(const source::Suppression &comment, const CheckSet &checks) const {
     // Legacy names are found in all text, but faults only in code that was compiled.
     bool needsAnalysis = llvm::any_of(
         checks, [](llvm::StringRef check) { return !llvm::is_contained(legacyChecks, check); });
@@ -122,7 +113,7 @@ private:
       if (site.isForeign() ||
           !(comment.covers(at.offset) || comment.covers(anchor(text, at.offset))))
         continue;
-      if (checks.contains(findOperation(site.name)->check()) || (needsAnalysis && !site.cuda))
+      if (checks.contains(cuda::findOperation(site.name)->check()) || (needsAnalysis && !site.cuda))
         return true;
     }
     return llvm::any_of(survey.faults, [&](const Finding &fault) {
@@ -132,15 +123,15 @@ private:
   }
 
   const Survey &survey;
-  const SourceText &text;
+  const source::SourceText &text;
   bool isReached;
-  Jurisdiction &jurisdiction;
+  FindingFilter &findingFilter;
 };
 
 } // namespace
 
 std::vector<Finding> findUnusedSuppressions(const Survey &survey, const Project &project,
-                                            Jurisdiction &jurisdiction) {
+                                            FindingFilter &findingFilter) {
   std::set<std::string> reached;
   for (const Unit &unit : survey.units)
     if (unit.isCuda() && !unit.failed())
@@ -148,11 +139,11 @@ std::vector<Finding> findUnusedSuppressions(const Survey &survey, const Project 
   const std::set<std::string> doubtful = filesInDoubt(survey);
 
   std::set<std::string> files = reached;
-  files.insert(project.scope.files().begin(), project.scope.files().end());
+  files.insert(project.pathFilter.files().begin(), project.pathFilter.files().end());
   std::vector<Finding> findings;
   for (const std::string &file : files)
-    if (!doubtful.contains(file) && project.scope.contains(file))
-      Audit(survey, project.files.text(file), reached.contains(file), jurisdiction)
+    if (!doubtful.contains(file) && project.pathFilter.contains(file))
+      Audit(survey, project.files.text(file), reached.contains(file), findingFilter)
           .addFindings(findings);
   return findings;
 }

@@ -1,6 +1,8 @@
+// Finds NOLINT comments that hide nothing.
+
 #pragma once
 
-#include "rewriter/plan/Jurisdiction.h"
+#include "rewriter/plan/FindingFilter.h"
 
 namespace fencelint {
 
@@ -8,6 +10,6 @@ inline constexpr llvm::StringLiteral unusedSuppressionCheck = "fencelint-unused-
 
 /// A finding for each name of ours in a NOLINT comment that is known to suppress nothing.
 std::vector<Finding> findUnusedSuppressions(const Survey &survey, const Project &project,
-                                            Jurisdiction &jurisdiction);
+                                            FindingFilter &findingFilter);
 
 } // namespace fencelint

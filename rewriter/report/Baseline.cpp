@@ -1,5 +1,6 @@
 #include "rewriter/report/Baseline.h"
 
+#include "checks/core/ByteOrderMark.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/JsonDepth.h"
@@ -76,7 +77,7 @@ llvm::Expected<Baseline> Baseline::read(llvm::StringRef file, llvm::ArrayRef<std
   if (!bytes)
     return bytes.takeError();
   llvm::StringRef text = *bytes;
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(byteOrderMark);
 
   Baseline baseline;
   std::optional<std::string> root;

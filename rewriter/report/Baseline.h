@@ -1,3 +1,5 @@
+// Reads and writes a baseline.
+
 #pragma once
 
 #include "rewriter/report/Identity.h"

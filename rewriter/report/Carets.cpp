@@ -1,5 +1,6 @@
 #include "rewriter/report/Carets.h"
 
+#include "checks/core/ByteOrderMark.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 
@@ -22,7 +23,7 @@ void printWithCarets(llvm::ArrayRef<Finding> findings, SourceFiles &files, bool 
     // Clang would count a byte order mark as three columns.
     llvm::StringRef whole = files.text(at.file).bytes();
     llvm::StringRef bytes = whole;
-    bytes.consume_front("\xEF\xBB\xBF");
+    bytes.consume_front(byteOrderMark);
     clang::SourceManager &sources =
         managers.try_emplace(at.file, printablePath(at.file), bytes).first->second.get();
     clang::SourceLocation location =

@@ -1,3 +1,5 @@
+// Prints findings for a terminal.
+
 #pragma once
 
 #include "rewriter/survey/SourceFiles.h"

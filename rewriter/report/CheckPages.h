@@ -1,3 +1,5 @@
+// The checks' documentation, built into the program.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

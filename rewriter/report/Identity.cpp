@@ -1,6 +1,6 @@
 #include "rewriter/report/Identity.h"
 
-#include "checks/CheckNames.h"
+#include "checks/core/CheckNames.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 
@@ -26,8 +26,8 @@ llvm::StringRef lineAround(llvm::StringRef bytes, unsigned offset) {
 
 /// The tokens `[first, last)` of the simple statement, or the head of the `if` or loop, that holds
 /// one. Braces around a body therefore change nothing.
-std::pair<size_t, size_t> statementBounds(const SourceText &text, size_t at) {
-  llvm::ArrayRef<TextToken> tokens = text.tokens();
+std::pair<size_t, size_t> statementBounds(const source::SourceText &text, size_t at) {
+  llvm::ArrayRef<source::TextToken> tokens = text.tokens();
   auto belongs = [&](size_t token) {
     return token < tokens.size() && tokens[token].directive == tokens[at].directive &&
            !endsStatement(text.spelling(token)) && text.spelling(token) != "else" &&
@@ -51,10 +51,10 @@ std::pair<size_t, size_t> statementBounds(const SourceText &text, size_t at) {
   return {first, last};
 }
 
-std::string statementAround(const SourceText &text, unsigned offset) {
+std::string statementAround(const source::SourceText &text, unsigned offset) {
   size_t at = text.tokenAt(offset);
   if (at == text.tokens().size() || offset < text.tokens()[at].begin ||
-      text.tokens()[at].kind == TextToken::Kind::String)
+      text.tokens()[at].kind == source::TextToken::Kind::String)
     return lineAround(text.bytes(), offset).str();
   std::string code;
   for (auto [token, last] = statementBounds(text, at); token != last; ++token) {
@@ -68,16 +68,16 @@ std::string statementAround(const SourceText &text, unsigned offset) {
   return code;
 }
 
-bool namesFunction(const SourceText &text, size_t token) {
+bool namesFunction(const source::SourceText &text, size_t token) {
   llvm::StringRef word = text.spelling(token);
   bool isAttribute = word.starts_with("__") && word.ends_with("__");
-  return text.tokens()[token].kind == TextToken::Kind::Identifier &&
+  return text.tokens()[token].kind == source::TextToken::Kind::Identifier &&
          text.spelling(token + 1) == "(" && !isAttribute &&
          !llvm::is_contained({"alignas", "decltype", "noexcept", "requires", "sizeof"}, word);
 }
 
 /// A function's body is the first brace after `name(`, outside any other function.
-std::map<size_t, llvm::StringRef> findFunctions(const SourceText &text) {
+std::map<size_t, llvm::StringRef> findFunctions(const source::SourceText &text) {
   std::map<size_t, llvm::StringRef> names{{0, ""}};
   llvm::StringRef candidate;
   unsigned depth = 0;
@@ -126,7 +126,7 @@ Lacks lacksOf(const Finding &finding, SourceFiles &files) {
   return lacks;
 }
 
-Identity Identities::of(const Finding &finding, const SourceText &text) {
+Identity Identities::of(const Finding &finding, const source::SourceText &text) {
   Identity identity{.file = unicode(relativePath(finding.at.file, root)),
                     .check = finding.check,
                     .code =

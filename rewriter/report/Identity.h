@@ -1,7 +1,9 @@
+// How a baseline and a fingerprint recognise a finding.
+
 #pragma once
 
-#include "checks/Finding.h"
-#include "checks/text/SourceText.h"
+#include "checks/core/Finding.h"
+#include "checks/source/SourceText.h"
 #include "rewriter/survey/SourceFiles.h"
 
 #include <map>
@@ -34,7 +36,7 @@ class Identities {
 public:
   explicit Identities(std::string root) : root(std::move(root)) {}
 
-  Identity of(const Finding &finding, const SourceText &text);
+  Identity of(const Finding &finding, const source::SourceText &text);
 
 private:
   std::string root;

@@ -1,7 +1,7 @@
 #include "rewriter/report/Results.h"
 
-#include "checks/CheckNames.h"
-#include "checks/ordering/RepairSet.h"
+#include "checks/core/CheckNames.h"
+#include "checks/edit/RepairSet.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/support/Files.h"
 
@@ -10,10 +10,11 @@
 
 namespace fencelint {
 
-std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles &files) {
+std::vector<Edit> fixFor(const Finding &finding, const edit::Sites &sites, SourceFiles &files) {
   if (!finding.repair)
     return finding.edits.empty() ? std::vector<Edit>() : editsWithIncludes(finding, files);
-  RepairSet repairs(sites, [&](const std::string &path) -> auto & { return files.text(path); }, {});
+  edit::RepairSet repairs(sites,
+                          [&](const std::string &path) -> auto & { return files.text(path); }, {});
   return repairs.add(*finding.repair) ? editsWithIncludes(repairs.fixes(), files)
                                       : std::vector<Edit>();
 }

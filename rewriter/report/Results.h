@@ -1,6 +1,8 @@
+// What the output formats for programs have in common.
+
 #pragma once
 
-#include "checks/text/Printable.h"
+#include "checks/core/Printable.h"
 #include "rewriter/survey/Survey.h"
 
 namespace fencelint {
@@ -26,7 +28,7 @@ struct Results {
 };
 
 /// The edits that fix one finding alone.
-std::vector<Edit> fixFor(const Finding &finding, const Sites &sites, SourceFiles &files);
+std::vector<Edit> fixFor(const Finding &finding, const edit::Sites &sites, SourceFiles &files);
 
 /// What that fix does: "exact", "repair" or "tighten".
 llvm::StringRef gradeOf(const Finding &finding);

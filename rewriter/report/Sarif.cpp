@@ -1,6 +1,6 @@
 // SARIF 2.1.0.
 
-#include "checks/CheckNames.h"
+#include "checks/core/CheckNames.h"
 #include "rewriter/report/CheckPages.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
@@ -58,7 +58,7 @@ Object linkedMessage(const Finding &finding) {
   return Object{{"text", std::move(text)}};
 }
 
-std::pair<unsigned, size_t> lineAndUtf16Column(const SourceText &text, unsigned offset) {
+std::pair<unsigned, size_t> lineAndUtf16Column(const source::SourceText &text, unsigned offset) {
   auto [line, column] = text.lineAndColumn(offset);
   llvm::SmallVector<llvm::UTF16> before;
   llvm::convertUTF8ToUTF16String(unicode(text.bytes().take_front(offset).take_back(column - 1)),
@@ -66,7 +66,7 @@ std::pair<unsigned, size_t> lineAndUtf16Column(const SourceText &text, unsigned 
   return {line, before.size() + 1};
 }
 
-Object region(const SourceText &text, unsigned begin, unsigned end) {
+Object region(const source::SourceText &text, unsigned begin, unsigned end) {
   auto [startLine, startColumn] = lineAndUtf16Column(text, begin);
   auto [endLine, endColumn] = lineAndUtf16Column(text, end);
   return Object{{"startLine", startLine},
@@ -77,7 +77,7 @@ Object region(const SourceText &text, unsigned begin, unsigned end) {
 
 /// Covers the name that starts at a position.
 Object location(const Position &at, SourceFiles &files) {
-  const SourceText &text = files.text(at.file);
+  const source::SourceText &text = files.text(at.file);
   size_t length = text.bytes()
                       .substr(at.offset)
                       .take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })

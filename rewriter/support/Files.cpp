@@ -1,6 +1,6 @@
 #include "rewriter/support/Files.h"
 
-#include "checks/text/Printable.h"
+#include "checks/core/Printable.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,3 +1,5 @@
+// Paths, and reading and writing whole files.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

@@ -1,3 +1,5 @@
+// A limit on the nesting of JSON that users supply.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

@@ -1,3 +1,5 @@
+// Runs a program and collects its output.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

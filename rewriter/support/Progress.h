@@ -1,3 +1,5 @@
+// Shows progress.
+
 #pragma once
 
 #include "llvm/Support/raw_ostream.h"

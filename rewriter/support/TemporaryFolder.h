@@ -1,3 +1,5 @@
+// Temporary folders that do not outlive the run.
+
 #pragma once
 
 #include "rewriter/support/Interrupts.h"

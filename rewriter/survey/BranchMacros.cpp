@@ -1,5 +1,6 @@
 #include "rewriter/survey/BranchMacros.h"
 
+#include "checks/source/Conditionals.h"
 #include "rewriter/survey/Platforms.h"
 
 #include <set>
@@ -12,7 +13,7 @@ bool isProjectSwitch(llvm::StringRef macro) {
 }
 
 /// Adds the flag that gives tokens `[first, last)` a truth value, if they test a single macro.
-void requireTerm(const SourceText &text, size_t first, size_t last, bool truth,
+void requireTerm(const source::SourceText &text, size_t first, size_t last, bool truth,
                  std::set<std::string> &flags) {
   llvm::StringRef macro;
   for (size_t token = first; token < last; ++token) {
@@ -21,7 +22,7 @@ void requireTerm(const SourceText &text, size_t first, size_t last, bool truth,
       truth = !truth;
     else if (word == "defined" || word == "(" || word == ")")
       continue;
-    else if (macro.empty() && text.tokens()[token].kind == TextToken::Kind::Identifier)
+    else if (macro.empty() && text.tokens()[token].kind == source::TextToken::Kind::Identifier)
       macro = word;
     else
       return;
@@ -31,8 +32,8 @@ void requireTerm(const SourceText &text, size_t first, size_t last, bool truth,
 }
 
 /// These flags are only a guess, which a scan then tests; so grouping is not followed.
-void requireCondition(const SourceText &text, const Directive &directive, bool truth,
-                      std::set<std::string> &flags) {
+void requireCondition(const source::SourceText &text, const source::Directive &directive,
+                      bool truth, std::set<std::string> &flags) {
   if (text.keyword(directive).ends_with("ndef"))
     truth = !truth;
   size_t first = directive.first + 2;
@@ -49,24 +50,16 @@ void requireCondition(const SourceText &text, const Directive &directive, bool t
 
 } // namespace
 
-std::vector<std::string> macrosToReach(const SourceText &text, unsigned offset) {
-  std::vector<std::vector<const Directive *>> open;
-  for (const Directive &directive : text.directives()) {
-    if (directive.end > offset)
-      break;
-    llvm::StringRef keyword = text.keyword(directive);
-    if (keyword.starts_with("if"))
-      open.push_back({&directive});
-    else if (keyword.starts_with("el") && !open.empty())
-      open.back().push_back(&directive);
-    else if (keyword == "endif" && !open.empty())
-      open.pop_back();
-  }
-
+std::vector<std::string> macrosToReach(const source::SourceText &text, unsigned offset) {
   std::set<std::string> flags;
-  for (const std::vector<const Directive *> &branches : open)
-    for (const Directive *branch : branches)
-      requireCondition(text, *branch, branch == branches.back(), flags);
+  for (source::Conditional &conditional : source::findConditionals(text)) {
+    if (conditional.end && conditional.end->end <= offset)
+      continue;
+    llvm::erase_if(conditional.branches,
+                   [&](const source::Directive *branch) { return branch->end > offset; });
+    for (const source::Directive *branch : conditional.branches)
+      requireCondition(text, *branch, branch == conditional.branches.back(), flags);
+  }
   return {flags.begin(), flags.end()};
 }
 

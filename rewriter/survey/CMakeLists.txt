@@ -7,13 +7,13 @@ fencelint_library(fencelint-survey
   Inventory.cpp
   Neighbours.cpp
   Omissions.cpp
+  PathFilter.cpp
   Platforms.cpp
   Probes.cpp
   Redefinitions.cpp
-  Scope.cpp
   SourceFiles.cpp
   Survey.cpp
   Targets.cpp
   Unit.cpp
   UnitSelection.cpp
-  LINK fencelint-commands fencelint-parse)
+  LINK fencelint-compdb fencelint-parse)

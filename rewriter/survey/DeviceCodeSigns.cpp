@@ -5,13 +5,13 @@
 namespace fencelint {
 namespace {
 
-bool hasCodeToken(const SourceText &text, llvm::function_ref<bool(size_t)> matches) {
+bool hasCodeToken(const source::SourceText &text, llvm::function_ref<bool(size_t)> matches) {
   return llvm::any_of(llvm::seq(text.tokens().size()), [&](size_t token) {
     return text.tokens()[token].directive < 0 && matches(token);
   });
 }
 
-bool hasAnyWord(const SourceText &text, const llvm::StringSet<> &words) {
+bool hasAnyWord(const source::SourceText &text, const llvm::StringSet<> &words) {
   return hasCodeToken(text, [&](size_t token) { return words.contains(text.spelling(token)); });
 }
 
@@ -19,12 +19,12 @@ bool hasAnyWord(const SourceText &text, const llvm::StringSet<> &words) {
 
 DeviceCodeSigns::DeviceCodeSigns(const Project &project) : files(project.files) {
   llvm::StringMap<std::vector<llvm::StringRef>> macrosUsing;
-  for (const std::string &file : project.scope.files()) {
-    const SourceText &text = files.text(file);
-    for (const Directive &directive : text.directives())
+  for (const std::string &file : project.pathFilter.files()) {
+    const source::SourceText &text = files.text(file);
+    for (const source::Directive &directive : text.directives())
       if (llvm::StringRef macro = text.definedMacro(directive); !macro.empty())
         for (size_t token = directive.first + 3; token < directive.last; ++token)
-          if (text.tokens()[token].kind == TextToken::Kind::Identifier)
+          if (text.tokens()[token].kind == source::TextToken::Kind::Identifier)
             macrosUsing[text.spelling(token)].push_back(macro);
   }
   auto withTheirMacros = [&](llvm::StringSet<> all, llvm::SmallVector<llvm::StringRef> pending) {
@@ -47,7 +47,7 @@ bool DeviceCodeSigns::hasDeviceFunction(const std::string &file) const {
 }
 
 bool DeviceCodeSigns::bearsOnOrdering(const SkippedBranch &branch) const {
-  const SourceText &text = files.text(branch.begin.file);
+  const source::SourceText &text = files.text(branch.begin.file);
   bool mayBeOnDevice = hasDeviceCode(branch.begin.file);
   return llvm::any_of(
       llvm::seq(text.tokenAt(branch.begin.offset), text.tokenAt(branch.end)), [&](size_t token) {
@@ -59,7 +59,7 @@ bool DeviceCodeSigns::bearsOnOrdering(const SkippedBranch &branch) const {
 }
 
 bool DeviceCodeSigns::hasDeviceCode(const std::string &file) const {
-  const SourceText &text = files.text(file);
+  const source::SourceText &text = files.text(file);
   bool isCudaByName = llvm::StringRef(file).ends_with_insensitive(".cuh") ||
                       llvm::StringRef(file).ends_with_insensitive(".cu");
   return hasCodeToken(
@@ -67,7 +67,7 @@ bool DeviceCodeSigns::hasDeviceCode(const std::string &file) const {
 }
 
 bool DeviceCodeSigns::hasAtomics(const std::string &file) const {
-  const SourceText &text = files.text(file);
+  const source::SourceText &text = files.text(file);
   return files.mayHoldCalls(file) || hasCodeToken(text, [&](size_t token) {
            return llvm::is_contained({"scoped", "cuda"}, text.spelling(token)) &&
                   text.spelling(token + 1) == "::" && text.spelling(token + 2).contains("atomic");

@@ -15,7 +15,7 @@ std::vector<CompileCommand> guessedCommands(const Project &project,
     listed.insert(realPath(command.file));
   std::vector<CompileCommand> commands;
   for (const IncludeGraph::Files &level :
-       IncludeGraph(project.scope.files(), project.files)
+       IncludeGraph(project.pathFilter.files(), project.files)
            .includersByDistance({headers.begin(), headers.end()}))
     for (llvm::StringRef file : level)
       if (isHostSource(file) && !listed.contains(file.str()))

@@ -12,8 +12,8 @@ namespace path = llvm::sys::path;
 
 IncludeGraph::IncludeGraph(llvm::ArrayRef<std::string> files, SourceFiles &texts) {
   for (const std::string &file : files) {
-    const SourceText &text = texts.text(file);
-    for (const Directive &directive : text.directives())
+    const source::SourceText &text = texts.text(file);
+    for (const source::Directive &directive : text.directives())
       if (llvm::StringRef name = text.includedName(directive); !name.empty())
         byFileName[path::filename(name)].push_back({file, name});
   }

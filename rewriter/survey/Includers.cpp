@@ -62,7 +62,7 @@ void borrowIncluders(const Project &project, std::vector<Unit> &units) {
   auto isNeedy = [&](const Unit &unit) { return needsIncluder(project, unit); };
   if (llvm::none_of(units, isNeedy))
     return;
-  IncludeGraph graph(project.scope.files(), project.files);
+  IncludeGraph graph(project.pathFilter.files(), project.files);
   std::set<std::string> tried;
   for (const Unit &unit : units)
     if (unit.isCuda())

@@ -1,3 +1,5 @@
+// Finds an includer for a header that cannot be read by itself.
+
 #pragma once
 
 #include "rewriter/survey/Unit.h"

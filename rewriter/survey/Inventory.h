@@ -1,11 +1,13 @@
+// Lists the legacy names in a file without parsing it.
+
 #pragma once
 
-#include "checks/legacy/Site.h"
+#include "checks/edit/Site.h"
 
 namespace fencelint {
 
 /// Every legacy name in a file's text, as it looks to someone who has parsed nothing: either
 /// plainly not CUDA's, or left for the reason that applies if no parse meets it.
-Sites takeInventory(const SourceText &text);
+edit::Sites takeInventory(const source::SourceText &text);
 
 } // namespace fencelint

@@ -1,6 +1,6 @@
 #include "rewriter/survey/Neighbours.h"
 
-#include "rewriter/commands/IncludeFolders.h"
+#include "rewriter/compdb/IncludeFolders.h"
 #include "rewriter/survey/IncludeGraph.h"
 
 namespace fencelint {
@@ -13,7 +13,7 @@ std::vector<Unit> neighboursReaching(const Project &project, const std::set<std:
   for (const IncludeGraph::Files &level : IncludeGraph(project.checkout->files(), project.files)
                                               .includersByDistance({files.begin(), files.end()}))
     for (llvm::StringRef file : level)
-      if (isWanted(file) && !project.scope.contains(file))
+      if (isWanted(file) && !project.pathFilter.contains(file))
         commands.push_back(isCudaSource(file) ? project.commands.inferred(file)
                                               : project.commands.inferredForHost(file));
   if (commands.empty())

@@ -78,34 +78,34 @@ void addInactiveCode(const Project &project, llvm::ArrayRef<Unit> units,
                                          : scan.filesWithDeviceCode)
         inactive.erase(file);
       for (const SkippedBranch &branch : scan.skippedByClang)
-        if (project.scope.contains(branch.begin.file) && signs.bearsOnOrdering(branch))
+        if (project.pathFilter.contains(branch.begin.file) && signs.bearsOnOrdering(branch))
           reasons.emplace(branch.begin.file, compilerReason(branch, project.files));
     }
   }
   for (const std::string &file : inactive)
-    if (project.scope.contains(file) && signs.hasDeviceFunction(file))
+    if (project.pathFilter.contains(file) && signs.hasDeviceFunction(file))
       reasons.emplace(file, "all its device code is in branches that are off with these flags");
 }
 
 } // namespace
 
 std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Unit> units) {
-  const Scope &scope = project.scope;
+  const PathFilter &pathFilter = project.pathFilter;
   std::set<std::string> examined;
   for (const Unit &unit : units)
     if (unit.isCuda())
       examined.insert(unit.reached.begin(), unit.reached.end());
 
   std::map<std::string, std::string> reasons;
-  for (const auto &[place, reason] : scope.leftOut())
+  for (const auto &[place, reason] : pathFilter.leftOut())
     if (mayHoldCuda(place))
       reasons.emplace(place, reason);
   auto addEntry = [&](const std::string &file, bool isCuda) {
-    std::string place = placeUnderPaths(file, scope.ownership());
-    if (place.empty() || scope.isExcluded(place))
+    std::string place = placeUnderPaths(file, pathFilter.ownership());
+    if (place.empty() || pathFilter.isExcluded(place))
       return;
-    if (realPath(place) != place || !scope.contains(place))
-      reasons.emplace(place, reasonAgainst(place, scope.ownership()));
+    if (realPath(place) != place || !pathFilter.contains(place))
+      reasons.emplace(place, reasonAgainst(place, pathFilter.ownership()));
     else if (!isCuda && !examined.contains(place))
       reasons.emplace(place, "its command does not compile it as CUDA");
   };
@@ -116,9 +116,9 @@ std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Uni
     addEntry(file, /*isCuda=*/false);
 
   DeviceCodeSigns signs(project);
-  for (const std::string &file : scope.files())
+  for (const std::string &file : pathFilter.files())
     if (!examined.contains(file) && project.files.problem(file).empty() &&
-        signs.hasDeviceCode(file))
+        signs.hasDeviceCode(file) && (project.runner.analysesKernels() || signs.hasAtomics(file)))
       reasons.emplace(file, "its path names another platform, and no CUDA unit includes it");
   addInactiveCode(project, units, examined, signs, reasons);
 

@@ -1,3 +1,5 @@
+// Recognises code for platforms other than CUDA.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

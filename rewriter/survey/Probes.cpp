@@ -20,27 +20,27 @@ Configuration configurationFor(const Unit &unit, Configuration probe) {
 
 /// A branch that a macro opens is built for all the unit's architectures. Some of those compile a
 /// legacy call at system scope that the library would not.
-void refuseSystemUpdates(const Unit &unit, const PassResult &parse, Sites &sites) {
-  for (const Demand &demand : parse.demands)
+void refuseSystemUpdates(const Unit &unit, const PassResult &parse, edit::Sites &sites) {
+  for (const hardware::Demand &demand : parse.demands)
     for (unsigned architecture : architectureNumbers(unit))
-      if (compilesThoughLacking(architecture, demand.need))
-        refuseRewrite(demand, sites);
+      if (hardware::compilesThoughLacking(architecture, demand.need))
+        hardware::refuseRewrite(demand, sites);
 }
 
 class Prober {
 public:
-  Prober(const Project &project, std::vector<Unit> &units, Sites &sites)
+  Prober(const Project &project, std::vector<Unit> &units, edit::Sites &sites)
       : project(project), sites(sites) {
     for (Unit &unit : units) {
       for (const std::string &file : unit.reached) {
         if (unit.isCuda() && !unit.failed() && project.files.mayHoldCalls(file) &&
-            project.scope.contains(file))
+            project.pathFilter.contains(file))
           includers[file].push_back(&unit);
       }
     }
     for (const std::string &file : llvm::make_first_range(includers))
       for (const auto &[at, site] : project.files.inventory(file))
-        if (!site.foreign && site.refusal != Refusal::InString && !sites.contains(at))
+        if (!site.foreign && site.refusal != edit::Refusal::InString && !sites.contains(at))
           pending.insert(at);
   }
 
@@ -110,7 +110,7 @@ private:
     parseIncluders(probe, 1, opened, results);
     parseIncluders(probe, SIZE_MAX, opened, results);
 
-    Sites found;
+    edit::Sites found;
     for (const auto &[unit, result] : results) {
       bool used = false;
       for (const auto &[at, view] : result.sites) {
@@ -130,14 +130,14 @@ private:
   }
 
   const Project &project;
-  Sites &sites;
+  edit::Sites &sites;
   std::map<std::string, std::vector<Unit *>> includers;
   std::set<Position> pending;
 };
 
 } // namespace
 
-void probeInactiveBranches(const Project &project, std::vector<Unit> &units, Sites &sites) {
+void probeInactiveBranches(const Project &project, std::vector<Unit> &units, edit::Sites &sites) {
   Prober(project, units, sites).run();
 }
 

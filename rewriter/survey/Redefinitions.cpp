@@ -1,7 +1,8 @@
 #include "rewriter/survey/Redefinitions.h"
 
-#include "checks/legacy/Operations.h"
-#include "checks/legacy/ProjectMacros.h"
+#include "checks/cuda/Operations.h"
+#include "checks/rules/legacy/ProjectMacros.h"
+#include "checks/source/UserFiles.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -24,7 +25,7 @@ std::set<llvm::StringRef> includeFoldersOf(llvm::ArrayRef<Unit> units) {
 
 llvm::StringSet<> findRedefinedNames(const Project &project, llvm::ArrayRef<Unit> units) {
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> files;
-  files.insert_range(project.scope.files());
+  files.insert_range(project.pathFilter.files());
   for (const Unit &unit : units)
     files.insert_range(unit.reached);
 
@@ -32,16 +33,16 @@ llvm::StringSet<> findRedefinedNames(const Project &project, llvm::ArrayRef<Unit
   auto follow = [&](llvm::StringRef name, llvm::StringRef folder) {
     std::string path = absolutePath(name, folder);
     if (tried.insert(path).second && llvm::sys::fs::is_regular_file(path) &&
-        !project.scope.isSystem(realPath(path)) && !isLibraryFile(realPath(path)))
+        !project.pathFilter.isSystem(realPath(path)) && !source::isLibraryFile(realPath(path)))
       files.insert(realPath(path));
   };
   std::set<llvm::StringRef> folders = includeFoldersOf(units);
   llvm::StringSet<> included;
   llvm::StringSet<> names;
   for (size_t next = 0; next < files.size(); ++next) {
-    const SourceText &text = project.files.text(files[next]);
-    names.insert_range(legacyNamesDefinedIn(text));
-    for (const Directive &directive : text.directives()) {
+    const source::SourceText &text = project.files.text(files[next]);
+    names.insert_range(legacy::legacyNamesDefinedIn(text));
+    for (const source::Directive &directive : text.directives()) {
       llvm::StringRef name = text.includedName(directive);
       if (name.empty())
         continue;

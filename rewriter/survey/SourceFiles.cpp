@@ -1,6 +1,6 @@
 #include "rewriter/survey/SourceFiles.h"
 
-#include "checks/legacy/Operations.h"
+#include "checks/cuda/Operations.h"
 #include "rewriter/parse/LaunchBrackets.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/Inventory.h"
@@ -24,24 +24,25 @@ SourceFiles::File &SourceFiles::file(const std::string &path) {
   return file;
 }
 
-const SourceText &SourceFiles::text(const std::string &path) {
+const source::SourceText &SourceFiles::text(const std::string &path) {
   File &entry = file(path);
   if (!entry.text)
     entry.text.emplace(path, entry.bytes);
   return *entry.text;
 }
 
-const Sites &SourceFiles::inventory(const std::string &path) {
+const edit::Sites &SourceFiles::inventory(const std::string &path) {
   File &entry = file(path);
   if (!entry.inventory) {
-    entry.inventory = mentionsLegacyName(entry.bytes) ? takeInventory(text(path)) : Sites();
+    entry.inventory =
+        cuda::mentionsLegacyName(entry.bytes) ? takeInventory(text(path)) : edit::Sites();
   }
   return *entry.inventory;
 }
 
 bool SourceFiles::mayHoldCalls(const std::string &path) {
   return llvm::any_of(inventory(path), [](const auto &entry) {
-    return !entry.second.foreign && entry.second.refusal != Refusal::InString;
+    return !entry.second.foreign && entry.second.refusal != edit::Refusal::InString;
   });
 }
 

@@ -1,6 +1,8 @@
+// Reads the project's files.
+
 #pragma once
 
-#include "checks/legacy/Site.h"
+#include "checks/edit/Site.h"
 
 #include "llvm/Support/Error.h"
 
@@ -12,8 +14,8 @@ namespace fencelint {
 class SourceFiles {
 public:
   /// Empty if the file cannot be read.
-  const SourceText &text(const std::string &path);
-  const Sites &inventory(const std::string &path);
+  const source::SourceText &text(const std::string &path);
+  const edit::Sites &inventory(const std::string &path);
   /// Of the text as Clang is given it.
   uint64_t hash(const std::string &path) { return file(path).hash; }
   /// Why a file cannot be read as source text; empty if it can.
@@ -27,8 +29,8 @@ private:
     std::string bytes;
     uint64_t hash = 0;
     std::string problem;
-    std::optional<SourceText> text;
-    std::optional<Sites> inventory;
+    std::optional<source::SourceText> text;
+    std::optional<edit::Sites> inventory;
   };
 
   File &file(const std::string &path);

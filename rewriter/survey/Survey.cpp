@@ -1,7 +1,7 @@
 #include "rewriter/survey/Survey.h"
 
-#include "checks/legacy/ProjectMacros.h"
-#include "checks/ordering/MergeFindings.h"
+#include "checks/core/MergeFindings.h"
+#include "checks/rules/legacy/ProjectMacros.h"
 #include "rewriter/survey/DeviceCodeSigns.h"
 #include "rewriter/survey/Includers.h"
 #include "rewriter/survey/Omissions.h"
@@ -12,7 +12,7 @@
 namespace fencelint {
 namespace {
 
-void mergeViews(const Sites &views, Sites &sites) {
+void mergeViews(const edit::Sites &views, edit::Sites &sites) {
   for (const auto &[at, view] : views)
     sites[at].merge(view);
 }
@@ -66,18 +66,18 @@ std::vector<PassedOver> setAsideDeadHeaders(const Project &project, std::vector<
            (!isHostSource(unit.file) || llvm::any_of(unit.reached, [&](const std::string &file) {
              return file == unit.file
                         ? signs.hasKernel(file)
-                        : project.scope.contains(file) && signs.hasDeviceFunction(file);
+                        : project.pathFilter.contains(file) && signs.hasDeviceFunction(file);
            }));
   };
   std::erase_if(units, [&](const Unit &unit) {
     if (!unit.isLoneHeader || !unit.failed() || mayBeBuilt(unit) ||
         llvm::any_of(unit.reached, [&](const std::string &file) {
-          return project.scope.isNamed(file) ||
-                 (project.scope.contains(file) && project.files.mayHoldCalls(file));
+          return project.pathFilter.isNamed(file) ||
+                 (project.pathFilter.contains(file) && project.files.mayHoldCalls(file));
         }))
       return false;
     for (const std::string &file : unit.reached)
-      if (project.scope.contains(file))
+      if (project.pathFilter.contains(file))
         dead.push_back({file, "no CUDA unit includes it, and it does not parse as CUDA by itself"});
     return true;
   });
@@ -97,13 +97,13 @@ std::vector<Unit> parseUnits(const Project &project, bool despiteErrors) {
 }
 
 void addUnmetNames(const Project &project, Survey &survey) {
-  std::set<std::string> files(project.scope.files().begin(), project.scope.files().end());
+  std::set<std::string> files(project.pathFilter.files().begin(), project.pathFilter.files().end());
   for (const Unit &unit : survey.units)
     files.insert(unit.reached.begin(), unit.reached.end());
   for (const std::string &file : files)
     survey.sites.insert(project.files.inventory(file).begin(), project.files.inventory(file).end());
   std::erase_if(survey.sites,
-                [&](const auto &entry) { return !project.scope.contains(entry.first.file); });
+                [&](const auto &entry) { return !project.pathFilter.contains(entry.first.file); });
 }
 
 std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
@@ -118,20 +118,20 @@ std::set<std::string> reachedByFailedUnits(llvm::ArrayRef<Unit> units) {
 void refuseUnparsed(Survey &survey, bool despiteErrors) {
   std::set<std::string> doubtful = reachedByFailedUnits(survey.units);
   for (auto &[at, site] : survey.sites)
-    if (doubtful.contains(at.file) && site.refusal != Refusal::InString &&
+    if (doubtful.contains(at.file) && site.refusal != edit::Refusal::InString &&
         !(despiteErrors && site.cuda))
-      site.refuse(Refusal::Unparsed);
+      site.refuse(edit::Refusal::Unparsed);
 }
 
 /// The faults in scope. One loses its repair if that would edit a file that must stay as it is.
-std::vector<Finding> listFaults(const Scope &scope, llvm::ArrayRef<Unit> units) {
+std::vector<Finding> listFaults(const PathFilter &pathFilter, llvm::ArrayRef<Unit> units) {
   std::vector<Finding> faults;
   for (const Unit &unit : units)
     llvm::copy_if(unit.faults, std::back_inserter(faults),
-                  [&](const Finding &fault) { return scope.contains(fault.at.file); });
+                  [&](const Finding &fault) { return pathFilter.contains(fault.at.file); });
   std::set<std::string> doubtful = reachedByFailedUnits(units);
   auto mayEdit = [&](const std::string &file) {
-    return scope.contains(file) && !doubtful.contains(file);
+    return pathFilter.contains(file) && !doubtful.contains(file);
   };
   auto mayMake = [&](const auto &change) { return mayEdit(change.at.file); };
   for (Finding &fault : faults)
@@ -144,7 +144,7 @@ std::vector<Finding> listFaults(const Scope &scope, llvm::ArrayRef<Unit> units) 
 
 std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> units) {
   std::map<std::string, std::vector<PassError>> byFile;
-  for (const std::string &file : project.scope.files())
+  for (const std::string &file : project.pathFilter.files())
     if (const std::string &problem = project.files.problem(file); !problem.empty())
       byFile[file] = {{.message = problem}};
   for (const Unit &unit : units)
@@ -161,7 +161,7 @@ std::vector<Failure> listFailures(const Project &project, llvm::ArrayRef<Unit> u
 
 bool Survey::isEmpty() const {
   return failures.empty() && llvm::none_of(units, std::mem_fn(&Unit::isCuda)) &&
-         llvm::all_of(llvm::make_second_range(sites), std::mem_fn(&Site::isForeign));
+         llvm::all_of(llvm::make_second_range(sites), std::mem_fn(&edit::Site::isForeign));
 }
 
 std::set<std::string> filesInDoubt(const Survey &survey) {
@@ -184,18 +184,18 @@ Survey surveyProject(const Project &project, bool despiteErrors) {
     mergeViews(unit.sites, survey.sites);
   }
   std::erase_if(survey.uninstantiated, [&](const auto &entry) {
-    return entry.second.isInstantiated || !project.scope.contains(entry.first.file);
+    return entry.second.isInstantiated || !project.pathFilter.contains(entry.first.file);
   });
   probeInactiveBranches(project, survey.units, survey.sites);
   addUnmetNames(project, survey);
   if (!survey.sites.empty())
-    refuseProjectMacros(findRedefinedNames(project, survey.units), survey.sites);
+    legacy::refuseProjectMacros(findRedefinedNames(project, survey.units), survey.sites);
   refuseUnparsed(survey, despiteErrors);
-  for (Site &site : llvm::make_second_range(survey.sites))
+  for (edit::Site &site : llvm::make_second_range(survey.sites))
     if (!llvm::all_of(site.includeIn,
-                      [&](llvm::StringRef host) { return project.scope.contains(host); }))
-      site.refuse(Refusal::IncludeOutOfReach);
-  for (Finding &finding : listFaults(project.scope, survey.units))
+                      [&](llvm::StringRef host) { return project.pathFilter.contains(host); }))
+      site.refuse(edit::Refusal::IncludeOutOfReach);
+  for (Finding &finding : listFaults(project.pathFilter, survey.units))
     if (!finding.message.empty())
       (finding.isRemark ? survey.remarks : survey.faults).push_back(std::move(finding));
   survey.failures = listFailures(project, survey.units);

@@ -1,3 +1,5 @@
+// Parses a project, and merges what its units have found.
+
 #pragma once
 
 #include "rewriter/survey/Unit.h"
@@ -12,7 +14,7 @@ struct Failure {
 /// Every legacy name in the scope's text, as all units and configurations together see it.
 struct Survey {
   std::vector<Unit> units;
-  Sites sites;
+  edit::Sites sites;
   std::vector<Finding> faults;        ///< Of ordering, and operations that a target lacks.
   std::vector<Finding> remarks;       ///< Why fences and atomics are not tightened.
   std::vector<Failure> failures;      ///< One for each file, sorted.

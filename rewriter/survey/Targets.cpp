@@ -5,10 +5,10 @@ namespace fencelint {
 void addUnsupported(Unit &unit, const Configuration &configuration, const PassResult &parse) {
   unsigned architecture = architectureNumber(configuration.architecture);
   std::set<Position> reported;
-  for (const Demand &demand : parse.demands) {
+  for (const hardware::Demand &demand : parse.demands) {
     if (!lacks(architecture, demand.need))
       continue;
-    refuseRewrite(demand, unit.sites);
+    hardware::refuseRewrite(demand, unit.sites);
     if (!reported.insert(demand.at).second)
       continue;
     unit.faults.push_back(describe(demand, architecture));
@@ -19,10 +19,10 @@ std::vector<Configuration> configurationsInDoubt(const Unit &unit, const Configu
                                                  const PassResult &parse) {
   const PassResult &parsedScan =
       llvm::find_if(unit.scans, [&](const auto &scan) { return scan.first == parsed; })->second;
-  std::set<Need> open;
-  for (const Demand &demand : parse.demands)
+  std::set<hardware::Capability> open;
+  for (const hardware::Demand &demand : parse.demands)
     open.insert(demand.need);
-  open.erase(Need::LocalMemory);
+  open.erase(hardware::Capability::LocalMemory);
 
   std::vector<Configuration> doubtful;
   for (const auto &[configuration, scan] : llvm::reverse(unit.scans)) {
@@ -31,7 +31,8 @@ std::vector<Configuration> configurationsInDoubt(const Unit &unit, const Configu
       continue;
     // The lowest that lacks a need speaks for the others.
     unsigned architecture = architectureNumber(configuration.architecture);
-    if (std::erase_if(open, [&](Need need) { return lacks(architecture, need); }) != 0)
+    if (std::erase_if(open, [&](hardware::Capability need) { return lacks(architecture, need); }) !=
+        0)
       doubtful.push_back(configuration);
   }
   return doubtful;

@@ -1,3 +1,5 @@
+// Holds each unit's calls against the architectures that it is built for.
+
 #pragma once
 
 #include "rewriter/survey/Unit.h"

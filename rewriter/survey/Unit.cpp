@@ -8,12 +8,12 @@ namespace {
 
 /// One configuration for each text that a unit's passes see. The host pass has no device code of
 /// its own, so it matters only where it resolves a legacy name.
-std::vector<Configuration> configurationsToParse(const Scope &scope, const Unit &unit) {
+std::vector<Configuration> configurationsToParse(const PathFilter &pathFilter, const Unit &unit) {
   std::vector<Configuration> chosen;
   std::set<std::pair<uint64_t, std::vector<Position>>> seen;
   for (const auto &[configuration, scan] : unit.scans) {
-    bool hasCalls =
-        llvm::any_of(scan.activeNames, [&](const Position &at) { return scope.contains(at.file); });
+    bool hasCalls = llvm::any_of(scan.activeNames,
+                                 [&](const Position &at) { return pathFilter.contains(at.file); });
     if ((hasCalls || !configuration.architecture.empty()) &&
         seen.emplace(scan.fingerprint, scan.activeNames).second)
       chosen.push_back(configuration);
@@ -29,7 +29,7 @@ void addParse(Unit &unit, const Configuration &configuration, PassResult &result
     if (!unit.isBystander || result.errors.empty() || view.foreign)
       unit.sites[at].merge(view);
   for (Finding &fault : result.faults)
-    withholdRepair(unit.faults.emplace_back(std::move(fault)), architectureNumbers(unit));
+    hardware::withholdRepair(unit.faults.emplace_back(std::move(fault)), architectureNumbers(unit));
   addUnsupported(unit, configuration, result);
   mergeTemplates(result.templates, unit.templates);
 }
@@ -49,7 +49,7 @@ std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> re
                       parseArguments(unit->command, configuration, commands.toolchain())});
     if (kind == Pass::Kind::Parse)
       llvm::copy_if(unit->reached, std::back_inserter(passes.back().thirdParty),
-                    [&](const std::string &file) { return scope.isThirdParty(file); });
+                    [&](const std::string &file) { return pathFilter.isThirdParty(file); });
   }
   std::vector<PassResult> results = runner.run(passes, activity, overlay);
   for (PassResult &result : results) {
@@ -98,7 +98,7 @@ void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const
   std::vector<Request> requests;
   for (const Unit &unit : units)
     if (!unit.failed() || despiteErrors)
-      for (Configuration &configuration : configurationsToParse(scope, unit))
+      for (Configuration &configuration : configurationsToParse(pathFilter, unit))
         requests.push_back({&unit, std::move(configuration)});
   std::vector<PassResult> results = run(Pass::Kind::Parse, requests, "parsing");
   std::vector<Request> doubtful;

@@ -1,8 +1,10 @@
+// Scans and parses translation units.
+
 #pragma once
 
-#include "rewriter/commands/CommandSource.h"
+#include "rewriter/compdb/CommandSource.h"
 #include "rewriter/parse/PassRunner.h"
-#include "rewriter/survey/Scope.h"
+#include "rewriter/survey/PathFilter.h"
 #include "rewriter/survey/SourceFiles.h"
 
 #include <set>
@@ -19,7 +21,7 @@ struct Unit {
   std::vector<Configuration> probes;
   std::set<std::string> reached; ///< The project's files that any pass read.
   std::vector<PassError> errors; ///< Of the first pass that had any.
-  Sites sites;                   ///< What its parses resolved.
+  edit::Sites sites;             ///< What its parses resolved.
   std::vector<Finding> faults;
   DeviceTemplates templates;
   bool isLoneHeader = false; ///< No CUDA unit reaches the file, so it is read by itself.
@@ -40,13 +42,13 @@ void mergeTemplates(const DeviceTemplates &views, DeviceTemplates &all);
 /// What each step of a survey works with.
 struct Project {
   const CommandSource &commands;
-  const Scope &scope;
+  const PathFilter &pathFilter;
   SourceFiles &files;
   PassRunner &runner;
   /// Whether a unit that is missed could make an edit or a comparison wrong. If not, short cuts are
   /// taken to find the units that include the user's files.
   bool needsEveryIncluder = false;
-  const Scope *checkout = nullptr; ///< Where to look for those, if there is no database.
+  const PathFilter *checkout = nullptr; ///< Where to look for those, if there is no database.
 
   struct Request {
     const Unit *unit;

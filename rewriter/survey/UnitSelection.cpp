@@ -23,7 +23,7 @@ void addUnlisted(const Project &project, std::vector<Unit> &units,
                  llvm::function_ref<bool(const std::string &)> isWanted) {
   std::set<std::string> reached = reachedBy(units);
   std::vector<CompileCommand> commands;
-  for (const std::string &file : project.scope.files())
+  for (const std::string &file : project.pathFilter.files())
     if (!reached.contains(file) && project.files.problem(file).empty() && isWanted(file))
       commands.push_back(project.commands.inferred(file));
 
@@ -48,10 +48,10 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
   std::set<std::string> listed;
   for (const CompileCommand &command : commands)
     listed.insert(realPath(command.file));
-  llvm::ArrayRef<std::string> files = project.scope.files();
+  llvm::ArrayRef<std::string> files = project.pathFilter.files();
   if (project.needsEveryIncluder || files.empty() ||
       !llvm::all_of(files, [&](const std::string &file) {
-        return project.scope.isNamed(file) && listed.contains(file);
+        return project.pathFilter.isNamed(file) && listed.contains(file);
       }))
     return commands;
   std::erase_if(commands, [&](const CompileCommand &command) {
@@ -74,7 +74,7 @@ std::vector<Unit> selectBuiltUnits(const Project &project) {
 }
 
 std::vector<Unit> selectUnits(const Project &project) {
-  const Scope &scope = project.scope;
+  const PathFilter &pathFilter = project.pathFilter;
   std::vector<Unit> units = selectBuiltUnits(project);
   size_t built = units.size();
   std::set<std::string> hostFiles;
@@ -84,27 +84,30 @@ std::vector<Unit> selectUnits(const Project &project) {
 
   DeviceCodeSigns signs(project);
   addUnlisted(project, units, [&](const std::string &file) {
+    // The other checks have nothing to say of a file with no atomics.
+    if (!project.runner.analysesKernels() && !pathFilter.isNamed(file) && !signs.hasAtomics(file))
+      return false;
     if (hostFiles.contains(file))
       return signs.hasDeviceCode(file);
 
-    return scope.isNamed(file) || ((signs.hasDeviceCode(file) || signs.hasAtomics(file)) &&
-                                   !isPathOfOtherPlatform(scope.relativePath(file)));
+    return pathFilter.isNamed(file) || ((signs.hasDeviceCode(file) || signs.hasAtomics(file)) &&
+                                        !isPathOfOtherPlatform(pathFilter.relativePath(file)));
   });
   for (Unit &unit : llvm::drop_begin(units, built))
     unit.isLoneHeader = true;
   std::erase_if(units, [&](const Unit &unit) {
     return llvm::none_of(unit.reached,
-                         [&](const std::string &file) { return scope.contains(file); });
+                         [&](const std::string &file) { return pathFilter.contains(file); });
   });
 
-  llvm::move(
-      neighboursReaching(project, {scope.files().begin(), scope.files().end()}, isCudaSource),
-      std::back_inserter(units));
+  llvm::move(neighboursReaching(project, {pathFilter.files().begin(), pathFilter.files().end()},
+                                isCudaSource),
+             std::back_inserter(units));
 
   std::set<std::string> withCalls = reachedBy(units);
-  withCalls.insert(scope.files().begin(), scope.files().end());
+  withCalls.insert(pathFilter.files().begin(), pathFilter.files().end());
   std::erase_if(withCalls, [&](const std::string &file) {
-    return !scope.contains(file) || !project.files.mayHoldCalls(file);
+    return !pathFilter.contains(file) || !project.files.mayHoldCalls(file);
   });
   llvm::move(hostUnitsReaching(project, withCalls), std::back_inserter(units));
   return units;

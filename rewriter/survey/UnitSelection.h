@@ -1,3 +1,5 @@
+// Chooses the translation units to parse.
+
 #pragma once
 
 #include "rewriter/survey/Unit.h"

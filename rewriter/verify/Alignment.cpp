@@ -1,5 +1,6 @@
 #include "rewriter/verify/Alignment.h"
 
+#include "checks/core/ByteOrderMark.h"
 #include "rewriter/diff/LineDiff.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,7 +9,6 @@
 namespace fencelint {
 namespace {
 
-constexpr llvm::StringLiteral byteOrderMark = "\xEF\xBB\xBF";
 constexpr size_t maxRawDelimiter = 16;
 
 bool isContinued(llvm::StringRef line) {

@@ -1,3 +1,5 @@
+// Pads two versions of a source so that their common lines have the same numbers.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

@@ -26,7 +26,7 @@ struct Attempt {
 struct JobState {
   PerVersion<Attempt> attempts;
   bool counted = false;
-  Comparison comparison;
+  BuildComparison comparison;
 };
 
 bool needsBuilding(const ComparisonJob &job) {
@@ -80,19 +80,19 @@ public:
            const Toolchain &toolchain, const VerifyOptions &options)
       : mirrors(mirrors), jobs(jobs), toolchain(toolchain), options(options), states(jobs.size()) {}
 
-  llvm::Expected<std::vector<Comparison>> run() {
+  llvm::Expected<std::vector<BuildComparison>> run() {
     for (size_t index = 0; index < jobs.size(); ++index)
       if (llvm::Error error = prepare(index))
         return error;
     while (finished < jobs.size()) {
       buildPending();
       for (Version version : {Before, After})
-        if (llvm::Error error = mend(version))
+        if (llvm::Error error = selectFixes(version))
           return error;
       for (size_t index = 0; index < jobs.size(); ++index)
         finishIfSettled(index);
     }
-    std::vector<Comparison> comparisons;
+    std::vector<BuildComparison> comparisons;
     comparisons.reserve(states.size());
     for (JobState &state : states)
       comparisons.push_back(std::move(state.comparison));
@@ -152,7 +152,7 @@ private:
   }
 
   /// Doubtful builds are repeated for as long as absorbing what they read changes the mirror.
-  llvm::Error mend(Version version) {
+  llvm::Error selectFixes(Version version) {
     Mirror &mirror = mirrors[version];
     size_t revision = mirror.revision();
     llvm::StringSet<> absorbed;
@@ -198,10 +198,10 @@ private:
 
 } // namespace
 
-llvm::Expected<std::vector<Comparison>> compareVersions(const PerVersion<StagedFiles> &files,
-                                                        llvm::ArrayRef<ComparisonJob> jobs,
-                                                        const Toolchain &toolchain,
-                                                        const VerifyOptions &options) {
+llvm::Expected<std::vector<BuildComparison>> compareVersions(const PerVersion<StagedFiles> &files,
+                                                             llvm::ArrayRef<ComparisonJob> jobs,
+                                                             const Toolchain &toolchain,
+                                                             const VerifyOptions &options) {
   llvm::Expected<TemporaryFolder> scratch = TemporaryFolder::create();
   if (!scratch)
     return scratch.takeError();

@@ -1,3 +1,5 @@
+// Builds both versions of some units, and compares their machine code.
+
 #pragma once
 
 #include "rewriter/verify/DeviceBuild.h"
@@ -12,20 +14,20 @@ enum Version : size_t { Before, After };
 template <class T> using PerVersion = std::array<T, 2>;
 
 struct ComparisonJob {
-  PerVersion<std::optional<Unit>> units; ///< A version may lack the unit.
+  PerVersion<std::optional<UnitVersion>> units; ///< A version may lack the unit.
   Configuration configuration;
   bool optional = false;
 };
 
-struct Comparison {
+struct BuildComparison {
   JobResult result;
   PerVersion<std::vector<std::string>> filesRead; ///< Outside the toolkit and the system.
 };
 
 /// Builds each job's two units, each seeing its version's staged files, and compares the code.
-llvm::Expected<std::vector<Comparison>> compareVersions(const PerVersion<StagedFiles> &files,
-                                                        llvm::ArrayRef<ComparisonJob> jobs,
-                                                        const Toolchain &toolchain,
-                                                        const VerifyOptions &options);
+llvm::Expected<std::vector<BuildComparison>> compareVersions(const PerVersion<StagedFiles> &files,
+                                                             llvm::ArrayRef<ComparisonJob> jobs,
+                                                             const Toolchain &toolchain,
+                                                             const VerifyOptions &options);
 
 } // namespace fencelint

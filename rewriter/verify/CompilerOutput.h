@@ -1,3 +1,5 @@
+// Reads a compiler's errors and its list of the files that it read.
+
 #pragma once
 
 #include "rewriter/support/Process.h"

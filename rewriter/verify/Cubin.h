@@ -1,3 +1,5 @@
+// Reads a cubin.
+
 #pragma once
 
 #include "rewriter/verify/MachineCode.h"

@@ -1,7 +1,7 @@
 #include "rewriter/verify/DeviceBuild.h"
 
-#include "rewriter/commands/EntryTranslator.h"
-#include "rewriter/commands/NvccOptions.h"
+#include "rewriter/compdb/EntryTranslator.h"
+#include "rewriter/compdb/NvccOptions.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/TemporaryFolder.h"
 #include "rewriter/verify/CompilerOutput.h"
@@ -62,8 +62,8 @@ Arguments macrosOfRealBuild(const CompileCommand &command, const Configuration &
 }
 
 /// For GCC or Clang: makes all that is not the code alike in both versions, and lists what is read.
-Arguments preprocessorFlags(const Unit &unit, const Mirror &mirror, const Toolchain &toolchain,
-                            const std::string &dependencyFile) {
+Arguments preprocessorFlags(const UnitVersion &unit, const Mirror &mirror,
+                            const Toolchain &toolchain, const std::string &dependencyFile) {
   Arguments flags = {"-MD",
                      "-MF",
                      dependencyFile,
@@ -119,7 +119,7 @@ void blankOut(llvm::StringRef word, std::string &bytes) {
     bytes.replace(at, word.size(), word.size(), '_');
 }
 
-llvm::Expected<MachineCode> compile(const Unit &unit, const Configuration &configuration,
+llvm::Expected<MachineCode> compile(const UnitVersion &unit, const Configuration &configuration,
                                     const Mirror &mirror, const Toolchain &toolchain,
                                     std::vector<std::string> &filesRead) {
   llvm::Expected<TemporaryFolder> scratch = TemporaryFolder::create();
@@ -179,7 +179,7 @@ std::vector<std::string> departuresFromRealBuild(const CompileCommand &command) 
   return departures;
 }
 
-DeviceBuild buildDeviceCode(const Unit &unit, const Configuration &configuration,
+DeviceBuild buildDeviceCode(const UnitVersion &unit, const Configuration &configuration,
                             const Mirror &mirror, const Toolchain &toolchain) {
   DeviceBuild build;
   if (llvm::Error error =

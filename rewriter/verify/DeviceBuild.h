@@ -1,6 +1,8 @@
+// Compiles one version of a unit for one architecture.
+
 #pragma once
 
-#include "rewriter/commands/CompileCommand.h"
+#include "rewriter/compdb/CompileCommand.h"
 #include "rewriter/verify/MachineCode.h"
 #include "rewriter/verify/Mirror.h"
 
@@ -13,7 +15,7 @@ struct PathAlias {
 };
 
 /// One version of a translation unit.
-struct Unit {
+struct UnitVersion {
   CompileCommand command;
   std::vector<PathAlias> aliases; ///< The general ones first.
 };
@@ -29,7 +31,7 @@ struct DeviceBuild {
 std::vector<std::string> departuresFromRealBuild(const CompileCommand &command);
 
 /// Compiles the unit's device code from the mirror. Safe to call from threads.
-DeviceBuild buildDeviceCode(const Unit &unit, const Configuration &configuration,
+DeviceBuild buildDeviceCode(const UnitVersion &unit, const Configuration &configuration,
                             const Mirror &mirror, const Toolchain &toolchain);
 
 } // namespace fencelint

@@ -1,3 +1,5 @@
+// The changes to a work tree since a revision.
+
 #pragma once
 
 #include "rewriter/verify/Verifier.h"

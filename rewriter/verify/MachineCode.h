@@ -1,3 +1,5 @@
+// Machine code in a form that can be compared.
+
 #pragma once
 
 #include <map>

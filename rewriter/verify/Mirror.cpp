@@ -1,5 +1,6 @@
 #include "rewriter/verify/Mirror.h"
 
+#include "checks/core/ByteOrderMark.h"
 #include "rewriter/diff/LineDiff.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/verify/Alignment.h"
@@ -133,7 +134,7 @@ std::string Mirror::withIncludesRedirected(llvm::StringRef text) const {
       rest = rest.ltrim();
       return rest.consume_front(word);
     };
-    take("\xEF\xBB\xBF");
+    take(byteOrderMark);
     if (take("#") && take("include") && (take("\"") || take("<")) && rest.starts_with("/"))
       result += line.drop_back(rest.size()).str() + inside(rest);
     else

@@ -1,3 +1,5 @@
+// A view of the file system in which some files have other texts.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

@@ -50,7 +50,7 @@ public:
       return error;
 
     std::vector<JobResult> results;
-    for (Comparison &comparison : *comparisons) {
+    for (BuildComparison &comparison : *comparisons) {
       refuseBorrowedHeaders(comparison);
       results.push_back(std::move(comparison.result));
     }
@@ -133,7 +133,7 @@ private:
     }
   }
 
-  Unit unitFor(CompileCommand command, const std::string &file, Version version) const {
+  UnitVersion unitFor(CompileCommand command, const std::string &file, Version version) const {
     // Two files need not sit in two whole trees: what one side lacks, it takes from the other.
     std::vector<std::string> fallbacks;
     command.file = file;
@@ -150,7 +150,7 @@ private:
     });
     llvm::append_range(command.buildFlags, fallbacks);
 
-    Unit unit{std::move(command)};
+    UnitVersion unit{std::move(command)};
     for (const std::string &root : roots)
       unit.aliases.push_back({root + "/", "./"});
     llvm::sort(unit.aliases,
@@ -178,7 +178,7 @@ private:
   }
 
   /// Only a build shows which headers count. Their line numbers may be all that differed.
-  llvm::Error repeatWithAlignedHeaders(std::vector<Comparison> &comparisons,
+  llvm::Error repeatWithAlignedHeaders(std::vector<BuildComparison> &comparisons,
                                        const VerifyOptions &options) {
     llvm::StringMap<bool> padded;
     auto align = [&](const std::string &header) {
@@ -189,7 +189,7 @@ private:
       return entry->second;
     };
     std::vector<ComparisonJob> repeated;
-    std::vector<Comparison *> destinations;
+    std::vector<BuildComparison *> destinations;
     for (auto [job, comparison] : llvm::zip_equal(jobs, comparisons))
       if (comparison.result.outcome == Outcome::Different &&
           llvm::count_if(comparison.filesRead[After], align) > 0) {
@@ -207,7 +207,7 @@ private:
   }
 
   /// An absolute include or a link can lead one side to the other's header, and hide a change.
-  void refuseBorrowedHeaders(Comparison &comparison) const {
+  void refuseBorrowedHeaders(BuildComparison &comparison) const {
     JobResult &result = comparison.result;
     if (result.outcome != Outcome::Identical || roots[Before] == roots[After])
       return;

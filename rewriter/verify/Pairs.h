@@ -1,6 +1,8 @@
+// Verifies one file or tree against another.
+
 #pragma once
 
-#include "rewriter/commands/CommandSource.h"
+#include "rewriter/compdb/CommandSource.h"
 #include "rewriter/verify/Verifier.h"
 
 namespace fencelint {

@@ -1,6 +1,6 @@
 #include "rewriter/verify/PathFlags.h"
 
-#include "rewriter/commands/NvccOptions.h"
+#include "rewriter/compdb/NvccOptions.h"
 
 #include "llvm/ADT/STLExtras.h"
 

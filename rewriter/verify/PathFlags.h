@@ -1,3 +1,5 @@
+// Redirects the paths in compiler flags.
+
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"

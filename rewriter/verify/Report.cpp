@@ -1,6 +1,8 @@
+// Prints the outcome of a verification.
+
 #include "rewriter/verify/Verifier.h"
 
-#include "checks/text/Printable.h"
+#include "checks/core/Printable.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,3 +1,5 @@
+// Makes symbol names comparable between two builds.
+
 #pragma once
 
 #include "llvm/ADT/StringRef.h"

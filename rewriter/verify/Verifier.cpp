@@ -39,8 +39,8 @@ llvm::Expected<std::vector<JobResult>> verifyChanges(llvm::ArrayRef<FileChange> 
 
   std::vector<ComparisonJob> comparisonJobs;
   for (const BuildJob &job : jobs) {
-    ComparisonJob &comparison = comparisonJobs.emplace_back(
-        ComparisonJob{{Unit{job.command}, Unit{job.command}}, job.configuration, job.optional});
+    ComparisonJob &comparison = comparisonJobs.emplace_back(ComparisonJob{
+        {UnitVersion{job.command}, UnitVersion{job.command}}, job.configuration, job.optional});
     if (isRemoved(job.command.file, files[Before]))
       comparison.units[Before].reset();
     else if (isRemoved(job.command.file, files[After]))
@@ -51,7 +51,7 @@ llvm::Expected<std::vector<JobResult>> verifyChanges(llvm::ArrayRef<FileChange> 
   if (!comparisons)
     return comparisons.takeError();
   std::vector<JobResult> results;
-  for (Comparison &comparison : *comparisons)
+  for (BuildComparison &comparison : *comparisons)
     results.push_back(std::move(comparison.result));
   return results;
 }

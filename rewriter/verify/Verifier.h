@@ -1,6 +1,8 @@
+// Verifies that changes to some files keep the machine code.
+
 #pragma once
 
-#include "rewriter/commands/CompileCommand.h"
+#include "rewriter/compdb/CompileCommand.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/raw_ostream.h"

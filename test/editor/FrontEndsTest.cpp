@@ -1,6 +1,6 @@
 // Every check in the table reports alike in the command, in clang-tidy and in the editor.
 
-#include "checks/CheckTable.h"
+#include "checks/core/CheckTable.h"
 #include "test/editor/LanguageServer.h"
 #include "test/support/Samples.h"
 

@@ -1,4 +1,4 @@
-#include "checks/CheckTable.h"
+#include "checks/core/CheckTable.h"
 #include "test/cli/Command.h"
 
 namespace fencelint::test {

@@ -1,4 +1,4 @@
-fencelint_library(model-test-support LitmusText.cpp LINK fencelint-litmus GTest::gtest)
+fencelint_library(model-test-support LitmusText.cpp LINK fencelint-ptx GTest::gtest)
 
 fencelint_test(model-test
   CommandTest.cpp InterleavingTest.cpp PublishedTest.cpp ReaderTest.cpp RulesTest.cpp

@@ -1,6 +1,6 @@
 // Litmus tests made of the PTX that nvcc emits for the library, against what C++ says of them.
 
-#include "checks/model/Checker.h"
+#include "checks/ptx/Checker.h"
 #include "test/library/Ptx.h"
 #include "test/model/LitmusText.h"
 

@@ -1,6 +1,6 @@
 // Random programs against a second, far simpler judge: running their threads in every interleaving.
 
-#include "checks/model/Checker.h"
+#include "checks/ptx/Checker.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/litmus/Litmus.h"
+#include "checks/ptx/litmus/Litmus.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Dat3M's PTX litmus tests and their verdicts, which are kept outside this repository.
 
-#include "checks/model/litmus/Litmus.h"
+#include "checks/ptx/litmus/Litmus.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 // The rules that the published tests leave out. Each has a near miss with the other verdict.
 
-#include "checks/model/Checker.h"
+#include "checks/ptx/Checker.h"
 #include "test/model/LitmusText.h"
 
 namespace fencelint::test {

@@ -1,4 +1,4 @@
-#include "checks/proof/FaultProofs.h"
+#include "checks/rules/ordering/FaultProofs.h"
 
 #include <gtest/gtest.h>
 
@@ -29,31 +29,32 @@ protected:
     route.reader = addKernel(access(1, false), inReader, access(0, false));
   }
 
-  Proof tighten(const std::map<EventId, Event> &replaced) {
-    Model model(graph);
-    return addsNoOutcome(model, route, {.replaced = replaced});
+  handoff::Proof tighten(const std::map<EventId, Event> &replaced) {
+    analysis::AnalysisContext context(graph);
+    return handoff::addsNoOutcome(context, route, {.replaced = replaced});
   }
 
-  Cure addBeforeSignal(const Event &event) {
-    Diagnosis diagnosis{{{.kind = Fault::Kind::MissingRelease,
-                          .event = route.writer.back(),
-                          .before = route.writer.front(),
-                          .after = route.reader.back(),
-                          .partner = route.reader.front(),
-                          .unfenced = route.writer.front()}}};
-    return FaultProofs(graph, diagnosis)
+  ordering::RepairVerdict addBeforeSignal(const Event &event) {
+    ordering::Diagnosis diagnosis{{{.kind = ordering::Fault::Kind::MissingRelease,
+                                    .event = route.writer.back(),
+                                    .before = route.writer.front(),
+                                    .after = route.reader.back(),
+                                    .partner = route.reader.front(),
+                                    .unfenced = route.writer.front()}}};
+    analysis::AnalysisContext context(graph);
+    return ordering::FaultProofs(context, diagnosis)
         .judge(diagnosis.faults.front(), {.insertedBefore = {{route.writer.back(), event}}});
   }
 
   EventGraph graph;
-  Route route{.span = ThreadScope::Device};
+  handoff::Route route{.span = ThreadScope::Device};
 
 private:
   Event access(int64_t symbol, bool writes) {
     return {.kind = Kind::Access,
             .reads = !writes,
             .writes = writes,
-            .strength = symbol == 1 ? Strength::Atomic : Strength::Plain,
+            .mode = symbol == 1 ? AccessMode::Atomic : AccessMode::Plain,
             .scope = ThreadScope::Device,
             .address = graph.terms.make(Op::Variable, symbol)};
   }
@@ -78,21 +79,22 @@ private:
 
 TEST_F(Amendments, OnlyASufficientRepairIsProven) {
   given({}, {acquire});
-  EXPECT_EQ(addBeforeSignal(release), Cure::Proven);
-  EXPECT_EQ(addBeforeSignal(acquire), Cure::StillBad);
-  EXPECT_EQ(addBeforeSignal(fence(false, true, ThreadScope::Block)), Cure::StillBad);
-  EXPECT_EQ(addBeforeSignal(barrier), Cure::StillBad);
+  EXPECT_EQ(addBeforeSignal(release), ordering::RepairVerdict::Proven);
+  EXPECT_EQ(addBeforeSignal(acquire), ordering::RepairVerdict::StillBad);
+  EXPECT_EQ(addBeforeSignal(fence(false, true, ThreadScope::Block)),
+            ordering::RepairVerdict::StillBad);
+  EXPECT_EQ(addBeforeSignal(barrier), ordering::RepairVerdict::StillBad);
 }
 
 TEST_F(Amendments, TheOtherSidesFaultIsNotHeldAgainstARepair) {
   given({}, {});
-  EXPECT_EQ(addBeforeSignal(release), Cure::Proven);
-  EXPECT_EQ(addBeforeSignal(acquire), Cure::StillBad);
+  EXPECT_EQ(addBeforeSignal(release), ordering::RepairVerdict::Proven);
+  EXPECT_EQ(addBeforeSignal(acquire), ordering::RepairVerdict::StillBad);
 }
 
 TEST_F(Amendments, ARepairOfNothingIsNotProven) {
   given({release}, {acquire});
-  EXPECT_EQ(addBeforeSignal(seqCst), Cure::NeverBad);
+  EXPECT_EQ(addBeforeSignal(seqCst), ordering::RepairVerdict::NeverBad);
 }
 
 TEST_F(Amendments, ALongHandOffIsTooLarge) {
@@ -100,29 +102,30 @@ TEST_F(Amendments, ALongHandOffIsTooLarge) {
   for (int pair = 0; pair < 50; ++pair)
     many.insert(many.end(), {acquire, release});
   given({}, many);
-  EXPECT_EQ(addBeforeSignal(release), Cure::TooLarge);
-  EXPECT_EQ(tighten({{route.reader[1], Event()}}), Proof::TooLarge);
+  EXPECT_EQ(addBeforeSignal(release), ordering::RepairVerdict::TooLarge);
+  EXPECT_EQ(tighten({{route.reader[1], Event()}}), handoff::Proof::TooLarge);
 }
 
 TEST_F(Amendments, EachFenceNeedsItsOwnHalf) {
   given({seqCst}, {seqCst});
-  EXPECT_EQ(tighten({{route.writer[1], release}, {route.reader[1], acquire}}), Proof::Holds);
-  EXPECT_EQ(tighten({{route.writer[1], acquire}}), Proof::Fails);
-  EXPECT_EQ(tighten({{route.reader[1], Event()}}), Proof::Fails);
+  EXPECT_EQ(tighten({{route.writer[1], release}, {route.reader[1], acquire}}),
+            handoff::Proof::Holds);
+  EXPECT_EQ(tighten({{route.writer[1], acquire}}), handoff::Proof::Fails);
+  EXPECT_EQ(tighten({{route.reader[1], Event()}}), handoff::Proof::Fails);
 }
 
 TEST_F(Amendments, BlockScopeIsEnoughOnlyWithinABlock) {
   given({seqCst}, {seqCst});
   std::map<EventId, Event> narrowed{{route.writer[1], fence(false, true, ThreadScope::Block)}};
-  EXPECT_EQ(tighten(narrowed), Proof::Fails);
+  EXPECT_EQ(tighten(narrowed), handoff::Proof::Fails);
   route.span = ThreadScope::Block;
-  EXPECT_EQ(tighten(narrowed), Proof::Holds);
+  EXPECT_EQ(tighten(narrowed), handoff::Proof::Holds);
 }
 
 TEST_F(Amendments, AFenceAcrossABarrierNeedsSeqCstOnBothSides) {
   given({seqCst, barrier}, {seqCst});
-  EXPECT_EQ(tighten({{route.writer[1], release}}), Proof::Fails);
-  EXPECT_EQ(tighten({{route.reader[1], acquire}}), Proof::Fails);
+  EXPECT_EQ(tighten({{route.writer[1], release}}), handoff::Proof::Fails);
+  EXPECT_EQ(tighten({{route.reader[1], acquire}}), handoff::Proof::Fails);
 }
 
 } // namespace

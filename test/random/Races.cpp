@@ -1,6 +1,6 @@
 #include "test/random/Races.h"
 
-#include "checks/model/Checker.h"
+#include "checks/ptx/Checker.h"
 
 #include "llvm/ADT/STLExtras.h"
 

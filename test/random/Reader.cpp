@@ -1,6 +1,6 @@
 #include "test/random/Reader.h"
 
-#include "checks/model/Checker.h"
+#include "checks/ptx/Checker.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checks/model/Program.h"
+#include "checks/ptx/Program.h"
 #include "test/random/Kernel.h"
 
 #include "llvm/Support/Error.h"

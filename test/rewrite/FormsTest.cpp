@@ -1,6 +1,6 @@
 #include "test/rewrite/Migration.h"
 
-#include "checks/legacy/Operations.h"
+#include "checks/cuda/Operations.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -40,14 +40,14 @@ INSTANTIATE_TEST_SUITE_P(Fixture, Forms,
 // The machine code is the judge of each row's operation, order and scope.
 TEST_F(Migration, EveryRowOfTheTableKeepsItsMachineCode) {
   std::string source;
-  for (const Operation &operation : legacyOperations()) {
+  for (const cuda::Operation &operation : cuda::legacyOperations()) {
     std::string name = operation.name.str();
     std::string call = name + (operation.arguments == 3 ? "(u, u[1], 2)" : "(u, u[1])");
     source += "__global__ void use_" + name + "(unsigned *u) { u[2] = " +
               (operation.isFence() ? "1; " + name + "(); u[3] = 1" : call) + "; }\n";
   }
   write("a.cu", source);
-  std::string rows = std::to_string(legacyOperations().size());
+  std::string rows = std::to_string(cuda::legacyOperations().size());
   EXPECT_THAT(expectMigration({"--verify"}),
               testing::AllOf(HasSubstr("rewrote " + rows + " calls"),
                              HasSubstr("machine code identical: " + rows + " kernels")));

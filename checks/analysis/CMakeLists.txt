@@ -1,0 +1,7 @@
+fencelint_layer(
+  Conditions.cpp
+  Flow.cpp
+  Locations.cpp
+  Sharing.cpp
+  Values.cpp
+  USES ir)

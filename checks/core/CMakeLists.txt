@@ -1,0 +1,3 @@
+fencelint_layer(
+  MergeFindings.cpp
+  Printable.cpp)

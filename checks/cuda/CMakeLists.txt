@@ -1,0 +1,4 @@
+fencelint_layer(
+  InlinePtx.cpp
+  Operations.cpp
+  USES ir)

@@ -1,0 +1,37 @@
+#include "checks/driver/Driver.h"
+
+#include "checks/core/MergeFindings.h"
+#include "checks/lower/GraphBuilder.h"
+#include "checks/rules/hardware/TargetFindings.h"
+#include "checks/rules/legacy/SiteSurvey.h"
+#include "checks/rules/ordering/OrderingFindings.h"
+#include "checks/rules/tighten/TightenFindings.h"
+
+namespace fencelint::driver {
+
+UnitAnalysis analyseUnit(clang::ASTContext &ast, clang::Preprocessor &preprocessor,
+                         const edit::TokenFacts &facts, source::UserFiles &files,
+                         const UnitRequest &request) {
+  UnitAnalysis result{request.resolvesLegacyNames
+                          ? legacy::surveySites(ast, preprocessor, facts, files)
+                          : facts.macroViews()};
+  if (request.targets == TargetCheck::JudgeFromHere)
+    result.unsupported = hardware::findUnsupported(ast, preprocessor, facts, files, result.sites);
+  else if (request.targets == TargetCheck::ListDemands)
+    for (hardware::SeenDemand &seen : hardware::surveyDemands(ast, preprocessor, facts, files))
+      result.demands.push_back(std::move(seen.demand));
+  if (request.kernels == KernelAnalysis::None)
+    return result;
+
+  EventGraph graph = lower::buildEventGraph(ast, files);
+  analysis::AnalysisContext context(graph);
+  edit::EventLocator locator(graph, ast, files);
+  edit::UnitSyntax unit{ast, preprocessor, facts, files, result.sites, locator};
+  auto [findings, faultyEntries] = ordering::findOrderingFaults(context, unit);
+  if (request.kernels == KernelAnalysis::Tightening)
+    llvm::append_range(findings, tighten::findTightenings(context, std::move(faultyEntries), unit));
+  result.inKernels = mergeFindings(std::move(findings));
+  return result;
+}
+
+} // namespace fencelint::driver

@@ -1,0 +1,69 @@
+// Pairs a signal with the data that it hands from one thread to another.
+
+#pragma once
+
+#include "checks/handoff/Signals.h"
+
+namespace fencelint::handoff {
+
+/// One thread touches `before` and then writes the signal; another reads it and touches `after`.
+struct HandOff {
+  EventId before;
+  EventId write;
+  const Signal *signal;
+  EventId after;
+  Gate gate;
+  /// If the reader only passes the news on: its write of the word that the others wait for.
+  std::optional<EventId> relay;
+};
+
+/// Which threads a signal joins.
+struct Span {
+  ThreadScope demanded; ///< Less than this is a fault.
+  ThreadScope safe;     ///< What a repair uses: the same, or wider where that is in doubt.
+  bool surelyInBlock = false;
+};
+
+/// Finds the hand-offs that a given pair of events is half of.
+class HandOffs {
+public:
+  HandOffs(analysis::AnalysisContext &context, Signals &signals)
+      : context(context), signals(signals) {}
+
+  /// The signals that can read a write.
+  const std::vector<const Signal *> &readersOf(EventId write);
+  /// The writes that a signal can read.
+  const std::vector<EventId> &writersOf(const Signal &signal);
+
+  std::optional<HandOff> completeFromWriter(EventId before, EventId write);
+  /// `after` may also be a write with which the reader passes the news on.
+  std::optional<HandOff> completeFromReader(const Signal &signal, EventId after);
+
+  /// A hand-off whose payload an access receives.
+  std::optional<HandOff> deliveredTo(EventId after);
+
+  Span spanOf(EventId write, EventId read);
+
+private:
+  std::optional<HandOff> link(EventId before, EventId write, const Signal &signal, EventId after);
+  std::vector<std::pair<EventId, const Signal *>> relaysOf(const Signal &signal);
+  bool isOrderedWith(EventId signal, EventId event, analysis::Direction direction);
+  bool isGridBarrier(const Signal &wait, EventId except);
+  bool conflict(const HandOff &handOff);
+  bool staysWithOwner(const HandOff &handOff);
+  bool isCallersOwn(const analysis::Location &payload, EventId word);
+  bool belongsToOuterTicket(const HandOff &handOff);
+  bool suitsGate(const HandOff &handOff);
+  bool suitsTicket(const HandOff &handOff);
+  bool isSynchronisationWord(EventId access);
+  bool publishes(EventId write, EventId payload);
+
+  analysis::AnalysisContext &context;
+  Signals &signals;
+  std::map<EventId, std::vector<EventId>> writers;
+  std::map<EventId, std::vector<const Signal *>> knownReaders;
+  std::map<EventId, std::vector<std::pair<EventId, const Signal *>>> relays;
+  std::map<std::pair<EventId, analysis::Direction>, llvm::DenseSet<EventId>> reaches;
+};
+
+} // namespace fencelint::handoff

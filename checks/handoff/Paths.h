@@ -1,0 +1,38 @@
+// Whether every path between a signal and its data passes the fence and the barrier it needs.
+
+#pragma once
+
+#include "checks/handoff/Signals.h"
+
+namespace fencelint::handoff {
+
+/// A release lies between payload and signal; an acquire, between signal and payload.
+enum class Side { Release, Acquire };
+
+/// What the paths between a signal and its payload have to pass.
+struct Requirement {
+  Side side;
+  ThreadScope scope;
+  std::optional<ThreadScope> barrier; ///< If other threads than the signal's touch the payload.
+  bool withinBlock = false;           ///< A block barrier alone then orders everything.
+  TermId assumed = 0;                 ///< Known of the signal's value.
+};
+
+/// What some path lacks.
+struct Gap {
+  bool fence = false;
+  bool barrier = false;
+  std::vector<EventId> narrowFences;
+
+  explicit operator bool() const { return fence || barrier; }
+};
+
+/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope.
+void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
+                          ThreadScope scope, llvm::function_ref<void(EventId)> visit);
+
+/// Follows the paths that the two events' conditions allow.
+Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
+            EventId signal, const Requirement &requirement);
+
+} // namespace fencelint::handoff

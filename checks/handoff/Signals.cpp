@@ -1,0 +1,264 @@
+#include "checks/handoff/Signals.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace fencelint::handoff {
+namespace {
+
+bool counts(RmwKind rmw) {
+  return rmw == RmwKind::Add || rmw == RmwKind::Subtract || rmw == RmwKind::Wrap;
+}
+
+} // namespace
+
+Signals::Signals(analysis::AnalysisContext &context) : context(context) {
+  for (const Event &event : context.graph.events) {
+    bool branches = event.kind == Event::Kind::Assume;
+    for (EventId read : context.values.sources(branches ? event.value : event.address)) {
+      const Event &source = context[read];
+      // A counter that picks an address hands out slots; a minimum or maximum is only data.
+      if (source.isStrong() && source.rmw != RmwKind::Extremum && (branches || !counts(source.rmw)))
+        signals.try_emplace(read, Signal{read});
+    }
+  }
+  for (int loop = 0; loop < static_cast<int>(context.graph.loops.size()); ++loop)
+    findWaits(loop);
+  for (const Signal &signal : llvm::make_second_range(signals))
+    if (signal.waits() && !context[signal.read].writes)
+      findFastPaths(signal);
+}
+
+const Signal *Signals::find(EventId read) const {
+  auto found = signals.find(read);
+  return found == signals.end() ? nullptr : &found->second;
+}
+
+bool Signals::isUpdate(EventId event) {
+  return context[event].rmw == RmwKind::CompareAndSwap &&
+         llvm::any_of(context.values.sources(context[event].expected), [&](EventId source) {
+           return source == event || context.sharing.mayAlias(source, event);
+         });
+}
+
+/// Retrying an update waits for nobody, so a comparison that involves one decides nothing.
+bool Signals::isDecidedBy(TermId condition, EventId read) {
+  return context.values.flowsFrom(condition, read) &&
+         llvm::any_of(context.conditions.leaves(condition), [&](std::pair<TermId, bool> leaf) {
+           return context.values.flowsFrom(leaf.first, read) &&
+                  llvm::none_of(context.values.sources(leaf.first),
+                                [&](EventId source) { return isUpdate(source); });
+         });
+}
+
+/// Most plain reads in a loop's test are of a bound that nobody changes. One is a poll if only
+/// another thread could change the outcome, and the loop is there for nothing else.
+bool Signals::isPlainPoll(EventId read, int index, TermId comparison) {
+  const Loop &loop = context.graph.loops[index];
+  if (context.values.variesIn(comparison, index))
+    return false;
+  bool idle = true;
+  for (EventId id = loop.events.first; id < loop.events.last && context.flow.spend(); ++id) {
+    const Event &event = context[id];
+    if (event.kind == Event::Kind::Barrier || event.kind == Event::Kind::Opaque ||
+        (event.writes && llvm::any_of(context.values.sources(comparison), [&](EventId source) {
+           return context.sharing.mayAlias(id, source);
+         })))
+      return false;
+    idle &= !event.writes;
+    // Of `*flags->word`, only the last read is the poll.
+    if (event.reads && context.values.flowsFrom(event.address, read))
+      return false;
+  }
+  bool hasWriter = llvm::any_of(context.sharing.aliasesOf(read), [&](EventId other) {
+    return context[other].writes && (context[other].entry == context[read].entry ||
+                                     context[other].isStrong() || context.isHosts(other));
+  });
+  bool onlyWayOut = llvm::all_of(loop.exits, [&](TermId exit) {
+    return llvm::all_of(context.conditions.leaves(context.graph.terms[exit].b),
+                        [&](std::pair<TermId, bool> leaf) { return leaf.first == comparison; });
+  });
+  bool alone = context.values.sources(comparison).back() == read;
+  return hasWriter ? idle || onlyWayOut : onlyWayOut && alone;
+}
+
+/// A semaphore's loop takes one and gives it back; a loop that draws tickets also does work.
+bool Signals::onlyTouchesWord(const Loop &loop, EventId read) {
+  for (EventId id = loop.events.first; id < loop.events.last; ++id)
+    if (context[id].kind == Event::Kind::Access && !context.sharing.mayBeWordOf(id, read))
+      return false;
+  return true;
+}
+
+void Signals::findWaits(int index) {
+  const Loop &loop = context.graph.loops[index];
+  for (TermId exit : loop.exits) {
+    TermId condition = context.graph.terms.conditionsBeyond(exit, loop.guard);
+    // Earlier conditions only say that the loop was not left before.
+    for (auto [comparison, truth] : context.conditions.leaves(context.graph.terms[exit].b)) {
+      for (EventId read : context.values.sources(comparison)) {
+        const Event &event = context[read];
+        const Signal *known = find(read);
+        if (!loop.events.contains(read) || (counts(event.rmw) && !onlyTouchesWord(loop, read)) ||
+            (event.rmw == RmwKind::Extremum && !context.graph.terms.constantOf(event.value)) ||
+            context.values.variesIn(event.address, index) || !isDecidedBy(comparison, read) ||
+            !(event.isStrong() || isPlainPoll(read, index, comparison)))
+          continue;
+        // Loops come outermost first, and the innermost that waits is the one that matters.
+        if (!known || known->waitLoop != index)
+          signals[read] = {read, index};
+        if (!llvm::is_contained(signals[read].exits, condition))
+          signals[read].exits.push_back(condition);
+      }
+    }
+  }
+}
+
+void Signals::findFastPaths(const Signal &wait) {
+  constexpr unsigned nearestConditions = 4;
+  Terms &terms = context.graph.terms;
+  TermId guard = context.graph.loops[wait.waitLoop].guard;
+  for (unsigned depth = 0; guard && depth < nearestConditions; ++depth, guard = terms[guard].a) {
+    for (EventId read : context.values.sources(terms[guard].b)) {
+      auto look = signals.find(read);
+      if (look == signals.end() || look->second.waits() || context[read].writes ||
+          context[read].address != context[wait.read].address)
+        continue;
+      look->second.skippedWait = wait.read;
+      look->second.skipsIf = terms.apply(Op::Not, terms[guard].b);
+    }
+  }
+}
+
+Gate Signals::gateAfter(const Signal &wait) {
+  TermId any = context.graph.terms.constant(0);
+  for (TermId exit : wait.exits)
+    any = context.graph.terms.apply(Op::Or, any, exit);
+  return {Gate::Kind::Wait, any};
+}
+
+/// A wait may also end on an abort flag, which then says nothing about what success leads to.
+bool Signals::followsExit(const Signal &wait, EventId event) {
+  if (event < wait.read || wait.exits.size() == context.graph.loops[wait.waitLoop].exits.size())
+    return true;
+  analysis::Facts facts = context.conditions.facts(context[event].guard);
+  return llvm::any_of(wait.exits,
+                      [&](TermId exit) { return !context.conditions.contradicts(facts, exit); });
+}
+
+/// Whether an event lies between two reads of one word that must agree, as in a sequence lock.
+bool Signals::isRechecked(const Signal &wait, EventId event) {
+  return wait.read < event && llvm::any_of(
+                                  context.conditions.leaves(gateAfter(wait).condition),
+                                  [&](auto leaf) {
+                                    llvm::ArrayRef<EventId> reads =
+                                        context.values.sources(leaf.first);
+                                    return reads.size() == 2 && reads[0] == wait.read &&
+                                           reads[1] > event && !context[reads[1]].writes &&
+                                           context[reads[1]].address == context[wait.read].address;
+                                  });
+}
+
+EventId Signals::confirmationOf(const Signal &signal) {
+  for (EventId source : context.values.sources(gateAfter(signal).condition))
+    if (source > signal.read && isUpdate(source) &&
+        context.values.flowsFrom(context[source].expected, signal.read))
+      return source;
+  return signal.read;
+}
+
+Gate Signals::gate(const Signal &signal, EventId event) {
+  Terms &terms = context.graph.terms;
+  if (signal.waits() && !context.graph.loops[signal.waitLoop].events.contains(event))
+    return followsExit(signal, event) ? gateAfter(signal) : Gate();
+  if (signal.waits() && isRechecked(signal, event))
+    return gateAfter(signal);
+  if (signal.skipsIf && event > signal.skippedWait &&
+      !context.values.flowsFrom(context[event].guard, signal.read))
+    return {Gate::Kind::Wait, signal.skipsIf};
+  TermId all = terms.constant(1);
+  TermId common = terms.commonGuard(context[event].guard, context[signal.read].guard);
+  if (context[signal.read].loop >= 0)
+    common = terms.commonGuard(common, context.graph.loops[context[signal.read].loop].guard);
+  for (TermId guard = context[event].guard; guard != common && context.flow.spend();
+       guard = terms[guard].a)
+    if (isDecidedBy(terms[guard].b, signal.read))
+      all = terms.apply(Op::And, all, terms[guard].b);
+
+  if (!signal.waits() && context.values.flowsFrom(context[event].address, signal.read))
+    return {counts(context[signal.read].rmw) ? Gate::Kind::None : Gate::Kind::Address, all};
+  if (terms.constantOf(all))
+    return {};
+  return {signal.waits() ? Gate::Kind::Wait : Gate::Kind::Branch, all};
+}
+
+bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const Signal &signal) {
+  const Event &write = context[id];
+  Terms &terms = context.graph.terms;
+  Term term = terms[comparison];
+  bool stores = write.rmw == RmwKind::None || write.rmw == RmwKind::Exchange ||
+                write.rmw == RmwKind::CompareAndSwap;
+  if (std::optional<int64_t> stored = terms.constantOf(write.value); stored && stores) {
+    std::optional<int64_t> outcome = context.conditions.valueIf(comparison, signal.read, *stored);
+    // Zero is what a word starts as, so storing it resets the word unless it is waited for.
+    return outcome ? (*outcome != 0) == truth : *stored != 0;
+  }
+  if (write.rmw == RmwKind::CompareAndSwap)
+    return !(term.op == Op::Equal && truth && !isUpdate(id) &&
+             (term.a == write.expected || term.b == write.expected));
+  bool rises = (write.rmw == RmwKind::Add && terms.constantOf(write.value).value_or(1) > 0) ||
+               (write.rmw == RmwKind::Wrap && !signal.waits());
+  if (!rises)
+    return true;
+  // Arrivals cannot be what a test for "none yet" or "still room" waits for.
+  if (term.op == Op::Less)
+    return truth != context.values.flowsFrom(term.a, signal.read);
+  return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1;
+}
+
+Signals::Answer Signals::allows(TermId implication, EventId write, const Signal &signal,
+                                unsigned depth) {
+  Term term = context.graph.terms[implication];
+  if (!context.values.flowsFrom(implication, signal.read) || depth == 0 || !context.flow.spend())
+    return Answer::Irrelevant;
+  if (term.op != Op::And && term.op != Op::Or && !isDecidedBy(implication, signal.read))
+    return Answer::Irrelevant;
+  if (term.op != Op::And && term.op != Op::Or)
+    return allowsComparison(term.op == Op::Not ? term.a : implication, term.op != Op::Not, write,
+                            signal)
+               ? Answer::Yes
+               : Answer::No;
+  Answer first = allows(term.a, write, signal, depth - 1);
+  Answer second = allows(term.b, write, signal, depth - 1);
+  if (term.op == Op::And && (first == Answer::No || second == Answer::No))
+    return Answer::No;
+  return std::max(first, second);
+}
+
+bool Signals::opensAny(EventId write, const Signal &signal) {
+  if (signal.waits())
+    return opens(write, signal, gateAfter(signal));
+  auto [entry, isNew] = gateConditions.try_emplace(signal.read);
+  if (isNew)
+    for (EventId id : context.flow.reach(signal.read, analysis::Direction::Forward,
+                                         [](EventId) { return false; }))
+      if (context[id].kind == Event::Kind::Access)
+        if (Gate found = gate(signal, id))
+          entry->second.insert(found.condition);
+  return llvm::any_of(entry->second, [&](TermId condition) {
+    return opens(write, signal, {Gate::Kind::Branch, condition});
+  });
+}
+
+bool Signals::opens(EventId write, const Signal &signal, const Gate &gate) {
+  constexpr unsigned depth = 12;
+  // Trying a lock again and again frees nothing.
+  const Signal *attempt = find(write);
+  if (!context[write].writes || (attempt && attempt->waits()))
+    return false;
+  if (signal.waits() && counts(context[signal.read].rmw) &&
+      context.graph.loops[signal.waitLoop].events.contains(write))
+    return false;
+  return allows(context.conditions.implication(gate.condition), write, signal, depth) != Answer::No;
+}
+
+} // namespace fencelint::handoff

@@ -1,0 +1,3 @@
+fencelint_layer(
+  Terms.cpp
+  USES core)

@@ -1,0 +1,196 @@
+// Lowers blocks, branches, jumps and declarations.
+
+#include "checks/lower/Interpreter.h"
+
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace fencelint::lower {
+
+using namespace clang;
+
+void Interpreter::run(const Stmt *statement, bool inBraces) {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  if (!statement || !spend(1))
+    return;
+  if (isa<SwitchCase, LabelStmt>(statement))
+    return runLabelled(*statement);
+  if (const auto *block = dyn_cast<CompoundStmt>(statement)) {
+    size_t outerCleanups = frame().cleanups.size();
+    size_t outerObjects = frame().objects.size();
+    runBlock({block->body_begin(), block->size()});
+    runCleanups(outerCleanups);
+    frame().cleanups.resize(outerCleanups);
+    for (int64_t object : llvm::drop_begin(frame().objects, outerObjects))
+      state.forget(object);
+    return;
+  }
+  if (!state.isLive())
+    return;
+
+  int index = static_cast<int>(graph.statements.size());
+  auto first = static_cast<EventId>(graph.events.size());
+  graph.statements.push_back(
+      {statement, {first, first}, currentStatement, currentCall, state.guard, 0, inBraces});
+  llvm::SaveAndRestore entered(currentStatement, index);
+  runLive(*statement);
+  graph.statements[index].events.last = graph.events.size();
+  graph.statements[index].guardAfter = state.guard;
+}
+
+void Interpreter::runLive(const Stmt &statement) {
+  if (const auto *expression = dyn_cast<Expr>(&statement)) {
+    evaluate(expression);
+  } else if (const auto *declarations = dyn_cast<DeclStmt>(&statement)) {
+    for (const Decl *declaration : declarations->decls())
+      declare(*declaration);
+  } else if (const auto *choice = dyn_cast<IfStmt>(&statement)) {
+    runIf(*choice);
+  } else if (const auto *cases = dyn_cast<SwitchStmt>(&statement)) {
+    runSwitch(*cases);
+  } else if (const auto *result = dyn_cast<ReturnStmt>(&statement)) {
+    runReturn(*result);
+  } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement)) {
+    runAssembly(*assembly);
+  } else if (const auto *leap = dyn_cast<GotoStmt>(&statement)) {
+    jump(frame().labels.try_emplace(leap->getLabel(), newTarget()).first->second);
+  } else if (isa<BreakStmt>(statement) && !frame().breaks.empty()) {
+    jump(*frame().breaks.back());
+  } else if (isa<ContinueStmt>(statement) && !frame().continues.empty()) {
+    jump(*frame().continues.back());
+  } else if (const auto *attempt = dyn_cast<CXXTryStmt>(&statement)) {
+    run(attempt->getTryBlock());
+  } else if (const auto *attributed = dyn_cast<AttributedStmt>(&statement)) {
+    // One statement with its `#pragma unroll`: nothing may be put between them.
+    if (!runIfLoop(*attributed->getSubStmt()))
+      run(attributed->getSubStmt());
+  } else {
+    runIfLoop(statement);
+  }
+}
+
+void Interpreter::runBlock(ArrayRef<const Stmt *> statements) {
+  while (!statements.empty()) {
+    size_t repeated = runBackwardGoto(statements);
+    if (repeated == 0)
+      run(statements.front(), /*inBraces=*/true);
+    statements = statements.drop_front(std::max<size_t>(repeated, 1));
+  }
+}
+
+void Interpreter::runLabelled(const Stmt &statement) {
+  if (const auto *label = dyn_cast<LabelStmt>(&statement)) {
+    if (auto jumps = frame().labels.extract(label->getDecl()))
+      state.merge(std::move(jumps.mapped().arrived), terms);
+    return run(label->getSubStmt(), /*inBraces=*/true);
+  }
+  if (frame().switches.empty())
+    return;
+  const auto *single = dyn_cast<CaseStmt>(&statement);
+  ThreadState fallingThrough = std::exchange(state, frame().switches.back().before);
+  TermId value = frame().switches.back().value;
+  if (single && !single->getRHS()) {
+    assume(terms.apply(Op::Equal, value, evaluate(single->getLHS())));
+  } else {
+    assume(frame().switches.back().noCase);
+  }
+  state.merge(std::move(fallingThrough), terms);
+  run(cast<SwitchCase>(statement).getSubStmt(), /*inBraces=*/true);
+}
+
+void Interpreter::runIf(const IfStmt &statement) {
+  size_t outerCleanups = frame().cleanups.size();
+  run(statement.getInit());
+  run(statement.getConditionVariableDeclStmt());
+  ThreadState other =
+      branch(statement.isConsteval() ? terms.constant(statement.isNegatedConsteval())
+                                     : test(statement.getCond()));
+  run(statement.getThen());
+  std::swap(state, other);
+  run(statement.getElse());
+  other.merge(std::move(state), terms);
+  state = std::move(other);
+  runCleanups(outerCleanups);
+  frame().cleanups.resize(outerCleanups);
+}
+
+void Interpreter::runSwitch(const SwitchStmt &statement) {
+  run(statement.getInit());
+  run(statement.getConditionVariableDeclStmt());
+  TermId value = evaluate(statement.getCond());
+  TermId noCase = terms.constant(1);
+  bool hasDefault = false;
+  for (const SwitchCase *label = statement.getSwitchCaseList(); label;
+       label = label->getNextSwitchCase()) {
+    if (const auto *single = dyn_cast<CaseStmt>(label))
+      noCase = terms.apply(
+          Op::And, noCase,
+          terms.apply(Op::Not, terms.apply(Op::Equal, value, evaluate(single->getLHS()))));
+    hasDefault |= isa<DefaultStmt>(label);
+  }
+
+  Target end = newTarget();
+  TermId guard = state.guard;
+  unsigned jumpsBefore = frame().farJumps;
+  frame().switches.push_back({state, value, noCase});
+  frame().breaks.push_back(&end);
+  assume(hasDefault ? terms.constant(0) : noCase);
+  jump(end);
+  run(statement.getBody());
+  frame().breaks.pop_back();
+  frame().switches.pop_back();
+  state.merge(std::move(end.arrived), terms);
+  if (frame().farJumps == jumpsBefore)
+    state.guard = guard;
+}
+
+void Interpreter::runReturn(const ReturnStmt &statement) {
+  if (statement.getRetValue()) {
+    TermId value = evaluate(statement.getRetValue());
+    state.write({number(frame().function)}, value, terms);
+  }
+  // A returned lock guard lives on in the caller.
+  auto cleanups = frame().cleanups;
+  if (const VarDecl *moved = statement.getNRVOCandidate())
+    std::erase_if(frame().cleanups, [&](const auto &cleanup) {
+      return cleanup.first == terms.make(Op::Local, number(moved));
+    });
+  jump(frame().exit);
+  frame().cleanups = std::move(cleanups);
+}
+
+void Interpreter::declare(const Decl &declaration) {
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  if (!variable || variable->hasGlobalStorage() || variable->hasAttr<CUDASharedAttr>())
+    return;
+  TermId value = variable->getInit() ? evaluate(variable->getInit()) : terms.unknown();
+  TermId object = newObject(variable);
+  store(object, value);
+  const CXXRecordDecl *record = variable->getType()->getAsCXXRecordDecl();
+  if (record && record->hasDefinition() && !record->hasTrivialDestructor())
+    frame().cleanups.emplace_back(object, record);
+}
+
+Interpreter::Target Interpreter::newTarget() const {
+  return {{}, frames.back().cleanups.size(), frames.back().loops.size()};
+}
+
+void Interpreter::jump(Target &target) {
+  if (!state.isLive())
+    return;
+  runCleanups(target.cleanups);
+  for (size_t left = target.loopsOutside; left < frame().loops.size(); ++left)
+    graph.loops[frame().loops[left]].exits.push_back(state.guard);
+  if (frame().breaks.empty() || &target != frame().breaks.back())
+    ++frame().farJumps;
+  target.arrived.merge(std::exchange(state, {}), terms);
+}
+
+void Interpreter::runCleanups(size_t keep) {
+  for (size_t index = frame().cleanups.size(); index > keep && state.isLive(); --index) {
+    auto [object, record] = frame().cleanups[index - 1];
+    destroy(object, *record);
+  }
+}
+
+} // namespace fencelint::lower

@@ -1,0 +1,43 @@
+// The interpreter's state on one path through a function.
+
+#pragma once
+
+#include "checks/ir/EventGraph.h"
+
+#include <map>
+
+namespace fencelint::lower {
+
+/// A thread's own object, then the fields that lead to a part of it.
+using Cell = llvm::SmallVector<int64_t, 3>;
+
+/// Where a thread stands on one path, and what its own variables hold.
+class ThreadState {
+public:
+  /// The events that the next one follows. None means that the path has ended.
+  llvm::SmallVector<EventId, 2> tails;
+  TermId guard = 0;
+
+  bool isLive() const { return !tails.empty(); }
+  size_t size() const { return cells.size(); }
+  bool holds(int64_t object) const;
+
+  /// 0 if nothing is known of the cell.
+  TermId read(const Cell &cell, Terms &terms) const;
+  void write(const Cell &cell, TermId value, Terms &terms);
+  void forget(int64_t object) { erase({object}); }
+
+  /// The cells of `earlier`'s objects that now hold something else.
+  std::vector<Cell> changedSince(const ThreadState &earlier, Terms &terms) const;
+
+  /// Joins another path into this one.
+  void merge(ThreadState other, Terms &terms);
+
+private:
+  TermId readWithoutParts(const Cell &cell, Terms &terms) const;
+  void erase(const Cell &cell);
+
+  std::map<Cell, TermId> cells;
+};
+
+} // namespace fencelint::lower

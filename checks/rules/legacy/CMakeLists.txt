@@ -1,0 +1,5 @@
+fencelint_layer(
+  LegacyCalls.cpp
+  ProjectMacros.cpp
+  SiteSurvey.cpp
+  USES edit CLANG)

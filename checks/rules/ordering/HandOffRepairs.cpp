@@ -1,0 +1,195 @@
+// Repairs that add a fence or a barrier to a hand-off.
+
+#include "checks/rules/ordering/Repairs.h"
+#include "checks/rules/ordering/Wording.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace fencelint::ordering {
+namespace {
+
+using namespace clang;
+
+bool isLoop(const Stmt *syntax) { return isa<WhileStmt, DoStmt, ForStmt, CXXForRangeStmt>(syntax); }
+
+/// Whether a thread can leave a statement by a jump, and so miss what stands after it.
+bool jumpsOut(const Stmt *syntax, bool inLoop = false, bool inSwitch = false) {
+  if (!syntax || isa<LambdaExpr>(syntax))
+    return false;
+  if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt>(syntax) ||
+      (isa<ContinueStmt>(syntax) && !inLoop) || (isa<BreakStmt>(syntax) && !inLoop && !inSwitch))
+    return true;
+  return llvm::any_of(syntax->children(), [&](const Stmt *child) {
+    return jumpsOut(child, inLoop || isLoop(syntax), inSwitch || isa<SwitchStmt>(syntax));
+  });
+}
+
+ArrayRef<Event> eventsIn(const EventGraph &graph, EventRange range) {
+  return ArrayRef(graph.events).slice(range.first, range.last - range.first);
+}
+
+/// Whether a statement may write data on its way to the signal that it holds.
+bool writesDataFirst(const EventGraph &graph, const Statement &statement, EventId signal) {
+  EventRange earlier{statement.events.first, signal};
+  for (int loop = graph.events[signal].loop; loop >= 0; loop = graph.loops[loop].parent)
+    if (statement.events.contains(graph.loops[loop].events.first))
+      earlier.last = graph.loops[loop].events.last;
+  return llvm::any_of(eventsIn(graph, earlier), [&](const Event &event) {
+    return event.writes && event.mode != AccessMode::Atomic && &event != &graph.events[signal];
+  });
+}
+
+} // namespace
+
+/// From the innermost outwards.
+std::vector<const Statement *> Repairs::statementsAround(EventId event, unsigned fromLevel) const {
+  int call = graph.events[event].call;
+  for (; fromLevel > 0 && call >= 0; --fromLevel)
+    call = graph.calls[call].parent;
+  std::vector<const Statement *> around;
+  // An outer call is numbered before those within it.
+  for (int index = graph.events[event].statement; index >= 0;
+       index = graph.statements[index].parent)
+    if (graph.statements[index].call <= call)
+      around.push_back(&graph.statements[index]);
+  return around;
+}
+
+// On either side, the fence must stand between the barrier and the signal. So the step that goes
+// first leaves the other only the statements that keep it so.
+
+bool Repairs::mendRelease(const Fault &fault) {
+  std::vector<const Statement *> all = statementsAround(fault.event, level);
+  Statements around = all;
+  return (!fault.unjoined || addBarrier(fault, Where::Before, around)) &&
+         (!fault.unfenced || addRelease(fault, around));
+}
+
+bool Repairs::mendAcquire(const Fault &fault) {
+  std::vector<const Statement *> all = statementsAround(fault.event, level);
+  Statements around = all;
+  return (!fault.unfenced || addAcquire(fault, around)) &&
+         (!fault.unjoined || addBarrier(fault, Where::After, around));
+}
+
+bool Repairs::addRelease(const Fault &fault, Statements around) {
+  return addOrder(fault, /*acquires=*/false) ||
+         llvm::any_of(around, [&](const Statement *statement) {
+           return !statement->events.contains(*fault.unfenced) &&
+                  !writesDataFirst(graph, *statement, fault.event) &&
+                  addFence(*statement, Where::Before, fault,
+                           {statement->events.first, fault.event});
+         });
+}
+
+bool Repairs::addAcquire(const Fault &fault, Statements &around) {
+  EventId payload = *fault.unfenced;
+  auto fenceAfter = [&](const Statement *statement) {
+    if (statement->events.contains(payload) || jumpsOut(statement->syntax) ||
+        !addFence(*statement, Where::After, fault, {fault.event, statement->events.last}))
+      return false;
+    around = around.drop_until([&](const Statement *other) { return other == statement; });
+    return true;
+  };
+  // One fence after a wait costs less than one in every try.
+  if (int index = fault.waitLoop < 0 ? -1 : graph.loops[fault.waitLoop].statement; index >= 0) {
+    const Statement *loop = &graph.statements[index];
+    if ((isLoop(loop->syntax) || isa<AttributedStmt>(loop->syntax)) &&
+        llvm::is_contained(around, loop) && fenceAfter(loop))
+      return true;
+  }
+  if (addOrder(fault, /*acquires=*/true))
+    return true;
+  if (llvm::any_of(Statements(around), [&](const Statement *statement) {
+        return isa<Expr, DeclStmt, GCCAsmStmt>(statement->syntax) && fenceAfter(statement);
+      }))
+    return true;
+  return !fault.unjoined && payload > fault.event &&
+         llvm::any_of(llvm::reverse(statementsAround(payload, 0)), [&](const Statement *statement) {
+           return statement->events.first > fault.event &&
+                  addFence(*statement, Where::Before, fault,
+                           {fault.event, statement->events.first});
+         });
+}
+
+bool Repairs::addFence(const Statement &statement, Where where, const Fault &fault,
+                       EventRange between) {
+  // Across a barrier the fence is another thread's, and forms no pattern with the signal.
+  if (llvm::any_of(eventsIn(graph, between),
+                   [](const Event &event) { return event.kind == Event::Kind::Barrier; }))
+    return false;
+  bool releases = between.last == fault.event;
+  StringRef order = needsSeqCst ? "seq_cst" : releases ? "release" : "acquire";
+  StringRef scope = scopeName(fault.scope);
+  std::optional<std::string> library =
+      libraryPrefix(functionOf(statement.call, fault.event), *statement.syntax,
+                    {"atomic_thread_fence", order, scope});
+  if (!library ||
+      !insert(statement, where,
+              llvm::formatv("{0}atomic_thread_fence({0}{1}, {0}{2});", *library, order, scope)))
+    return false;
+  includeLibraryFor(*statement.syntax);
+  amend(statement, where,
+        {.kind = Event::Kind::Fence,
+         .acquires = needsSeqCst || !releases,
+         .releases = needsSeqCst || releases,
+         .isSequential = needsSeqCst,
+         .scope = fault.scope});
+  return true;
+}
+
+/// Whether all threads of a block reach a statement together, wherever its function is called.
+bool Repairs::isConvergent(const Statement &statement) const {
+  auto isUniform = [&](TermId guard) { return context.diagnosis.uniformGuards.contains(guard); };
+  for (const Statement &copy : graph.statements) {
+    if (copy.syntax->getBeginLoc() != statement.syntax->getBeginLoc())
+      continue;
+    if (!isUniform(copy.guard) || llvm::any_of(graph.loops, [&](const Loop &loop) {
+          return loop.events.first < copy.events.first && copy.events.last <= loop.events.last &&
+                 !llvm::all_of(loop.exits, isUniform);
+        }))
+      return false;
+  }
+  // A function's other callers are bound to be convergent only if it has such a barrier already.
+  const Entry &entry = graph.entries[graph.events[statement.events.first].entry];
+  if (statement.call < 0 && entry.kind == Entry::Kind::Kernel)
+    return true;
+  EventRange body = statement.call < 0 ? entry.events : graph.calls[statement.call].events;
+  return llvm::any_of(eventsIn(graph, body), [&](const Event &event) {
+    return event.kind == Event::Kind::Barrier && event.scope == ThreadScope::Block &&
+           event.guard == statement.guard;
+  });
+}
+
+bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
+  // A thread that waits for one of its own block would keep it from the barrier, and both hang.
+  if (fault.scope == ThreadScope::Block && fault.partner &&
+      (where == Where::Before ? *fault.partner < fault.event : *fault.partner > fault.event))
+    return false;
+  for (auto [index, statement] : llvm::enumerate(around)) {
+    if ((where == Where::After && jumpsOut(statement->syntax)) ||
+        statement->events.contains(*fault.unjoined) ||
+        syntaxIndex.slotOf(*statement->syntax) != edit::SyntaxIndex::Slot::InBlock ||
+        runsOnHost(functionOf(statement->call, fault.event)) || !isConvergent(*statement) ||
+        !insert(*statement, where, barrierName(fault.barrier).str() + "();"))
+      continue;
+    amend(*statement, where, {.kind = Event::Kind::Barrier, .scope = fault.barrier});
+    around = around.take_front(index + 1);
+    return true;
+  }
+  return false;
+}
+
+bool Repairs::widenFences(const Fault &fault) {
+  if (llvm::all_of(fault.narrowFences, [&](EventId fence) {
+        return context.locator.levelOf(fence, narrowFences) == 0 && widen(fence, fault.scope);
+      }))
+    return true;
+  repair = {};
+  graphEdit = {};
+  return sideOf(fault, graph) == handoff::Side::Release ? mendRelease(fault) : mendAcquire(fault);
+}
+
+} // namespace fencelint::ordering

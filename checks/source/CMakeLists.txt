@@ -1,0 +1,7 @@
+fencelint_layer(
+  Conditionals.cpp
+  Declarations.cpp
+  SourceText.cpp
+  Suppressions.cpp
+  UserFiles.cpp
+  USES core CLANG)

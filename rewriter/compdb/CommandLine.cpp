@@ -1,0 +1,90 @@
+#include "rewriter/compdb/CommandLine.h"
+
+#include "checks/core/ByteOrderMark.h"
+#include "rewriter/support/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Allocator.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+namespace fencelint {
+
+namespace {
+
+bool mayBeCompiler(llvm::StringRef program) {
+  llvm::StringRef name = llvm::sys::path::filename(program);
+  return name.contains("cc") || name.contains("++") || name.contains("clang") ||
+         name.starts_with("crosstool");
+}
+
+} // namespace
+
+// LLVM's tokenizers take a backslash for an escape even in single quotes.
+std::vector<std::string> splitShellWords(llvm::StringRef text) {
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (; !text.empty(); text = text.drop_front()) {
+    char next = text.front();
+    if (quote != '\'' && text.starts_with("\\\n")) {
+      text = text.drop_front();
+      continue;
+    }
+    if (!quote && (llvm::isSpace(next) || next == ';')) {
+      if (next == ';')
+        words.emplace_back(";");
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true))
+      words.emplace_back();
+    if (quote ? next == quote : next == '"' || next == '\'') {
+      quote = quote ? '\0' : next;
+      continue;
+    }
+    if (next == '\\' && text.size() > 1 &&
+        (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1]))))
+      text = text.drop_front();
+    words.back() += text.front();
+  }
+  return words;
+}
+
+llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path) {
+  llvm::Expected<std::string> text = readFile(path);
+  if (!text)
+    return text.takeError();
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(withoutByteOrderMark(*text), saver, words);
+  return std::vector<std::string>(words.begin(), words.end());
+}
+
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command) {
+  while (!command.empty()) {
+    llvm::StringRef word = command.front();
+    llvm::StringRef name = llvm::sys::path::filename(word);
+    // Kokkos's launcher takes the compiler to use and the one to replace, then the command.
+    if (name == "kokkos_launch_compiler" && command.size() > 3)
+      return command.drop_front();
+    bool isAssignment = word.contains('=') && !word.split('=').first.contains('/');
+    bool isLauncher = llvm::is_contained(
+        {"ccache", "sccache", "buildcache", "distcc", "icecc", "env", "cmake", "time", "nice"},
+        name);
+    if (!isLauncher && !isAssignment && !word.starts_with("-"))
+      break;
+    command = command.drop_front(word == "-u" && command.size() > 1 ? 2 : 1);
+  }
+  // Whatever else stands before nvcc, such as `timeout 60` or a script, launches it.
+  llvm::ArrayRef<std::string> fromNvcc = command.drop_until([](llvm::StringRef word) {
+    return !word.starts_with("-") && !word.contains('=') &&
+           llvm::sys::path::filename(word) == "nvcc";
+  });
+  return fromNvcc.size() > 1 && !mayBeCompiler(command.front()) ? fromNvcc : command;
+}
+
+} // namespace fencelint

@@ -1,0 +1,22 @@
+// Splits commands and options files into words.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+/// Splits text into words as a POSIX shell does, but expands nothing.
+std::vector<std::string> splitShellWords(llvm::StringRef text);
+
+/// The words of an options file or a response file.
+llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);
+
+/// A command from its compiler on, without launchers such as ccache and env.
+llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command);
+
+} // namespace fencelint

@@ -1,0 +1,35 @@
+// Finds and reads a compile_commands.json.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fencelint {
+
+/// One command of a compile_commands.json.
+struct DatabaseEntry {
+  std::string directory;                        ///< Absolute.
+  std::string file;                             ///< Absolute.
+  std::vector<std::string> words;               ///< From the compiler on; never empty.
+  std::map<std::string, std::string> variables; ///< What the command sets for its compiler.
+};
+
+/// The entry for a command, which may be a list joined by `&&` or `;` and may start with launchers.
+/// Nothing if it runs no program, as for the phony edges that `ninja -t compdb` lists.
+std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
+                                      llvm::ArrayRef<std::string> command);
+
+/// The nearest compile_commands.json in `start`, a folder above it, or the `build` folder of one of
+/// those. Empty if there is none.
+std::string findDatabase(llvm::StringRef start);
+
+/// Reads a database, given itself or its folder.
+llvm::Expected<std::vector<DatabaseEntry>> readDatabase(llvm::StringRef fileOrFolder);
+
+} // namespace fencelint

@@ -1,7 +1,0 @@
-fencelint_test(commands-test
-  DatabaseTest.cpp
-  FlagsTest.cpp
-  IncludeFoldersTest.cpp
-  ParseTest.cpp
-  ToolchainTest.cpp
-  LINK fencelint-commands)
