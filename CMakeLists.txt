@@ -31,6 +31,7 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 option(FENCELINT_BUILD_LANGUAGE_SERVER "Build fencelint-clangd, which needs gRPC and protobuf" ON)
 option(FENCELINT_WERROR "Treat compiler warnings as errors" OFF)
+option(FENCELINT_ASSERTIONS "Stop where the analysis finds one of its invariants broken" OFF)
 include(cmake/Targets.cmake)
 include(cmake/Layers.cmake)
 

@@ -1,7 +1,8 @@
-# fencelint_layer([OBJECT] SOURCES... [USES folders...] [CLANG])
+# fencelint_layer([OBJECT] [USES folders...] [CLANG])
 #
-# Makes the current folder of checks/ a library. Its files may include their own folder, those that
-# it USES and what those use in turn, and Clang only with CLANG. Any other include fails the build.
+# Makes a library of all sources in the current folder of checks/. They may include their own folder,
+# those that it USES and what those use in turn, and Clang only with CLANG. Any other include fails
+# the build.
 function(fencelint_layer)
   cmake_parse_arguments(PARSE_ARGV 0 arg "OBJECT;CLANG" "" USES)
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/checks
@@ -43,8 +44,10 @@ function(fencelint_layer)
   if(arg_OBJECT)
     set(kind OBJECT)
   endif()
-  add_library(fencelint-${name} ${kind} ${arg_UNPARSED_ARGUMENTS})
+  add_library(fencelint-${name} ${kind} ${files})
   add_dependencies(fencelint-${name} fencelint-${name}-includes)
   target_link_libraries(fencelint-${name} PUBLIC fencelint-settings ${libraries} LLVM)
+  target_compile_definitions(fencelint-${name} PRIVATE
+    $<$<BOOL:${FENCELINT_ASSERTIONS}>:FENCELINT_ASSERTIONS>)
   set_target_properties(fencelint-${name} PROPERTIES FENCELINT_ALLOWED_INCLUDES "${allowed}")
 endfunction()

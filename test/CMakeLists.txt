@@ -7,6 +7,7 @@ target_compile_definitions(fencelint-test-support PUBLIC
   FENCELINT_BINARY_DIR="${PROJECT_BINARY_DIR}"
   FENCELINT_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 
+add_subdirectory(analysis)
 add_subdirectory(bare)
 add_subdirectory(cli)
 add_subdirectory(compdb)

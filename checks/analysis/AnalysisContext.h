@@ -2,16 +2,20 @@
 
 #pragma once
 
-#include "checks/analysis/Conditions.h"
-#include "checks/analysis/Sharing.h"
+#include "checks/analysis/Conflicts.h"
+#include "checks/analysis/Threads.h"
 
 namespace fencelint::analysis {
 
 /// What every search knows about a graph. Its parts remember their answers, so a unit has one.
 struct AnalysisContext {
   explicit AnalysisContext(EventGraph &graph)
-      : graph(graph), flow(graph), values(graph), conditions(graph, values),
-        locations(graph, values), sharing(graph, flow, values, locations) {}
+      : graph(graph), budget(graph.entries.size()), flow(graph, budget), values(graph),
+        conditions(graph, budget, values), forms(graph, values), locations(graph, values, forms),
+        shapes(graph), threads(graph, values, conditions, shapes),
+        buffers(graph, flow, locations, shapes),
+        sharing(graph, budget, values, locations, shapes, buffers),
+        conflicts(graph, budget, values, forms, locations, shapes, sharing) {}
 
   const Event &operator[](EventId event) const { return graph.events[event]; }
   bool isHosts(EventId event) const {
@@ -19,11 +23,17 @@ struct AnalysisContext {
   }
 
   EventGraph &graph;
+  Budget budget;
   Flow flow;
   Values values;
   Conditions conditions;
+  ClosedForms forms;
   Locations locations;
+  Shapes shapes;
+  Threads threads;
+  Buffers buffers;
   Sharing sharing;
+  Conflicts conflicts;
 };
 
 } // namespace fencelint::analysis

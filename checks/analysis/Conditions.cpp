@@ -1,16 +1,54 @@
 #include "checks/analysis/Conditions.h"
 
+#include "checks/ir/Evaluator.h"
+
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace fencelint::analysis {
 namespace {
 
-/// Past this a condition is taken as it stands, which loses facts and is otherwise harmless.
-constexpr unsigned depthLimit = 24;
-constexpr int64_t warpSize = 32;
+/// Whether facts rule out that a condition has a given truth.
+class Refuter {
+public:
+  Refuter(const Terms &terms, Budget &budget, const Facts &facts)
+      : terms(terms), budget(budget), facts(facts) {}
 
-bool isComparison(Op op) { return op == Op::Equal || op == Op::FloatEqual || op == Op::Less; }
+  bool refutes(TermId condition, bool truth, unsigned depth = 0) {
+    Term term = terms[condition];
+    if (auto fact = facts.find(condition); fact != facts.end())
+      return fact->second != truth;
+    if (term.op == Op::Not)
+      return refutes(term.a, !truth, depth);
+    if (term.op == Op::Equal && truth && terms.constantOf(term.b))
+      return budget.spend(facts.size()) && llvm::any_of(facts, [&](const auto &fact) {
+               Term known = terms[fact.first];
+               return fact.second && known.op == Op::Equal && known.a == term.a &&
+                      known.type == term.type && terms.constantOf(known.b);
+             });
+    if ((term.op != Op::And && term.op != Op::Or) || !budget.allowsDepth(depth))
+      return false;
+    if (auto answer = answers.find({condition, truth}); answer != answers.end())
+      return answer->second;
+    bool first = refutes(term.a, truth, depth + 1);
+    bool decides = first == ((term.op == Op::And) == truth);
+    return answers[{condition, truth}] = decides ? first : refutes(term.b, truth, depth + 1);
+  }
+
+private:
+  const Terms &terms;
+  Budget &budget;
+  const Facts &facts;
+  std::map<std::pair<TermId, bool>, bool> answers;
+};
+
+/// `value` in the place of what `converted` widens or narrows.
+TermId convertedLike(TermId converted, TermId value, Terms &terms) {
+  Term term = terms[converted];
+  if (term.op != Op::Extend && term.op != Op::Truncate)
+    return value;
+  return terms.apply(term.op, convertedLike(term.a, value, terms), 0, term.type);
+}
 
 } // namespace
 
@@ -18,7 +56,7 @@ TermId Conditions::expand(TermId condition, bool truth, bool ofOtherThread, unsi
   Term term = terms[condition];
   if (!condition || term.op == Op::Constant)
     return terms.constant((!condition || term.value != 0) == truth);
-  if (depth > depthLimit)
+  if (!budget.allowsDepth(depth))
     return terms.constant(1);
   // Meeting a condition within itself means that a loop left it as it was, which adds no case.
   auto [entry, isNew] = expanded.try_emplace({condition, truth, ofOtherThread}, terms.constant(0));
@@ -41,14 +79,19 @@ TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherT
   for (bool left : {true, false}) {
     TermId side = left ? term.a : term.b;
     TermId other = left ? term.b : term.a;
-    Term operand = terms[side];
+    TermId bare = terms.unconverted(side);
+    Term operand = terms[bare];
     auto with = [&](TermId value, bool elsewhere) {
-      TermId compared =
-          left ? terms.apply(term.op, value, other) : terms.apply(term.op, other, value);
-      return value ? expand(compared, truth, ofOtherThread || elsewhere, depth) : terms.constant(0);
+      if (!value)
+        return terms.constant(0);
+      value = convertedLike(side, value, terms);
+      return expand(terms.apply(term.op, left ? value : other, left ? other : value, term.type),
+                    truth, ofOtherThread || elsewhere, depth);
     };
+    // A choice among data says nothing of a signal, and there may be very many.
     bool isFlag = term.op == Op::Equal && terms.constantOf(other);
-    if (!values.has(side, ByMemory) && !(isFlag && operand.op == Op::Select))
+    if (operand.op == Op::Select ? !isFlag && !values.has(side, ByStrongRead)
+                                 : !values.has(side, ByMemory))
       continue;
 
     if (operand.op == Op::Select)
@@ -61,10 +104,10 @@ TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherT
       return terms.apply(Op::Or, with(operand.a, false), with(operand.b, false));
     if (operand.op == Op::Spread)
       return with(operand.a, true);
-    if (values.sharedWrites(side).empty() || values.sources(side).size() == 1)
+    if (values.sharedWrites(bare).empty() || values.sources(bare).size() == 1)
       continue;
     TermId any = terms.constant(0);
-    for (EventId write : values.sharedWrites(side))
+    for (EventId write : values.sharedWrites(bare))
       any = terms.apply(Op::Or, any,
                         terms.apply(Op::And, expand(graph.events[write].guard, true, true, depth),
                                     with(graph.events[write].value, true)));
@@ -92,14 +135,15 @@ llvm::SmallVector<std::pair<TermId, bool>> Conditions::leaves(TermId condition) 
 }
 
 void Conditions::collect(TermId condition, bool truth, Facts &facts) {
-  Term term = terms[condition];
-  if (term.op == Op::Not)
-    return collect(term.a, !truth, facts);
-  if (term.op == Op::Constant || !facts.emplace(condition, truth).second)
-    return;
-  if (term.op == (truth ? Op::And : Op::Or)) {
-    collect(term.a, truth, facts);
-    collect(term.b, truth, facts);
+  for (llvm::SmallVector<std::pair<TermId, bool>> work{{condition, truth}}; !work.empty();) {
+    auto [id, holds] = work.pop_back_val();
+    Term term = terms[id];
+    budget.spend(4);
+    if (term.op == Op::Not)
+      work.emplace_back(term.a, !holds);
+    else if (term.op != Op::Constant && facts.emplace(id, holds).second &&
+             term.op == (holds ? Op::And : Op::Or))
+      work.append({{term.b, holds}, {term.a, holds}});
   }
 }
 
@@ -127,111 +171,23 @@ void Conditions::resolve(Facts &facts, const Facts &others) {
   }
 }
 
-bool Conditions::refutes(const Facts &facts, TermId condition, bool truth, unsigned depth) {
-  Term term = terms[condition];
-  if (auto fact = facts.find(condition); fact != facts.end())
-    return fact->second != truth;
-  if (term.op == Op::Not)
-    return refutes(facts, term.a, !truth, depth);
-  if (term.op == Op::Equal && truth && terms.constantOf(term.b))
-    return llvm::any_of(facts, [&](const auto &fact) {
-      Term known = terms[fact.first];
-      return fact.second && known.op == Op::Equal && known.a == term.a && terms.constantOf(known.b);
-    });
-  if ((term.op != Op::And && term.op != Op::Or) || depth == 0)
-    return false;
-  bool first = refutes(facts, term.a, truth, depth - 1);
-  if (first == ((term.op == Op::And) == truth))
-    return first;
-  return refutes(facts, term.b, truth, depth - 1);
-}
-
 bool Conditions::contradicts(const Facts &facts, TermId condition) {
-  constexpr unsigned depth = 6;
+  if (facts.empty())
+    return false;
   auto opposite = facts.find(expand(condition, false, false, 0));
-  return !facts.empty() &&
-         ((opposite != facts.end() && opposite->second) || refutes(facts, condition, true, depth) ||
-          refutes(facts, implication(condition), true, depth));
+  Refuter refuter(terms, budget, facts);
+  return (opposite != facts.end() && opposite->second) || refuter.refutes(condition, true) ||
+         refuter.refutes(implication(condition), true);
 }
 
-std::optional<int64_t> Conditions::valueIf(TermId id, EventId read, int64_t result,
-                                           unsigned depth) {
-  Term term = terms[id];
-  if (term.op == Op::Constant || (term.op == Op::Read && term.value == read))
-    return term.op == Op::Constant ? term.value : result;
-  if (term.op < Op::Add || term.op > Op::Less || depth > depthLimit)
-    return std::nullopt;
-  std::optional<int64_t> a = valueIf(term.a, read, result, depth + 1);
-  std::optional<int64_t> b = a ? valueIf(term.b, read, result, depth + 1) : std::nullopt;
-  return b ? terms.constantOf(terms.apply(term.op, terms.constant(*a), terms.constant(*b)))
-           : std::nullopt;
-}
-
-std::optional<Conditions::Selector> Conditions::selectorOf(TermId comparison, bool truth) {
-  Term term = terms[comparison];
-  if (term.op != Op::Equal && term.op != Op::Less)
-    return std::nullopt;
-  bool indexFirst = values.has(term.a, ByThreadIndex);
-  TermId index = indexFirst ? term.a : term.b;
-  TermId bound = indexFirst ? term.b : term.a;
-  if (!values.has(index, ByThreadIndex) || values.has(index, ByMemory | ByIteration) ||
-      values.has(bound, ByThreadIndex))
-    return std::nullopt;
-  bool picks = term.op == Op::Equal
-                   ? truth
-                   : truth == indexFirst && terms.constantOf(bound) && !values.has(index, ByBlock);
-  if (!picks)
-    return std::nullopt;
-
-  Term shape = terms[index];
-  TermId key = term.op == Op::Equal ? bound : comparison;
-  if (shape.op == Op::Lane ||
-      (shape.op == Op::Remainder && terms.constantOf(shape.b).value_or(warpSize) <= warpSize))
-    return Selector{Selector::Kind::SomeInEachWarp, key};
-  if (term.op == Op::Less || shape.op == Op::Divide)
-    return Selector{Selector::Kind::Range, comparison};
-  return Selector{Selector::Kind::OneInBlock, key};
-}
-
-const llvm::SmallVector<Conditions::Selector, 2> &Conditions::selectors(TermId guard) {
-  auto [entry, isNew] = knownSelectors.try_emplace(guard);
-  if (isNew)
-    for (auto [comparison, truth] : facts(guard))
-      if (std::optional<Selector> selector = selectorOf(comparison, truth))
-        entry->second.push_back(*selector);
-  return entry->second;
-}
-
-bool Conditions::isByOneThread(const Event &event) {
-  return llvm::any_of(selectors(event.guard), [](const Selector &selector) {
-    return selector.kind == Selector::Kind::OneInBlock;
+std::optional<int64_t> Conditions::valueIf(TermId term, EventId read, int64_t result) {
+  Evaluator evaluator(terms, term);
+  bool isDecided = llvm::all_of(evaluator.leaves(), [&](TermId leaf) {
+    return terms[leaf].op == Op::Read && terms[leaf].value == read;
   });
-}
-
-bool Conditions::isSameThread(const Event &a, const Event &b) {
-  return isByOneThread(a) && selectors(a.guard) == selectors(b.guard);
-}
-
-std::optional<ThreadScope> Conditions::barrierBetween(const Event &payload, const Event &signal) {
-  using enum Selector::Kind;
-  const auto &own = selectors(payload.guard);
-  auto hasKind = [&](Selector::Kind kind) {
-    return llvm::any_of(own, [&](const Selector &selector) { return selector.kind == kind; });
-  };
-  std::optional<ThreadScope> needed;
-  for (const Selector &selector : selectors(signal.guard)) {
-    bool covered =
-        llvm::is_contained(own, selector) ||
-        (selector.kind == OneInBlock
-             ? hasKind(Range) && llvm::is_contained(own, Selector{SomeInEachWarp, selector.key})
-             : hasKind(OneInBlock));
-    if (covered)
-      continue;
-    bool withinWarp = selector.kind == SomeInEachWarp || hasKind(Range);
-    needed = std::max(needed.value_or(ThreadScope::Warp),
-                      withinWarp ? ThreadScope::Warp : ThreadScope::Block);
-  }
-  return needed;
+  return isDecided && evaluator.run([&](const Term &) { return result; })
+             ? std::optional(evaluator[term])
+             : std::nullopt;
 }
 
 } // namespace fencelint::analysis

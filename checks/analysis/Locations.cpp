@@ -1,254 +1,191 @@
 #include "checks/analysis/Locations.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "checks/core/Limits.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace fencelint::analysis {
-namespace {
 
-// Past these, a term stands for itself.
-constexpr unsigned depthLimit = 200;
-constexpr size_t mostSummands = 16;
-
-void add(Index &sum, const Index &more, int64_t factor = 1) {
-  for (auto [atom, count] : more) {
-    int64_t &total = sum[atom];
-    total = static_cast<int64_t>(static_cast<uint64_t>(total) +
-                                 static_cast<uint64_t>(count) * static_cast<uint64_t>(factor));
-    if (total == 0)
-      sum.erase(atom);
-  }
-}
-
-} // namespace
-
-// While a term is being resolved it has an empty entry, which is what a cycle through it finds.
 const Location &Locations::of(TermId address) {
-  auto [entry, isNew] = locations.try_emplace(address);
-  if (isNew) {
-    llvm::SaveAndRestore deeper(depth, depth + 1);
-    entry->second = depth > depthLimit ? Location{{{address}}} : resolve(address);
-    if (entry->second.places.empty() && depth > 1) {
-      static const Location nowhere;
-      locations.erase(entry);
-      return nowhere;
-    }
-  }
+  auto [entry, isNew] = addresses.try_emplace(address);
+  if (isNew)
+    entry->second = locate(derive({address}));
   return entry->second;
 }
 
-Location Locations::resolve(TermId address) {
-  Term term = terms[address];
-  switch (term.op) {
-  case Op::None:
-  case Op::Constant:
-    return {};
-  case Op::Member: {
-    Location location = of(term.a);
-    for (Place &place : location.places)
-      place.fields.push_back(term.value);
-    return location;
-  }
-  case Op::Offset: {
-    Location location = of(term.a);
-    add(location.index, indexOf(term.b));
-    return location;
-  }
-  case Op::Select:
-    return either(address, {term.b, term.c});
-  case Op::Spread:
-    return either(address, {term.a});
-  case Op::LoopValue:
-    if (TermId step = stepOf(address)) {
-      Location location = of(term.a);
-      add(location.index, {{terms.make(Op::Steps, 0, step), 1}});
-      return location;
+bool Locations::holdsAddress(TermId number) {
+  bool holds = false;
+  walk(terms, number, [&](TermId part, TermStack &more) {
+    Term term = terms[part];
+    holds |= graph.pointers.contains(part) || term.op == Op::Variable || term.op == Op::Offset ||
+             term.op == Op::Member;
+    if (term.op == Op::Select)
+      llvm::append_values(more, term.b, term.c);
+    return !holds && llvm::is_contained({Op::Add, Op::BitAnd, Op::BitOr, Op::BitXor, Op::Extend,
+                                         Op::Truncate, Op::LoopValue},
+                                        term.op);
+  });
+  return holds;
+}
+
+Locations::Derivation Locations::derive(Derivation address) {
+  for (;;) {
+    Term term = terms[address.base];
+    TermId inner = term.a;
+    if (term.op == Op::Member) {
+      const Field &field = graph.fields[term.value];
+      address.offset.add(Monomial(), field.offset);
+      if (field.isInUnion)
+        address.fields.clear();
+      else if (!field.isBase)
+        address.fields.insert(address.fields.begin(), term.value);
+    } else if (term.op == Op::Offset) {
+      address.offset.add(forms.polynomialOf(term.b));
+    } else if (term.op == Op::LoopValue && forms.stepOf(address.base)) {
+      address.offset.add(forms.polynomialOf(forms.distanceOf(address.base)));
+    } else if (isArithmetic(term.op) && holdsAddress(address.base) &&
+               (holdsAddress(term.a) || holdsAddress(term.b))) {
+      inner = holdsAddress(term.a) ? term.a : term.b;
+      // Aligning or swizzling moves it by an amount that is not worked out.
+      if (term.op == Op::Add)
+        address.offset.add(forms.polynomialOf(inner == term.a ? term.b : term.a));
+      else if (term.b)
+        address.offset.add({forms.of(address.base)}, 1);
+    } else {
+      return address;
     }
-    return either(address, {term.a, term.b});
-  case Op::Read:
-    return resolveLoaded(address);
-  case Op::Element:
-    return resolveElement(address);
-  default:
-    return {{{address}}, {}, spaceOf(address)};
+    address.base = inner;
   }
 }
 
-Location Locations::either(TermId address, llvm::ArrayRef<TermId> choices) {
+Location Locations::locate(const Derivation &address) {
+  Location location = ofBase(address.base);
+  location.offset.add(address.offset);
+  for (Place &place : location.places)
+    llvm::append_range(place.fields, address.fields);
+  llvm::sort(location.places);
+  return location;
+}
+
+const Location &Locations::ofBase(TermId base) {
+  auto [entry, isNew] = bases.try_emplace(base);
+  Location &location = entry->second;
+  Term term = terms[base];
+  if (!isNew || term.op == Op::None || term.op == Op::Constant)
+    return location;
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (depth > limits::termDepth)
+    return location = {{{terms.make(Op::Loaded, 0, base)}}};
+  // A cycle through a pointer, as in a walk along a list, finds where it started.
+  if (term.op == Op::LoopValue)
+    location = locate(derive({term.a}));
+  if (!choicesOf(base).empty())
+    return location = ofChoice(base);
+  if (term.op == Op::Read)
+    return location = ofLoaded(base);
+  if (term.op == Op::Element)
+    return location = {
+               {{terms.make(Op::Element, 0, term.a)}}, {{{forms.of(base)}, 1}}, spaceOf(base)};
+  return location = {{{base}}, {}, spaceOf(base)};
+}
+
+llvm::SmallVector<TermId> Locations::choicesOf(TermId base) const {
+  Term term = terms[base];
+  if (term.op == Op::Select)
+    return {term.b, term.c};
+  if (term.op == Op::Spread || term.op == Op::LoopValue)
+    return {term.a, term.b};
+  llvm::SmallVector<TermId> stored;
+  for (EventId write : values.sharedWrites(base))
+    stored.push_back(graph.events[write].value);
+  if (term.op == Op::Element)
+    for (TermId array = term.a; terms[array].op == Op::Update; array = terms[array].a)
+      stored.push_back(terms[array].b);
+  return stored;
+}
+
+Location Locations::ofChoice(TermId choice) {
   Location result;
-  for (TermId choice : choices) {
-    Location location = of(choice);
-    if (location.places.empty())
-      continue;
-    if (result.places.empty()) {
-      result = std::move(location);
+  bool offsetsAgree = true;
+  bool picksElement = false;
+  std::map<TermId, Derivation> seen;
+  for (std::vector<Derivation> work{{choice}}; !work.empty();) {
+    Derivation next = derive(std::move(work.back()));
+    work.pop_back();
+    llvm::SmallVector<TermId> choices = choicesOf(next.base);
+    if (choices.empty()) {
+      Location one = locate(next);
+      if (one.places.empty())
+        continue;
+      if (result.places.empty())
+        result = {{}, one.offset, one.space};
+      offsetsAgree &= one.offset == result.offset;
+      result.space = one.space == result.space ? one.space : AddressSpace::Generic;
+      llvm::append_range(result.places, one.places);
       continue;
     }
-    llvm::append_range(result.places, location.places);
-    if (result.index != location.index)
-      result.index = {{address, 1}};
-    if (result.space != location.space)
-      result.space = Location::Space::Unknown;
+    picksElement |= terms[next.base].op == Op::Element;
+    if (auto [earlier, isNew] = seen.try_emplace(next.base, next); !isNew) {
+      offsetsAgree &= earlier->second.offset == next.offset;
+      if (earlier->second.fields.empty() || earlier->second.fields == next.fields)
+        continue;
+      // It is reached by way of different fields, so all of it may be meant.
+      earlier->second.fields = next.fields = {};
+    }
+    for (TermId one : choices)
+      work.push_back({one, next.fields, next.offset});
   }
   llvm::sort(result.places);
   result.places.erase(llvm::unique(result.places), result.places.end());
-  if (result.places.size() > mostSummands)
-    result.places.resize(mostSummands);
+  if (!offsetsAgree)
+    result.offset.clear();
+  if (!offsetsAgree || picksElement)
+    result.offset.add({forms.of(choice)}, 1);
   return result;
 }
 
-Location Locations::resolveLoaded(TermId pointer) {
-  llvm::SmallVector<TermId> stored;
-  for (EventId write : values.sharedWrites(pointer))
-    stored.push_back(graph.events[write].value);
-  if (!stored.empty())
-    return either(pointer, stored);
-
-  const Event *read = values.accessOf(pointer);
-  Location holder = read ? of(read->address) : Location();
-  Location location{.space = holder.space == Location::Space::Global ? holder.space
-                                                                     : Location::Space::Unknown};
+Location Locations::ofLoaded(TermId pointer) {
+  const Event *read = accessOf(graph, pointer);
+  if (!read)
+    return {};
+  Location holder = locate(derive({read->address}));
+  Location location{.space = holder.space == AddressSpace::Global ? holder.space
+                                                                  : AddressSpace::Generic};
+  if (holder.places.size() > limits::pointerHolders)
+    holder.places = {{pointer, holder.places.front().fields}};
+  bool isElement = !holder.isFixed();
   for (const Place &place : holder.places) {
     TermId slot = place.root;
-    for (int64_t field : place.fields)
+    int64_t offset = 0;
+    for (int64_t field : place.fields) {
       slot = terms.make(Op::Member, field, slot);
+      offset += graph.fields[field].offset;
+    }
+    isElement |= offset != holder.offset.constant();
     location.places.push_back({terms.make(Op::Loaded, 0, slot)});
   }
-  if (read && (read->isStrong() || !holder.index.empty()))
-    location.index = {{read->isStrong() ? pointer : read->address, 1}};
+  // The pointers of one array share a root, and differ by their offset from it.
+  if (read->isStrong() || isElement)
+    location.offset.add(
+        {read->isStrong() ? pointer : terms.make(Op::Loaded, 0, forms.of(read->address))}, 1);
   return location;
 }
 
-Location Locations::resolveElement(TermId element) {
-  TermId array = terms[element].a;
-  llvm::SmallVector<TermId> stored;
-  for (; terms[array].op == Op::Update; array = terms[array].a)
-    stored.push_back(terms[array].b);
-  Location location = stored.empty()
-                          ? Location{{{terms.make(Op::Element, 0, array)}}, {}, spaceOf(array)}
-                          : either(element, stored);
-  add(location.index, {{element, 1}});
-  return location;
-}
-
-Location::Space Locations::spaceOf(TermId root) const {
+AddressSpace Locations::spaceOf(TermId root) const {
   while (terms[root].op == Op::Field || terms[root].op == Op::Element)
     root = terms[root].a;
   if (terms[root].op != Op::Variable && terms[root].op != Op::Parameter)
-    return Location::Space::Unknown;
+    return AddressSpace::Generic;
   switch (graph.symbols[terms[root].value].kind) {
   case Symbol::Kind::Shared:
-    return Location::Space::Shared;
+    return AddressSpace::Shared;
   case Symbol::Kind::Constant:
-    return Location::Space::Constant;
+    return AddressSpace::Constant;
   case Symbol::Kind::Parameter:
-    return Location::Space::Unknown;
+    return AddressSpace::Generic;
   default:
-    return Location::Space::Global;
+    return AddressSpace::Global;
   }
-}
-
-/// What each iteration adds to a loop's variable, if that is all it does to it.
-TermId Locations::stepOf(TermId loopValue) const {
-  Term next = terms[terms[loopValue].b];
-  if (next.op != Op::Add && next.op != Op::Offset)
-    return 0;
-  return next.a == loopValue ? next.b : next.b == loopValue ? next.a : 0;
-}
-
-const Index &Locations::indexOf(TermId integer) {
-  auto [entry, isNew] = indices.try_emplace(integer, Index{{integer, 1}});
-  if (isNew && depth <= depthLimit) {
-    llvm::SaveAndRestore deeper(depth, depth + 1);
-    if (Index sum = linearise(integer); sum.size() <= mostSummands)
-      entry->second = std::move(sum);
-  }
-  return entry->second;
-}
-
-Index Locations::linearise(TermId integer) {
-  Term term = terms[integer];
-  Index sum;
-  if (term.op == Op::Constant) {
-    add(sum, {{0, term.value}});
-  } else if (term.op == Op::Add) {
-    sum = indexOf(term.a);
-    add(sum, indexOf(term.b));
-  } else if (term.op == Op::Multiply && values.traits(term.b) == 0) {
-    sum = product(term.a, term.b);
-  } else if (term.op == Op::Multiply && values.traits(term.a) == 0) {
-    sum = product(term.b, term.a);
-  } else if (term.op == Op::LoopValue && stepOf(integer)) {
-    sum = indexOf(term.a);
-    add(sum, {{terms.make(Op::Steps, 0, stepOf(integer)), 1}});
-  } else if (llvm::ArrayRef<EventId> writes = values.sharedWrites(integer);
-             writes.size() == 1 && !values.has(integer, Divergent)) {
-    // Every read of a variable that the block sets once gives the same value.
-    sum = {{terms.make(Op::Spread, 1, graph.events[writes[0]].value), 1}};
-  } else {
-    sum = {{integer, 1}};
-  }
-  return sum;
-}
-
-Index Locations::product(TermId sum, TermId factor) {
-  Index result;
-  if (std::optional<int64_t> constant = terms.constantOf(factor)) {
-    add(result, indexOf(sum), *constant);
-    return result;
-  }
-  for (auto [atom, count] : Index(indexOf(sum)))
-    add(result, {{atom ? terms.apply(Op::Multiply, atom, factor) : factor, count}});
-  return result;
-}
-
-unsigned Locations::ownersOf(TermId atom) {
-  Term term = terms[atom];
-  unsigned traits = values.traits(atom);
-  switch (term.op) {
-  case Op::ThreadIndex:
-  case Op::Lane:
-  case Op::BlockIndex:
-    return traits & (ByThreadIndex | ByBlock);
-  case Op::Multiply:
-    return ownersOf(term.a) | ownersOf(term.b);
-  case Op::Spread:
-    return owners(indexOf(term.a)) & ByBlock;
-  case Op::Select:
-    return owners(indexOf(term.b)) | owners(indexOf(term.c));
-  case Op::Divide: {
-    // A global thread number over 32 is a warp's, and so within a block.
-    unsigned whole = owners(indexOf(term.a));
-    return (whole & ByThreadIndex) != 0 ? whole & ByBlock : 0;
-  }
-  case Op::Remainder:
-    return (traits & ByBlock) == 0 ? traits & ByThreadIndex : 0;
-  case Op::Steps:
-    return 0;
-  default:
-    break;
-  }
-  // A ticket is unique, and so presumably is what a table holds for one block.
-  const Event *read = values.accessOf(atom);
-  if (read && (read->rmw == RmwKind::Add || read->rmw == RmwKind::Wrap))
-    return ByThreadIndex | (of(*read).space == Location::Space::Shared ? 0U : ByBlock);
-  return (traits & Divergent) == 0 ? traits & ByBlock : 0;
-}
-
-unsigned Locations::owners(const Index &index) {
-  llvm::SaveAndRestore deeper(depth, depth + 1);
-  unsigned all = 0;
-  for (TermId atom : llvm::make_first_range(index))
-    all |= atom && depth <= depthLimit / 16 ? ownersOf(atom) : 0;
-  return all;
-}
-
-Index Locations::blockPart(const Index &index) {
-  Index part = index;
-  std::erase_if(part, [&](const auto &summand) {
-    return !summand.first || (ownersOf(summand.first) & ByBlock) == 0;
-  });
-  return part;
 }
 
 } // namespace fencelint::analysis

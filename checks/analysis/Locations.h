@@ -1,62 +1,64 @@
-// Splits an address into the buffer that it points into and an index.
+// Splits an address into the buffer that it points into and an offset in bytes.
 
 #pragma once
 
-#include "checks/analysis/Values.h"
+#include "checks/analysis/ClosedForms.h"
 
 namespace fencelint::analysis {
 
 /// A buffer or a variable, and the fields that lead into it, whatever the indices.
 struct Place {
   TermId root;
-  std::vector<int64_t> fields;
+  std::vector<int64_t> fields; ///< They end at a union, whose members overlap.
 
   auto operator<=>(const Place &) const = default;
 };
 
-/// A sum of terms with their factors. Term 0 holds the constant.
-using Index = std::map<TermId, int64_t>;
+/// Whether one chain of fields leads to a part of what the other does.
+inline bool overlap(llvm::ArrayRef<int64_t> a, llvm::ArrayRef<int64_t> b) {
+  return a.take_front(b.size()) == b.take_front(a.size());
+}
 
 struct Location {
-  enum class Space { Global, Shared, Constant, Unknown };
-
   std::vector<Place> places; ///< Sorted; the address is in one of them.
-  Index index;
-  Space space = Space::Unknown;
+  Polynomial offset;         ///< From the root, and in closed form.
+  AddressSpace space = AddressSpace::Generic;
 
-  bool hasConstantIndex() const { return index.size() == index.count(0); }
+  bool isFixed() const { return offset.isConstant(); }
+  bool isShared() const { return space == AddressSpace::Shared; }
 };
 
-/// Resolves addresses to abstract locations.
 class Locations {
 public:
-  Locations(EventGraph &graph, Values &values) : graph(graph), terms(graph.terms), values(values) {}
+  Locations(EventGraph &graph, Values &values, ClosedForms &forms)
+      : graph(graph), terms(graph.terms), values(values), forms(forms) {}
 
   const Location &of(TermId address);
   const Location &of(const Event &access) { return of(access.address); }
-  const Index &indexOf(TermId integer);
-
-  /// Which of `ByThreadIndex` and the `ByBlock` traits an index gives a slot of its own to.
-  unsigned owners(const Index &index);
-  /// The part of an index that picks a block's slice.
-  Index blockPart(const Index &index);
 
 private:
-  Location resolve(TermId address);
-  Location either(TermId address, llvm::ArrayRef<TermId> choices);
-  Location resolveLoaded(TermId pointer);
-  Location resolveElement(TermId element);
-  Location::Space spaceOf(TermId root) const;
-  Index linearise(TermId integer);
-  Index product(TermId sum, TermId factor);
-  TermId stepOf(TermId loopValue) const;
-  unsigned ownersOf(TermId atom);
+  /// An address as a pointer that is not computed from another, and the way from there.
+  struct Derivation {
+    TermId base;
+    std::vector<int64_t> fields;
+    Polynomial offset;
+  };
+
+  Derivation derive(Derivation address);
+  bool holdsAddress(TermId number);
+  Location locate(const Derivation &address);
+  const Location &ofBase(TermId base);
+  llvm::SmallVector<TermId> choicesOf(TermId base) const;
+  Location ofChoice(TermId choice);
+  Location ofLoaded(TermId pointer);
+  AddressSpace spaceOf(TermId root) const;
 
   EventGraph &graph;
   Terms &terms;
   Values &values;
-  std::map<TermId, Location> locations;
-  std::map<TermId, Index> indices;
+  ClosedForms &forms;
+  std::map<TermId, Location> addresses;
+  std::map<TermId, Location> bases;
   unsigned depth = 0;
 };
 

@@ -1,25 +1,32 @@
-// Whether two accesses can meet, in one kernel, two kernels, two GPUs or the host.
+// Which accesses may be to the same memory, whichever threads run them.
 
 #pragma once
 
-#include "checks/analysis/Flow.h"
-#include "checks/analysis/Locations.h"
+#include "checks/analysis/Buffers.h"
 
-#include <set>
+#include "llvm/ADT/StringMap.h"
 
 namespace fencelint::analysis {
 
-/// Who can touch the same memory at the same time, going by addresses and by the launches.
+enum class Among { All, Strong, Writes };
+
+/// Goes by places and fixed offsets. `Conflicts` then tells whether two threads can really meet.
 class Sharing {
 public:
-  Sharing(EventGraph &graph, Flow &flow, Values &values, Locations &locations);
+  Sharing(EventGraph &graph, Budget &budget, Values &values, Locations &locations,
+          const Shapes &shapes, const Buffers &buffers);
 
   bool mayAlias(EventId a, EventId b);
   /// Whether an access may be to a signal's word, and not to data in the same workspace.
   bool mayBeWordOf(EventId access, EventId signal);
-  /// The accesses that may alias one; if they are very many, those nearest to `pivot`.
-  llvm::ArrayRef<EventId> aliasesNear(EventId access, EventId pivot);
-  llvm::ArrayRef<EventId> aliasesOf(EventId access) { return aliasesNear(access, access); }
+
+  /// An entry point's accesses that may alias one, in order.
+  llvm::ArrayRef<EventId> aliasesIn(unsigned entry, EventId access, Among among = Among::All);
+  llvm::ArrayRef<EventId> aliasesBeside(EventId access, Among among = Among::All) {
+    return aliasesIn(graph.events[access].entry, access, among);
+  }
+  /// Those of all other entry points. It takes time for each, so it is for waits that need it.
+  std::vector<EventId> aliasesElsewhere(EventId access, Among among = Among::All);
 
   /// Whether the host works on an access's word while its kernel runs.
   bool isSharedWithHost(EventId access);
@@ -28,51 +35,40 @@ public:
   /// Whether a kernel on another GPU can reach the very word of one access through the other.
   bool isSharedAcrossDevices(EventId a, EventId b);
 
-  /// Whether an entry point runs as several blocks; nothing if there is no telling.
-  std::optional<bool> hasManyBlocks(unsigned entry) const;
-  /// Whether an entry point's block may be no more than a warp.
-  bool mayBeOneWarp(unsigned entry) const;
-  /// Whether every block has its own slice of a location.
-  bool isPrivateToBlock(const Event &access);
-
 private:
-  /// What a launch passes for one of a kernel's buffers.
-  struct Binding {
-    TermId root;
-    TermId pointer;
+  /// Accesses that may alias have one in common.
+  struct Key {
+    enum class Kind { Root, Buffer, Name, Holder, Field, HostAccess };
+    Kind kind;
+    int64_t value;
+
+    auto operator<=>(const Key &) const = default;
   };
 
-  struct Usage {
-    unsigned blockTraits = 0;
-    bool readsGridSize = false;
-    bool hasBlockBarrier = false;
-    std::set<TermId> roots;
-    std::vector<const Launch *> launches;
+  struct Bucket {
+    std::vector<EventId> moving;
+    std::multimap<int64_t, EventId> fixed; ///< By offset.
+    int64_t widest = 0;
   };
 
-  void readUsage(const Entry &entry, Usage &usage);
-  TermId bind(TermId root, const Launch &launch);
-  std::vector<Binding> bindings(const Launch &launch);
-  void matchBuffers(const Launch &first, const Launch &second, bool onOtherDevice);
-  void followHost(const Launch &launch);
-  bool rootsMatch(TermId a, TermId b, const Event &first, const Event &second) const;
-  bool mayAliasAtSomeIndex(EventId a, EventId b);
-  bool placesAlias(const Event &first, const Event &second);
+  bool isHosts(EventId access) const;
+  std::optional<Key> likenessOf(TermId root);
+  std::set<Key> keysOf(EventId access);
+  bool rootsMatch(TermId a, TermId b, bool goByName);
+  bool hostMayAlias(EventId onDevice, EventId onHost);
 
   EventGraph &graph;
-  Flow &flow;
+  Budget &budget;
   Values &values;
   Locations &locations;
-  std::vector<Usage> usages;
-  std::map<const clang::FunctionDecl *, unsigned> entryOf;
-  std::set<std::pair<TermId, TermId>> sameBuffer;
-  std::set<std::pair<TermId, EventId>> touchedByHost;
-  std::set<TermId> acrossDevices;
-  std::set<TermId> differsByDevice;                    ///< Parameters.
-  std::vector<std::optional<int64_t>> constantIndices; ///< By event.
-  /// By entry point and places; then by constant index, or for any.
-  std::map<std::pair<unsigned, std::vector<Place>>,
-           std::map<std::optional<int64_t>, std::vector<EventId>>>
+  const Shapes &shapes;
+  const Buffers &buffers;
+  llvm::StringMap<int64_t> names;
+  std::map<Key, std::map<unsigned, Bucket>> buckets;
+  /// By all that the answer depends on, so that a buffer's accesses share one list.
+  std::map<std::tuple<unsigned, unsigned, Among, std::vector<Place>, std::optional<int64_t>,
+                      unsigned, EventId>,
+           std::vector<EventId>>
       aliases;
 };
 

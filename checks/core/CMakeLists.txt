@@ -1,3 +1,1 @@
-fencelint_layer(
-  MergeFindings.cpp
-  Printable.cpp)
+fencelint_layer()

@@ -2,14 +2,17 @@
 
 #pragma once
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace fencelint::inline core {
 
 /// Each includes those before it: nothing may be tightened beside an ordering fault.
-enum class KernelAnalysis : unsigned { None, Ordering, Tightening };
+enum class KernelAnalysis : unsigned { None, Ordering, Tightening, EventDump };
+
+/// In place of a check's name, on the remarks whose `trace` is a dump of events.
+inline constexpr llvm::StringLiteral eventDumpRemark = "events";
 
 /// The least that serves the checks that are on.
 inline KernelAnalysis analysisFor(llvm::function_ref<bool(llvm::StringRef check)> isOn) {

@@ -1,6 +1,6 @@
 #include "checks/core/MergeFindings.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,4 +1,1 @@
-fencelint_layer(
-  InlinePtx.cpp
-  Operations.cpp
-  USES ir)
+fencelint_layer(USES ir ptx)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "checks/core/MemoryOrder.h"
 #include "checks/core/ThreadScope.h"
 

@@ -1,3 +1,1 @@
-fencelint_layer(
-  Driver.cpp
-  USES lower rules/hardware rules/legacy rules/ordering rules/tighten CLANG)
+fencelint_layer(USES lower rules/hardware rules/legacy rules/ordering rules/tighten CLANG)

@@ -1,6 +1,7 @@
 #include "checks/driver/Driver.h"
 
 #include "checks/core/MergeFindings.h"
+#include "checks/driver/EventDumps.h"
 #include "checks/lower/GraphBuilder.h"
 #include "checks/rules/hardware/TargetFindings.h"
 #include "checks/rules/legacy/SiteSurvey.h"
@@ -23,13 +24,16 @@ UnitAnalysis analyseUnit(clang::ASTContext &ast, clang::Preprocessor &preprocess
   if (request.kernels == KernelAnalysis::None)
     return result;
 
-  EventGraph graph = lower::buildEventGraph(ast, files);
+  EventGraph graph = lower::buildEventGraph(ast, files, /*keepsAll=*/request.kernels >=
+                                                            KernelAnalysis::Tightening);
   analysis::AnalysisContext context(graph);
   edit::EventLocator locator(graph, ast, files);
   edit::UnitSyntax unit{ast, preprocessor, facts, files, result.sites, locator};
   auto [findings, faultyEntries] = ordering::findOrderingFaults(context, unit);
-  if (request.kernels == KernelAnalysis::Tightening)
+  if (request.kernels >= KernelAnalysis::Tightening)
     llvm::append_range(findings, tighten::findTightenings(context, std::move(faultyEntries), unit));
+  if (request.kernels == KernelAnalysis::EventDump)
+    llvm::append_range(findings, dumpEntries(graph, locator, files));
   result.inKernels = mergeFindings(std::move(findings));
   return result;
 }

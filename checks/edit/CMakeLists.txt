@@ -1,13 +1,1 @@
-fencelint_layer(
-  CallShape.cpp
-  CallSyntax.cpp
-  CudaFunctions.cpp
-  EventLocator.cpp
-  IncludePoint.cpp
-  NameClashes.cpp
-  RepairSet.cpp
-  Site.cpp
-  Spelling.cpp
-  SyntaxIndex.cpp
-  TokenFacts.cpp
-  USES cuda source CLANG)
+fencelint_layer(USES cuda source CLANG)

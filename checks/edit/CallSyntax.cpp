@@ -1,5 +1,7 @@
 #include "checks/edit/CallSyntax.h"
 
+#include "checks/source/Declarations.h"
+
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
@@ -10,7 +12,7 @@ namespace {
 using namespace clang;
 
 bool isInLibrary(const NamedDecl *declaration) {
-  return declaration && declaration->getQualifiedNameAsString().starts_with("scoped::");
+  return declaration && source::isInNamespace(*declaration, "scoped");
 }
 
 /// An argument that is written `scoped::WORD`. A bare word may mean something else once changed.

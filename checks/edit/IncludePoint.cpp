@@ -6,6 +6,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
+#include <map>
+
 namespace fencelint::edit {
 namespace {
 
@@ -153,6 +155,23 @@ std::optional<Edit> includeLibrary(const source::SourceText &text, bool first) {
   unsigned from = preamble.anchor ? preamble.anchor->end : text.start();
   unsigned end = endOfHeading(text, from);
   return includeAfter(text, end, /*isAfterComment=*/end != from);
+}
+
+std::vector<Edit>
+editsWithIncludes(llvm::ArrayRef<Finding> fixes,
+                  llvm::function_ref<const source::SourceText &(const std::string &path)> textOf) {
+  std::vector<Edit> edits;
+  std::map<std::string, bool> includeFirstByHost;
+  for (const Finding &fix : fixes) {
+    llvm::append_range(edits, fix.edits);
+    for (const std::string &host : fix.needsInclude)
+      includeFirstByHost[host] |= fix.includeFirst;
+  }
+  for (const auto &[host, first] : includeFirstByHost)
+    if (std::optional<Edit> include = includeLibrary(textOf(host), first))
+      edits.push_back(std::move(*include));
+  llvm::sort(edits);
+  return edits;
 }
 
 } // namespace fencelint::edit

@@ -46,11 +46,11 @@ Instruction accessFor(const Event &event, unsigned location, int64_t value) {
   return access;
 }
 
-/// One side of a sketch, and the threads that run it.
+/// One side of a slice, and the threads that run it.
 struct Party {
   const ThreadSlice &threadSlice;
   unsigned firstAction;
-  unsigned signal; ///< Indices into the strand.
+  unsigned signal; ///< Indices into its actions.
   unsigned payload;
   unsigned signalThread = 0;
   unsigned payloadThread = 0;
@@ -99,7 +99,9 @@ private:
       addBarrier(party, index);
     else if (event.kind == Kind::Access)
       addAccess(party, index);
-    else if (event.kind == Kind::Fence && (event.acquires || event.releases))
+    else if (event.kind == Kind::Fence && (event.acquires || event.releases) &&
+             (event.space == AddressSpace::Generic ||
+              context.locations.of(party[party.payload]).isShared()))
       for (unsigned thread : threadsOf(party, index))
         addFence(thread, event, party.firstAction + index);
   }
@@ -107,7 +109,7 @@ private:
   /// Within a block, the other side has to come to a barrier too: before it can see the signal, or
   /// after it has sent it. That is where appending puts it.
   void addBarrier(const Party &party, unsigned index) {
-    bool isEveryones = slice.span <= ThreadScope::Block && party[index].scope == ThreadScope::Block;
+    bool isEveryones = slice.span <= ThreadScope::Block && party[index].isBlockBarrier();
     if (!isEveryones && !party.joinsAt(index))
       return;
     for (unsigned thread = 0; thread < reduced.actions.size(); ++thread) {
@@ -179,7 +181,7 @@ private:
 
   /// Whether the thread that runs one end of a side runs another of its actions.
   bool alsoRuns(const Party &party, unsigned end, unsigned index) {
-    if (context.conditions.barrierBetween(party[end], party[index]))
+    if (context.threads.barrierBetween(party[end], party[index]))
       return false;
     if (!isAcrossBarrier(party, end, index))
       return true;

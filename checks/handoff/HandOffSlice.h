@@ -25,7 +25,7 @@ struct HandOffSlice {
   ThreadScope span;
 };
 
-/// A strand without and with an amendment. The two match action for action: a `Join` holds the
+/// A side without and with an edit. The two match action for action: a `Join` holds the
 /// place of what one of them lacks.
 struct Versions {
   ThreadSlice original;
@@ -37,7 +37,7 @@ Versions unfold(analysis::AnalysisContext &context, llvm::ArrayRef<EventId> path
 
 bool isSameWord(analysis::AnalysisContext &context, const Event &a, const Event &b);
 
-/// A sketch as a program. Actions are numbered through the writer's and on through the reader's.
+/// A slice as a program. Actions are numbered through the writer's and on through the reader's.
 struct Reduced {
   struct Register {
     unsigned thread;

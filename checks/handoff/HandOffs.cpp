@@ -4,41 +4,33 @@
 
 namespace fencelint::handoff {
 
-using Space = analysis::Location::Space;
+using analysis::Among;
+using analysis::Relation;
 
-const std::vector<EventId> &HandOffs::writersOf(const Signal &signal) {
-  auto [entry, isNew] = writers.try_emplace(signal.read);
-  std::vector<EventId> &own = entry->second;
-  if (!isNew)
-    return own;
-  std::vector<EventId> elsewhere;
-  for (EventId write : context.sharing.aliasesOf(signal.read)) {
-    if (!context.flow.spend() || !context[write].writes ||
-        !context.sharing.mayBeWordOf(write, signal.read) ||
-        !(signal.waits() || context[write].isStrong()) || !signals.opensAny(write, signal))
-      continue;
-    (context[write].entry == context[signal.read].entry ? own : elsewhere).push_back(write);
+HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
+    : context(context), signals(signals) {
+  for (const auto &[read, signal] : signals.all()) {
+    context.budget.workOn(context[read].entry);
+    for (EventId write : writers[read] = findWriters(signal))
+      readers[write].push_back(&signal);
   }
-  // Kernels run one after another, unless one waits for what only the other writes.
-  if (signal.waits() &&
-      llvm::none_of(own, [&](EventId write) { return context[write].isStrong(); }))
-    llvm::append_range(own, elsewhere);
-  return own;
+  context.budget.workOnUnit();
 }
 
-const std::vector<const Signal *> &HandOffs::readersOf(EventId write) {
-  auto [entry, isNew] = knownReaders.try_emplace(write);
-  std::vector<const Signal *> &readers = entry->second;
-  if (!isNew)
-    return readers;
-  for (EventId read : context.sharing.aliasesOf(write))
-    if (const Signal *signal = signals.find(read);
-        signal && context.flow.spend() &&
-        (context.isHosts(read)
-             ? signal->waits() && signals.opens(write, *signal, signals.gateAfter(*signal))
-             : llvm::is_contained(writersOf(*signal), write)))
-      readers.push_back(signal);
-  return readers;
+std::vector<EventId> HandOffs::findWriters(const Signal &signal) {
+  std::vector<EventId> found;
+  auto add = [&](llvm::ArrayRef<EventId> accesses) {
+    for (EventId write : accesses)
+      if (context.budget.spend() && context[write].writes &&
+          context.sharing.mayBeWordOf(write, signal.read) && signals.opensAny(write, signal))
+        found.push_back(write);
+  };
+  add(context.sharing.aliasesBeside(signal.read, signal.waits() ? Among::Writes : Among::Strong));
+  // Kernels run one after another, unless one waits for what only the other writes.
+  if (signal.waits() &&
+      llvm::none_of(found, [&](EventId write) { return context[write].isStrong(); }))
+    add(context.sharing.aliasesElsewhere(signal.read, Among::Writes));
+  return found;
 }
 
 Span HandOffs::spanOf(EventId write, EventId read) {
@@ -46,9 +38,9 @@ Span HandOffs::spanOf(EventId write, EventId read) {
   if (context.isHosts(write) || context.isHosts(read) ||
       context.sharing.isSharedAcrossDevices(write, read))
     return {ThreadScope::System, ThreadScope::System};
-  const analysis::Location &written = context.locations.of(context[write]);
+
   const analysis::Location &seen = context.locations.of(context[read]);
-  if (seen.space == Space::Shared)
+  if (seen.isShared())
     return block;
   // The author's own choice of a wide atomic tells of sharing that we cannot see.
   auto isSystemAtomic = [&](EventId id) {
@@ -57,37 +49,31 @@ Span HandOffs::spanOf(EventId write, EventId read) {
   ThreadScope safe =
       isSystemAtomic(write) || isSystemAtomic(read) ? ThreadScope::System : ThreadScope::Device;
   if (context[write].entry != context[read].entry)
-    return {seen.space == Space::Global ? ThreadScope::Device : ThreadScope::Block, safe};
+    return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
 
-  std::optional<bool> manyBlocks = context.sharing.hasManyBlocks(context[read].entry);
-  if (manyBlocks == false)
+  std::optional<bool> manyBlocks = context.shapes.hasManyBlocks(context[read].entry);
+  if (manyBlocks == false || !context.conflicts.mayMeet(write, read, Relation::OtherBlock))
     return {ThreadScope::Block, safe, true};
-  if (context.sharing.isPrivateToBlock(context[read]) && written.places == seen.places &&
-      context.locations.blockPart(written.index) == context.locations.blockPart(seen.index)) {
-    // `flags[blockIdx.x - 1]` is a neighbour's; `flags[base + warp - 1]` is likely this block's.
-    bool byWarp = llvm::any_of(llvm::make_first_range(seen.index), [&](TermId atom) {
-      return context.values.has(atom, analysis::ByThreadIndex) &&
-             context.graph.terms[atom].op != Op::ThreadIndex;
-    });
-    if (written.index == seen.index || byWarp)
-      return {ThreadScope::Block, safe, true};
-  }
-  return {manyBlocks && seen.space == Space::Global ? ThreadScope::Device : ThreadScope::Block,
+  return {manyBlocks && seen.space == AddressSpace::Global ? ThreadScope::Device
+                                                           : ThreadScope::Block,
           safe};
 }
 
 /// What lies beyond a grid-wide barrier of another kind is that barrier's to order.
 bool HandOffs::isOrderedWith(EventId signal, EventId event, analysis::Direction direction) {
-  auto [entry, isNew] = reaches.try_emplace({signal, direction});
-  if (isNew)
-    entry->second = context.flow.reach(signal, direction, [&](EventId id) {
-      const Signal *wait = signals.find(id);
-      if (wait && wait->waits() && direction == analysis::Direction::Backward &&
-          !context[id].writes)
-        return context.locations.of(context[id]).hasConstantIndex() && isGridBarrier(*wait, signal);
-      return context[id].kind == Event::Kind::Opaque;
-    });
-  return entry->second.contains(event);
+  bool isBackward = direction == analysis::Direction::Backward;
+  auto passes = [this, signal, isBackward](const analysis::Step &step) {
+    const Event &passed = context[step.event];
+    const Signal *wait = signals.find(step.event);
+    if (wait && wait->waits() && isBackward && !passed.writes)
+      return !context.locations.of(passed).isFixed() || !isGridBarrier(*wait, signal);
+    return !passed.waits() || passed.scope < ThreadScope::Cluster;
+  };
+  return (isBackward ? context.flow.mayLead(event, signal) : context.flow.mayLead(signal, event)) &&
+         searches
+             .try_emplace({signal, direction}, context.flow, analysis::Step{signal}, direction,
+                          passes)
+             .first->second.reaches(event);
 }
 
 bool HandOffs::isGridBarrier(const Signal &wait, EventId except) {
@@ -99,23 +85,28 @@ bool HandOffs::isGridBarrier(const Signal &wait, EventId except) {
 }
 
 bool HandOffs::isSynchronisationWord(EventId access) {
-  return llvm::any_of(context.sharing.aliasesOf(access), [&](EventId other) {
+  auto synchronises = [&](EventId other) {
     const Signal *signal = signals.find(other);
     return signal && (signal->waits() || context[other].writes) &&
            context.sharing.mayBeWordOf(access, other);
-  });
+  };
+  return llvm::any_of(context.sharing.aliasesBeside(access), synchronises) ||
+         llvm::any_of(readersOf(access),
+                      [&](const Signal *reader) { return synchronises(reader->read); });
 }
 
+/// Whether the value that a write stores tells where the payload is.
 bool HandOffs::publishes(EventId write, EventId payload) {
-  TermId address = context[payload].address;
-  return llvm::any_of(
-      analysis::Index(context.locations.indexOf(context[write].value)), [&](auto summand) {
-        return summand.first && (context.locations.of(address).index.contains(summand.first) ||
-                                 context.values.mentions(address, summand.first));
-      });
+  const Event &access = context[payload];
+  llvm::SmallVector<TermId> inOffset = context.locations.of(access).offset.atoms();
+  return context[write].value &&
+         llvm::any_of(context.forms.polynomialOf(context[write].value).atoms(), [&](TermId atom) {
+           return llvm::is_contained(inOffset, atom) ||
+                  context.forms.mentions(access.address, atom);
+         });
 }
 
-bool HandOffs::conflict(const HandOff &handOff) {
+bool HandOffs::needsOrder(const HandOff &handOff) {
   const Event &before = context[handOff.before];
   const Event &after = context[handOff.after];
   auto isWord = [&](EventId access, EventId word) {
@@ -158,28 +149,33 @@ bool HandOffs::belongsToOuterTicket(const HandOff &handOff) {
   });
 }
 
-/// Whether the payload is one thread's, or one block's when the signal is between blocks.
-bool HandOffs::staysWithOwner(const HandOff &handOff) {
-  const Event &before = context[handOff.before];
-  const Event &after = context[handOff.after];
-  const analysis::Location &first = context.locations.of(before);
-  const analysis::Location &second = context.locations.of(after);
-  Span span = spanOf(handOff.write, handOff.signal->read);
-  bool inBlock = span.demanded == ThreadScope::Block;
-  if ((first.space == Space::Shared && !span.surelyInBlock) || isCallersOwn(first, handOff.write))
-    return true;
-  if (before.entry != after.entry || first.places != second.places)
-    return false;
-  bool same = first.index == second.index;
-  bool byThread = (context.locations.owners(first.index) & analysis::ByThreadIndex) != 0;
-  if (same && byThread && (span.surelyInBlock || first.space == Space::Shared))
-    return true;
-  if (!context.sharing.isPrivateToBlock(before))
-    return false;
-  if (same)
-    return byThread || !inBlock;
-  return !inBlock && handOff.gate.kind != Gate::Kind::Wait &&
-         context.locations.blockPart(first.index) == context.locations.blockPart(second.index);
+/// Asks the conflict query whether the payload's two ends meet, in threads that the signal joins.
+bool HandOffs::changesHands(HandOff &handOff) {
+  EventId read = handOff.signal->read;
+  auto meets = [&](Relation relation) {
+    handOff.conflict = context.conflicts.between(handOff.before, handOff.after, relation);
+    return handOff.conflict.isPossible();
+  };
+  Span span = spanOf(handOff.write, read);
+  if (span.surelyInBlock)
+    return meets(Relation::SameBlock);
+  return meets(Relation::OtherBlock) ||
+         (span.demanded == ThreadScope::System && meets(Relation::OtherGpu)) ||
+         ((span.demanded == ThreadScope::Block || handOff.gate.kind == Gate::Kind::Wait) &&
+          context.conflicts.mayMeet(handOff.write, read, Relation::SameBlock) &&
+          meets(Relation::SameBlock));
+}
+
+/// A quick test, which spares the search for the payload's other end.
+bool HandOffs::mayCarry(EventId payload, EventId write, EventId read) {
+  const analysis::Location &location = context.locations.of(context[payload]);
+  return !location.isShared() || spanOf(write, read).surelyInBlock;
+}
+
+/// The accesses beside a signal that may conflict with one.
+llvm::ArrayRef<EventId> HandOffs::rivalsOf(EventId access, EventId signal) {
+  return context.sharing.aliasesIn(context[signal].entry, access,
+                                   context[access].writes ? Among::All : Among::Writes);
 }
 
 /// Tells the last to arrive, who takes over the others' work, from the first to claim a slot.
@@ -188,22 +184,23 @@ bool HandOffs::suitsTicket(const HandOff &handOff) {
   const Event &after = context[handOff.after];
   const analysis::Location &word = context.locations.of(context[handOff.signal->read]);
   bool readsResult = before.writes && after.reads;
-  if (!readsResult && !word.hasConstantIndex())
+  if (!readsResult && !word.isFixed())
     return false;
-  bool followsClaim = llvm::any_of(context.sharing.aliasesOf(handOff.write), [&](EventId other) {
-    const Signal *claim = signals.find(other);
-    return claim && context[other].writes &&
-           (context.values.flowsFrom(before.address, other) ||
-            signals.gate(*claim, handOff.before));
-  });
+  bool followsClaim =
+      llvm::any_of(context.sharing.aliasesBeside(handOff.write, Among::Strong), [&](EventId other) {
+        const Signal *claim = signals.find(other);
+        return claim && context[other].writes &&
+               (context.values.flowsFrom(before.address, other) ||
+                signals.gate(*claim, handOff.before));
+      });
   if (!followsClaim)
     return true;
   // Climbing a tree, the second child to arrive reads what the first wrote for their parent.
   return readsResult && !after.writes &&
-         context.locations.of(before).index != context.locations.of(after).index &&
-         llvm::any_of(llvm::make_first_range(word.index), [&](TermId atom) {
-           return atom && (context.values.mentions(after.address, atom) ||
-                           context.locations.of(after).index.contains(atom));
+         context.locations.of(before).offset != context.locations.of(after).offset &&
+         llvm::any_of(word.offset.atoms(), [&](TermId atom) {
+           return context.forms.mentions(after.address, atom) ||
+                  llvm::is_contained(context.locations.of(after).offset.atoms(), atom);
          });
 }
 
@@ -233,9 +230,8 @@ std::vector<std::pair<EventId, const Signal *>> HandOffs::relaysOf(const Signal 
   auto [entry, isNew] = relays.try_emplace(signal.read);
   if (!isNew || signal.waits() || !context[signal.read].writes)
     return entry->second;
-  for (const Signal &wait : llvm::make_second_range(signals.all()))
-    if (wait.waits() && context[wait.read].entry == context[signal.read].entry &&
-        !context.sharing.mayAlias(wait.read, signal.read))
+  for (const Signal &wait : signals.in(context.graph.entries[context[signal.read].entry].events))
+    if (context.budget.spend() && wait.waits() && !context.sharing.mayAlias(wait.read, signal.read))
       for (EventId write : writersOf(wait))
         if (context[write].entry == context[signal.read].entry &&
             signals.gate(signal, write).kind == Gate::Kind::Branch)
@@ -246,22 +242,23 @@ std::vector<std::pair<EventId, const Signal *>> HandOffs::relaysOf(const Signal 
 std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signal &signal,
                                       EventId after) {
   HandOff handOff{before, write, &signal, after};
-  if (!context.flow.spend(8) || context[after].entry != context[signal.read].entry ||
-      context[before].entry != context[write].entry || !conflict(handOff) ||
+  if (!context.budget.spend(8) || context[after].entry != context[signal.read].entry ||
+      context[before].entry != context[write].entry || !needsOrder(handOff) ||
+      isCallersOwn(context.locations.of(context[before]), write) ||
       !isOrderedWith(write, before, analysis::Direction::Backward) ||
       !isOrderedWith(signal.read, after, analysis::Direction::Forward))
     return std::nullopt;
 
   handOff.gate = signals.gate(signal, after);
   if (handOff.gate && signals.opens(write, signal, handOff.gate) && suitsGate(handOff) &&
-      !staysWithOwner(handOff) && !belongsToOuterTicket(handOff))
+      changesHands(handOff) && !belongsToOuterTicket(handOff))
     return handOff;
   for (auto [relay, wait] : relaysOf(signal)) {
     handOff.gate = {Gate::Kind::Wait, signals.gate(signal, relay).condition};
     handOff.relay = relay;
     if (isOrderedWith(wait->read, after, analysis::Direction::Forward) &&
         signals.gate(*wait, after) && signals.opens(write, signal, handOff.gate) &&
-        !staysWithOwner(handOff) && !belongsToOuterTicket(handOff))
+        changesHands(handOff) && !belongsToOuterTicket(handOff))
       return handOff;
   }
   return std::nullopt;
@@ -269,33 +266,30 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
 
 std::optional<HandOff> HandOffs::completeFromWriter(EventId before, EventId write) {
   for (const Signal *signal : readersOf(write))
-    for (EventId after : context.sharing.aliasesNear(before, signal->read))
-      if (std::optional<HandOff> handOff = link(before, write, *signal, after))
-        return handOff;
+    if (context.budget.spend() && mayCarry(before, write, signal->read))
+      for (EventId after : rivalsOf(before, signal->read))
+        if (std::optional<HandOff> handOff = link(before, write, *signal, after))
+          return handOff;
   return std::nullopt;
 }
 
 std::optional<HandOff> HandOffs::deliveredTo(EventId after) {
-  constexpr unsigned nearest = 16;
-  EventRange events = context.graph.entries[context[after].entry].events;
-  auto candidate = signals.all().lower_bound(after);
-  for (unsigned back = 0; back < nearest && candidate != signals.all().begin() &&
-                          events.contains(std::prev(candidate)->first);
-       ++back)
-    --candidate;
-  for (unsigned tried = 0;
-       tried < 2 * nearest && candidate != signals.all().end() && events.contains(candidate->first);
-       ++tried, ++candidate)
-    if (std::optional<HandOff> handOff = completeFromReader(candidate->second, after))
-      return handOff;
+  for (const Signal &signal : signals.in(context.graph.entries[context[after].entry].events))
+    if (context.budget.spend() && context.flow.mayLead(signal.read, after))
+      if (std::optional<HandOff> handOff = completeFromReader(signal, after))
+        return handOff;
   return std::nullopt;
 }
 
 std::optional<HandOff> HandOffs::completeFromReader(const Signal &signal, EventId after) {
   bool isRelay = llvm::is_contained(llvm::make_first_range(relaysOf(signal)), after);
+  if (!isRelay && !signals.gate(signal, after))
+    return std::nullopt;
   for (EventId write : writersOf(signal)) {
+    if (!context.budget.spend() || !mayCarry(after, write, signal.read))
+      continue;
     if (!isRelay) {
-      for (EventId before : context.sharing.aliasesNear(after, write))
+      for (EventId before : rivalsOf(after, write))
         if (std::optional<HandOff> handOff = link(before, write, signal, after);
             handOff && !handOff->relay)
           return handOff;

@@ -15,6 +15,7 @@ struct HandOff {
   Gate gate;
   /// If the reader only passes the news on: its write of the word that the others wait for.
   std::optional<EventId> relay;
+  analysis::Conflict conflict; ///< Of `before` and `after`.
 };
 
 /// Which threads a signal joins.
@@ -27,13 +28,12 @@ struct Span {
 /// Finds the hand-offs that a given pair of events is half of.
 class HandOffs {
 public:
-  HandOffs(analysis::AnalysisContext &context, Signals &signals)
-      : context(context), signals(signals) {}
+  HandOffs(analysis::AnalysisContext &context, Signals &signals);
 
   /// The signals that can read a write.
-  const std::vector<const Signal *> &readersOf(EventId write);
+  const std::vector<const Signal *> &readersOf(EventId write) { return readers[write]; }
   /// The writes that a signal can read.
-  const std::vector<EventId> &writersOf(const Signal &signal);
+  const std::vector<EventId> &writersOf(const Signal &signal) { return writers[signal.read]; }
 
   std::optional<HandOff> completeFromWriter(EventId before, EventId write);
   /// `after` may also be a write with which the reader passes the news on.
@@ -49,8 +49,11 @@ private:
   std::vector<std::pair<EventId, const Signal *>> relaysOf(const Signal &signal);
   bool isOrderedWith(EventId signal, EventId event, analysis::Direction direction);
   bool isGridBarrier(const Signal &wait, EventId except);
-  bool conflict(const HandOff &handOff);
-  bool staysWithOwner(const HandOff &handOff);
+  std::vector<EventId> findWriters(const Signal &signal);
+  bool mayCarry(EventId payload, EventId write, EventId read);
+  llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
+  bool needsOrder(const HandOff &handOff);
+  bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);
   bool belongsToOuterTicket(const HandOff &handOff);
   bool suitsGate(const HandOff &handOff);
@@ -61,9 +64,9 @@ private:
   analysis::AnalysisContext &context;
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
-  std::map<EventId, std::vector<const Signal *>> knownReaders;
+  std::map<EventId, std::vector<const Signal *>> readers;
   std::map<EventId, std::vector<std::pair<EventId, const Signal *>>> relays;
-  std::map<std::pair<EventId, analysis::Direction>, llvm::DenseSet<EventId>> reaches;
+  std::map<std::pair<EventId, analysis::Direction>, analysis::Flow::Search> searches;
 };
 
 } // namespace fencelint::handoff

@@ -1,34 +1,31 @@
 #include "checks/handoff/Paths.h"
 
 #include "llvm/ADT/DenseSet.h"
-
-#include <deque>
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::handoff {
 namespace {
 
 using Kind = Event::Kind;
 
-struct Step {
-  EventId event;
-  bool fenced;
-  bool crossed; ///< Has passed a barrier.
+using analysis::Step;
+
+/// What a path has passed.
+enum Mark : uint8_t {
+  Fenced = 1,
+  Crossed = 2, ///< A barrier between the payload's threads and the signal's.
+  Hidden = 4,  ///< Unknown code, which may hold either.
+  Ordered = Fenced | Crossed,
 };
 
-/// Breadth first. `advance` may change a step, and says whether to go on from it.
-void search(analysis::Flow &flow, Step start, analysis::Direction direction,
-            llvm::function_ref<bool(Step &)> advance) {
-  llvm::DenseSet<uint64_t> seen;
-  for (std::deque<Step> work{start};
-       !work.empty() && seen.size() < flow.horizon(start.event) && flow.spend(4);
-       work.pop_front()) {
-    for (EventId next : flow.next(work.front().event, direction)) {
-      Step step{next, work.front().fenced, work.front().crossed};
-      if (seen.insert(uint64_t(next) * 4 + (step.fenced ? 2 : 0) + (step.crossed ? 1 : 0)).second &&
-          advance(step))
-        work.push_back(step);
-    }
-  }
+void mark(Step &step, Mark what, bool holds) { step.marks |= holds ? what : 0; }
+bool has(const Step &step, Mark what) { return (step.marks & what) == what; }
+
+Step startAt(EventId event, bool isFenced, bool isCrossed) {
+  Step step{event};
+  mark(step, Fenced, isFenced);
+  mark(step, Crossed, isCrossed);
+  return step;
 }
 
 bool orders(const Event &event, Side side) {
@@ -38,6 +35,14 @@ bool orders(const Event &event, Side side) {
 /// Whether a cluster spans the threads is not worked out, so it gets the benefit of the doubt.
 bool spans(ThreadScope scope, ThreadScope needed) {
   return scope >= needed || (scope == ThreadScope::Cluster && needed == ThreadScope::Device);
+}
+
+/// Whether an event is a barrier that orders its threads' accesses across the whole of a scope. Who
+/// takes part in an mbarrier is not worked out.
+bool isBarrierOver(const Event &event, ThreadScope scope) {
+  if (event.address && (event.arrives() || event.waits()))
+    return spans(event.scope, scope);
+  return event.waits() && !event.participants && spans(event.scope, scope);
 }
 
 class GapFinder {
@@ -54,19 +59,23 @@ public:
   }
 
   Gap find() {
-    search(context.flow, {payload, orders(context[signal], requirement.side), !requirement.barrier},
-           requirement.side == Side::Release ? analysis::Direction::Forward
-                                             : analysis::Direction::Backward,
-           [&](Step &step) { return advance(step); });
-    // Keep the fences that stand between the two, not those on paths that lead elsewhere.
-    std::erase_if(gap.narrowFences, [&](EventId fence) {
-      return !context.flow
-                  .reach(fence,
-                         requirement.side == Side::Release ? analysis::Direction::Forward
-                                                           : analysis::Direction::Backward,
-                         [&](EventId event) { return event == signal || event == payload; })
-                  .contains(signal);
-    });
+    bool isRelease = requirement.side == Side::Release;
+    context.flow.search(
+        startAt(payload, orders(context[signal], requirement.side), !requirement.barrier),
+        isRelease ? analysis::Direction::Forward : analysis::Direction::Backward,
+        [&](Step &step) { return advance(step); });
+    // Keep what stands between the two, not what is on paths that lead elsewhere.
+    auto isElsewhere = [&](EventId event) {
+      return !context.flow.leads(isRelease ? event : signal, isRelease ? signal : event,
+                                 [&](EventId id) { return id == signal || id == payload; });
+    };
+    if (!gap && hidden) {
+      hidden.hiddenBy = *llvm::min_element(unknown, [&](EventId a, EventId b) {
+        return std::pair(isElsewhere(a), a) < std::pair(isElsewhere(b), b);
+      });
+      return hidden;
+    }
+    std::erase_if(gap.narrowFences, isElsewhere);
     return gap;
   }
 
@@ -92,7 +101,7 @@ private:
     auto leftOnTheWay = [&](EventId from, EventId to) {
       return llvm::any_of(context.flow.loopsAround(from), [&](int loop) {
         return (!direct || !context.graph.loops[loop].events.contains(to)) &&
-               context.values.variesIn(term, loop, [](EventId) { return false; });
+               variesIn(context.graph, term, loop, [](EventId) { return false; });
       });
     };
     return !leftOnTheWay(payload, signal) && !leftOnTheWay(signal, payload);
@@ -109,45 +118,89 @@ private:
     return later && later->waits();
   }
 
+  /// Whether the signal's thread has the other half of a barrier that the payload's only arrives
+  /// at, or only waits for.
+  bool hasOtherHalf(const Event &half) {
+    bool isRelease = requirement.side == Side::Release;
+    if (half.arrives() != isRelease)
+      return false;
+    const Terms &terms = context.graph.terms;
+    EventRange events = context.graph.entries[half.entry].events;
+    context.budget.spend(events.last - events.first);
+    return llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
+      const Event &other = context[id];
+      return (isRelease ? other.waits() && context.flow.mayLead(id, signal)
+                        : other.arrives() && context.flow.mayLead(signal, id)) &&
+             other.scope == half.scope && !other.address == !half.address &&
+             (other.barrier == half.barrier || !terms.constantOf(other.barrier) ||
+              !terms.constantOf(half.barrier));
+    });
+  }
+
+  bool joinsThreads(const Event &barrier) {
+    return barrier.scope >= requirement.barrier &&
+           (barrier.kind == Kind::Barrier || hasOtherHalf(barrier)) &&
+           context.threads.joins(barrier, context[payload], context[signal]);
+  }
+
+  void passFence(Step &step) {
+    const Event &fence = context[step.event];
+    if (!orders(fence, requirement.side) ||
+        (fence.space != AddressSpace::Generic &&
+         context.locations.of(context[payload]).space == AddressSpace::Global))
+      return;
+    if (requirement.takesAnyFence || spans(fence.scope, requirement.scope))
+      mark(step, Fenced, true);
+    else if (!llvm::is_contained(gap.narrowFences, step.event))
+      gap.narrowFences.push_back(step.event);
+  }
+
   bool advance(Step &step) {
     const Event &event = context[step.event];
     if (step.event == signal) {
-      gap.fence |= !step.fenced;
-      gap.barrier |= !step.crossed;
+      Gap &found = has(step, Hidden) ? hidden : gap;
+      found.fence |= !has(step, Fenced);
+      found.barrier |= !has(step, Crossed);
       return false;
     }
-    switch (event.kind) {
-    case Kind::Opaque:
+    if (requirement.side == Side::Release ? !context.flow.mayLead(step.event, signal)
+                                          : !context.flow.mayLead(signal, step.event))
       return false;
+    switch (event.kind) {
+    case Kind::Unknown:
+      unknown.push_back(step.event);
+      mark(step, Hidden, true);
+      break;
     case Kind::Assume:
-      return !context.conditions.contradicts(step.crossed ? nearSignal : nearPayload, event.value);
+      return !context.conditions.contradicts(has(step, Crossed) ? nearSignal : nearPayload,
+                                             event.value);
     case Kind::Fence:
-      if (orders(event, requirement.side) && !spans(event.scope, requirement.scope))
-        gap.narrowFences.push_back(step.event);
-      else
-        step.fenced |= orders(event, requirement.side);
+      passFence(step);
       break;
     case Kind::Barrier:
-      if (requirement.withinBlock && event.scope == ThreadScope::Block)
+    case Kind::Arrive:
+    case Kind::Wait:
+      if (isBarrierOver(event, requirement.scope))
         return false;
-      step.crossed |= event.scope >= requirement.barrier;
+      mark(step, Crossed, !has(step, Crossed) && joinsThreads(event));
       break;
     case Kind::Shuffle:
       // It holds the lanes together, which is enough if each has its own fence.
-      step.crossed |= step.fenced && !orders(context[signal], requirement.side) &&
-                      requirement.barrier == ThreadScope::Warp;
+      mark(step, Crossed,
+           has(step, Fenced) && !orders(context[signal], requirement.side) &&
+               requirement.barrier == ThreadScope::Warp);
       break;
     case Kind::Access:
       if (!event.isStrong() || !context.sharing.mayBeWordOf(step.event, signal))
         break;
       if (takesOver(step.event))
         return false;
-      step.fenced |= orders(event, requirement.side);
+      mark(step, Fenced, orders(event, requirement.side));
       break;
     default:
       break;
     }
-    return !(step.fenced && step.crossed);
+    return !has(step, Ordered);
   }
 
   analysis::AnalysisContext &context;
@@ -158,6 +211,8 @@ private:
   analysis::Facts nearPayload;
   analysis::Facts nearSignal;
   Gap gap;
+  Gap hidden; ///< What the paths through unknown code lack.
+  std::vector<EventId> unknown;
 };
 
 } // namespace
@@ -165,23 +220,24 @@ private:
 void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
                           ThreadScope scope, llvm::function_ref<void(EventId)> visit) {
   llvm::DenseSet<EventId> listed;
-  Step start{signal, orders(context[signal], side),
-             !context.conditions.isByLeaders(context[signal])};
+  Step start = startAt(signal, orders(context[signal], side),
+                       !context.threads.signalsForOthers(context[signal]));
   auto advance = [&](Step &step) {
     const Event &event = context[step.event];
     if (event.kind == Kind::Access && listed.insert(step.event).second)
       visit(step.event);
     // A fence beyond the barrier may be the leader's alone, which `findGap` has to judge.
-    bool isEveryones = !step.crossed || start.crossed || !context.conditions.isByLeaders(event);
-    step.fenced |= event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
-                   isEveryones;
-    step.crossed |= event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
-    return event.kind != Kind::Opaque && !(step.fenced && step.crossed);
+    mark(step, Fenced,
+         event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
+             event.space == AddressSpace::Generic &&
+             (!has(step, Crossed) || has(start, Crossed) || !context.threads.isByLeaders(event)));
+    mark(step, Crossed, event.isBlockBarrier());
+    return !has(step, Ordered) && !isBarrierOver(event, scope);
   };
-  if (!(start.fenced && start.crossed))
-    search(context.flow, start,
-           side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
-           advance);
+  if (!has(start, Ordered))
+    context.flow.search(
+        start, side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
+        advance);
 }
 
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,

@@ -12,10 +12,11 @@ enum class Side { Release, Acquire };
 /// What the paths between a signal and its payload have to pass.
 struct Requirement {
   Side side;
-  ThreadScope scope;
+  ThreadScope scope;                  ///< A barrier over all of it orders everything by itself.
   std::optional<ThreadScope> barrier; ///< If other threads than the signal's touch the payload.
-  bool withinBlock = false;           ///< A block barrier alone then orders everything.
-  TermId assumed = 0;                 ///< Known of the signal's value.
+
+  TermId assumed = 0;         ///< Known of the signal's value.
+  bool takesAnyFence = false; ///< Whatever its scope.
 };
 
 /// What some path lacks.
@@ -23,6 +24,8 @@ struct Gap {
   bool fence = false;
   bool barrier = false;
   std::vector<EventId> narrowFences;
+  /// Unknown code on the paths that lack something, if there is some on each of them.
+  std::optional<EventId> hiddenBy;
 
   explicit operator bool() const { return fence || barrier; }
 };

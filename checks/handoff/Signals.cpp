@@ -12,20 +12,41 @@ bool counts(RmwKind rmw) {
 } // namespace
 
 Signals::Signals(analysis::AnalysisContext &context) : context(context) {
-  for (const Event &event : context.graph.events) {
-    bool branches = event.kind == Event::Kind::Assume;
-    for (EventId read : context.values.sources(branches ? event.value : event.address)) {
-      const Event &source = context[read];
-      // A counter that picks an address hands out slots; a minimum or maximum is only data.
-      if (source.isStrong() && source.rmw != RmwKind::Extremum && (branches || !counts(source.rmw)))
-        signals.try_emplace(read, Signal{read});
-    }
+  for (auto [id, event] : llvm::enumerate(context.graph.events)) {
+    context.budget.workOn(event.entry);
+    noteUses(id);
   }
-  for (int loop = 0; loop < static_cast<int>(context.graph.loops.size()); ++loop)
-    findWaits(loop);
+  for (auto [index, loop] : llvm::enumerate(context.graph.loops)) {
+    context.budget.workOn(context[loop.events.first].entry);
+    findWaits(static_cast<int>(index));
+  }
   for (const Signal &signal : llvm::make_second_range(signals))
     if (signal.waits() && !context[signal.read].writes)
       findFastPaths(signal);
+  context.budget.workOnUnit();
+}
+
+void Signals::noteUses(EventId id) {
+  const Event &event = context[id];
+  auto readsIn = [&](TermId term) {
+    if (!context.values.has(term, analysis::ByStrongRead) || context.budget.isSpent())
+      return llvm::ArrayRef<EventId>();
+    context.budget.spend(context.values.sources(term).size());
+    return context.values.sources(term);
+  };
+  bool branches = event.kind == Event::Kind::Assume;
+  if (!branches && event.kind != Event::Kind::Access)
+    return;
+  for (EventId read : readsIn(branches ? event.value : event.address)) {
+    const Event &source = context[read];
+    // A counter that picks an address hands out slots; a minimum or maximum is only data.
+    if (source.isStrong() && source.rmw != RmwKind::Extremum && (branches || !counts(source.rmw)))
+      signals.try_emplace(read, Signal{read});
+  }
+  if (!branches)
+    for (TermId term : {event.guard, event.address})
+      for (EventId read : readsIn(term))
+        dependents[read].push_back(id);
 }
 
 const Signal *Signals::find(EventId read) const {
@@ -54,12 +75,12 @@ bool Signals::isDecidedBy(TermId condition, EventId read) {
 /// another thread could change the outcome, and the loop is there for nothing else.
 bool Signals::isPlainPoll(EventId read, int index, TermId comparison) {
   const Loop &loop = context.graph.loops[index];
-  if (context.values.variesIn(comparison, index))
+  if (variesIn(context.graph, comparison, index))
     return false;
   bool idle = true;
-  for (EventId id = loop.events.first; id < loop.events.last && context.flow.spend(); ++id) {
+  for (EventId id = loop.events.first; id < loop.events.last && context.budget.spend(); ++id) {
     const Event &event = context[id];
-    if (event.kind == Event::Kind::Barrier || event.kind == Event::Kind::Opaque ||
+    if (event.waits() || event.kind == Event::Kind::Unknown ||
         (event.writes && llvm::any_of(context.values.sources(comparison), [&](EventId source) {
            return context.sharing.mayAlias(id, source);
          })))
@@ -69,10 +90,11 @@ bool Signals::isPlainPoll(EventId read, int index, TermId comparison) {
     if (event.reads && context.values.flowsFrom(event.address, read))
       return false;
   }
-  bool hasWriter = llvm::any_of(context.sharing.aliasesOf(read), [&](EventId other) {
-    return context[other].writes && (context[other].entry == context[read].entry ||
-                                     context[other].isStrong() || context.isHosts(other));
-  });
+  bool hasWriter = !context.sharing.aliasesBeside(read, analysis::Among::Writes).empty() ||
+                   llvm::any_of(context.sharing.aliasesElsewhere(read, analysis::Among::Writes),
+                                [&](EventId other) {
+                                  return context[other].isStrong() || context.isHosts(other);
+                                });
   bool onlyWayOut = llvm::all_of(loop.exits, [&](TermId exit) {
     return llvm::all_of(context.conditions.leaves(context.graph.terms[exit].b),
                         [&](std::pair<TermId, bool> leaf) { return leaf.first == comparison; });
@@ -100,7 +122,7 @@ void Signals::findWaits(int index) {
         const Signal *known = find(read);
         if (!loop.events.contains(read) || (counts(event.rmw) && !onlyTouchesWord(loop, read)) ||
             (event.rmw == RmwKind::Extremum && !context.graph.terms.constantOf(event.value)) ||
-            context.values.variesIn(event.address, index) || !isDecidedBy(comparison, read) ||
+            variesIn(context.graph, event.address, index) || !isDecidedBy(comparison, read) ||
             !(event.isStrong() || isPlainPoll(read, index, comparison)))
           continue;
         // Loops come outermost first, and the innermost that waits is the one that matters.
@@ -114,10 +136,10 @@ void Signals::findWaits(int index) {
 }
 
 void Signals::findFastPaths(const Signal &wait) {
-  constexpr unsigned nearestConditions = 4;
+
   Terms &terms = context.graph.terms;
-  TermId guard = context.graph.loops[wait.waitLoop].guard;
-  for (unsigned depth = 0; guard && depth < nearestConditions; ++depth, guard = terms[guard].a) {
+  for (TermId guard = context.graph.loops[wait.waitLoop].guard;
+       context.values.has(guard, analysis::ByStrongRead); guard = terms[guard].a) {
     for (EventId read : context.values.sources(terms[guard].b)) {
       auto look = signals.find(read);
       if (look == signals.end() || look->second.waits() || context[read].writes ||
@@ -179,7 +201,7 @@ Gate Signals::gate(const Signal &signal, EventId event) {
   TermId common = terms.commonGuard(context[event].guard, context[signal.read].guard);
   if (context[signal.read].loop >= 0)
     common = terms.commonGuard(common, context.graph.loops[context[signal.read].loop].guard);
-  for (TermId guard = context[event].guard; guard != common && context.flow.spend();
+  for (TermId guard = context[event].guard; guard != common && context.budget.spend();
        guard = terms[guard].a)
     if (isDecidedBy(terms[guard].b, signal.read))
       all = terms.apply(Op::And, all, terms[guard].b);
@@ -210,47 +232,50 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
   if (!rises)
     return true;
   // Arrivals cannot be what a test for "none yet" or "still room" waits for.
-  if (term.op == Op::Less)
+  if (term.op == Op::Less || term.op == Op::FloatLess)
     return truth != context.values.flowsFrom(term.a, signal.read);
   return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1;
 }
 
 Signals::Answer Signals::allows(TermId implication, EventId write, const Signal &signal,
-                                unsigned depth) {
+                                llvm::SmallDenseMap<TermId, Answer> &answers, unsigned depth) {
   Term term = context.graph.terms[implication];
-  if (!context.values.flowsFrom(implication, signal.read) || depth == 0 || !context.flow.spend())
+  if (!context.values.flowsFrom(implication, signal.read) || !context.budget.allowsDepth(depth))
     return Answer::Irrelevant;
-  if (term.op != Op::And && term.op != Op::Or && !isDecidedBy(implication, signal.read))
-    return Answer::Irrelevant;
-  if (term.op != Op::And && term.op != Op::Or)
+  if (term.op != Op::And && term.op != Op::Or) {
+    if (!isDecidedBy(implication, signal.read))
+      return Answer::Irrelevant;
     return allowsComparison(term.op == Op::Not ? term.a : implication, term.op != Op::Not, write,
                             signal)
                ? Answer::Yes
                : Answer::No;
-  Answer first = allows(term.a, write, signal, depth - 1);
-  Answer second = allows(term.b, write, signal, depth - 1);
-  if (term.op == Op::And && (first == Answer::No || second == Answer::No))
-    return Answer::No;
-  return std::max(first, second);
+  }
+  if (auto known = answers.find(implication); known != answers.end())
+    return known->second;
+  Answer first = allows(term.a, write, signal, answers, depth + 1);
+  Answer second = allows(term.b, write, signal, answers, depth + 1);
+  bool isRuledOut = term.op == Op::And && (first == Answer::No || second == Answer::No);
+  return answers[implication] = isRuledOut ? Answer::No : std::max(first, second);
 }
 
 bool Signals::opensAny(EventId write, const Signal &signal) {
   if (signal.waits())
     return opens(write, signal, gateAfter(signal));
   auto [entry, isNew] = gateConditions.try_emplace(signal.read);
-  if (isNew)
-    for (EventId id : context.flow.reach(signal.read, analysis::Direction::Forward,
-                                         [](EventId) { return false; }))
-      if (context[id].kind == Event::Kind::Access)
-        if (Gate found = gate(signal, id))
-          entry->second.insert(found.condition);
+  if (isNew) {
+    if (signal.skipsIf)
+      entry->second.insert(signal.skipsIf);
+    for (EventId id : dependents[signal.read])
+      if (Gate found = context.flow.mayLead(signal.read, id) ? gate(signal, id) : Gate())
+        entry->second.insert(found.condition);
+  }
   return llvm::any_of(entry->second, [&](TermId condition) {
     return opens(write, signal, {Gate::Kind::Branch, condition});
   });
 }
 
 bool Signals::opens(EventId write, const Signal &signal, const Gate &gate) {
-  constexpr unsigned depth = 12;
+
   // Trying a lock again and again frees nothing.
   const Signal *attempt = find(write);
   if (!context[write].writes || (attempt && attempt->waits()))
@@ -258,7 +283,9 @@ bool Signals::opens(EventId write, const Signal &signal, const Gate &gate) {
   if (signal.waits() && counts(context[signal.read].rmw) &&
       context.graph.loops[signal.waitLoop].events.contains(write))
     return false;
-  return allows(context.conditions.implication(gate.condition), write, signal, depth) != Answer::No;
+  llvm::SmallDenseMap<TermId, Answer> answers;
+  return allows(context.conditions.implication(gate.condition), write, signal, answers, 0) !=
+         Answer::No;
 }
 
 } // namespace fencelint::handoff

@@ -33,6 +33,10 @@ public:
   explicit Signals(analysis::AnalysisContext &context);
 
   const std::map<EventId, Signal> &all() const { return signals; }
+  auto in(EventRange events) const {
+    return llvm::make_second_range(
+        llvm::make_range(signals.lower_bound(events.first), signals.lower_bound(events.last)));
+  }
   const Signal *find(EventId read) const;
 
   Gate gate(const Signal &signal, EventId event);
@@ -57,13 +61,17 @@ private:
   bool onlyTouchesWord(const Loop &loop, EventId read);
   bool followsExit(const Signal &wait, EventId event);
   bool isRechecked(const Signal &wait, EventId event);
+  void noteUses(EventId event);
   void findWaits(int loop);
   void findFastPaths(const Signal &wait);
-  Answer allows(TermId implication, EventId write, const Signal &signal, unsigned depth);
+  Answer allows(TermId implication, EventId write, const Signal &signal,
+                llvm::SmallDenseMap<TermId, Answer> &answers, unsigned depth);
   bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
 
   analysis::AnalysisContext &context;
   std::map<EventId, Signal> signals;
+  /// By read: the accesses whose guard or address its value flows into.
+  std::map<EventId, std::vector<EventId>> dependents;
   std::map<EventId, std::set<TermId>> gateConditions;
 };
 

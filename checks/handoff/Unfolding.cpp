@@ -75,7 +75,7 @@ bool isSameWord(analysis::AnalysisContext &context, const Event &a, const Event 
     return true;
   const analysis::Location &first = context.locations.of(a);
   const analysis::Location &second = context.locations.of(b);
-  return first.places.size() == 1 && first.places == second.places && first.index == second.index;
+  return first.places.size() == 1 && first.places == second.places && first.offset == second.offset;
 }
 
 Versions unfold(analysis::AnalysisContext &context, llvm::ArrayRef<EventId> path, EventId signal,

@@ -1,3 +1,1 @@
-fencelint_layer(
-  Terms.cpp
-  USES core)
+fencelint_layer(USES core)

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <array>
+#include <set>
 #include <string>
 
 namespace clang {
@@ -23,7 +24,7 @@ namespace fencelint::inline ir {
 /// Events are numbered in program order, with calls inlined.
 using EventId = unsigned;
 
-enum class AccessMode {
+enum class AccessMode : uint8_t {
   Plain,
   ReadOnlyCache, ///< `__ldg`: no fence refreshes it.
   Uncached,      ///< `__ldcg` and its kin: weak in the model, fresh on real hardware.
@@ -32,17 +33,43 @@ enum class AccessMode {
 };
 
 /// What a read-modify-write does.
-enum class RmwKind { None, Add, Subtract, Wrap, Exchange, CompareAndSwap, Extremum, Bits };
+enum class RmwKind : uint8_t {
+  None,
+  Add,
+  Subtract,
+  Wrap,
+  Exchange,
+  CompareAndSwap,
+  Extremum,
+  Bits
+};
+
+/// `Generic` is any of them, or one that is not known.
+enum class AddressSpace : uint8_t { Generic, Global, Shared, ClusterShared, Constant, Local };
+
+/// The way by which memory is reached. Only a proxy fence orders one with another.
+enum class Proxy : uint8_t { Generic, Async, TensorMap, Alias };
+
+/// Each kind of asynchronous work is committed and waited for apart from the others.
+enum class AsyncGroup : uint8_t { None, Copy, Bulk, Matrix };
 
 struct Event {
-  enum class Kind {
+  enum class Kind : uint8_t {
     Join,
     Assume, ///< Passed only if `value` holds.
     Access,
-    Fence,
-    Barrier,
-    Shuffle, ///< A warp's threads meet, but their memory accesses are not ordered.
-    Opaque,  ///< Code that cannot be seen, which may order anything.
+    Fence,      ///< Orders only memory in its `space`.
+    ProxyFence, ///< Between the generic proxy and its `proxy`.
+    Barrier,    ///< Arrives, and waits for the other participants.
+    Arrive,
+    Wait,
+    Shuffle,        ///< A warp's threads meet, but their memory accesses are not ordered.
+    AsyncIssue,     ///< Starts to move `value` bytes from `source` to `address`.
+    Commit,         ///< Closes a `group` of what was issued.
+    WaitGroup,      ///< Waits until no more than `value` groups are open.
+    DependencyWait, ///< Waits for the grids that this one depends on.
+    Untracked,      ///< Touches memory in a way that is not followed, and orders nothing.
+    Unknown,        ///< Code that cannot be seen or read, which may do anything.
     Launch,
     SetDevice, ///< To `value`.
     HostWait,  ///< The host waits for the GPU.
@@ -55,14 +82,27 @@ struct Event {
   bool releases = false;
   bool isSequential = false; ///< seq_cst.
   bool isIdleUpdate = false; ///< A read-modify-write that changes nothing, and so counts as a load.
+  bool mayBeHoisted = false; ///< In an `asm` that the compiler takes for a pure function.
+  bool awaitsOnlyReads = false; ///< Of a `WaitGroup`: sources are free again, but no more is done.
   AccessMode mode = AccessMode::Plain;
   RmwKind rmw = RmwKind::None;
-  ThreadScope scope = ThreadScope::System;
-  TermId address = 0;
-  TermId value = 0; ///< What is stored, or the operand.
-  TermId expected = 0;
+  ThreadScope scope = ThreadScope::System;    ///< For a barrier, where its participants are from.
+  AddressSpace space = AddressSpace::Generic; ///< As the instruction states it.
+  Proxy proxy = Proxy::Generic;
+  AsyncGroup group = AsyncGroup::None;
+  unsigned size = 0; ///< Of an access, in bytes; 0 if it is not known.
 
+  TermId address = 0; ///< Also of the object that a barrier is, such as an mbarrier.
+  TermId value = 0;   ///< What is stored, or the operand.
+  TermId expected = 0;
+  TermId source = 0;
+  /// Threads meet only if they agree on this. For an issue, the mbarrier that learns of its end.
+  TermId barrier = 0;
+  /// A count of threads, or for a warp a mask of lanes; 0 for all of the scope.
+  TermId participants = 0;
+  /// The predicate: the conditions under which a thread runs the event.
   TermId guard = 0;
+
   int loop = -1; ///< The innermost.
   int statement = -1;
   int call = -1; ///< The innermost inlined call.
@@ -71,6 +111,14 @@ struct Event {
   llvm::SmallVector<EventId, 2> predecessors;
 
   bool isStrong() const { return kind == Kind::Access && mode >= AccessMode::Volatile; }
+  bool arrives() const { return kind == Kind::Barrier || kind == Kind::Arrive; }
+  bool waits() const { return kind == Kind::Barrier || kind == Kind::Wait; }
+  /// Whether it is as good as `__syncthreads()`, and no more.
+  bool isBlockBarrier() const {
+    return kind == Kind::Barrier && scope == ThreadScope::Block && !participants && !address;
+  }
+  /// How to read the value of an access.
+  IntType valueType() const { return {static_cast<uint8_t>(size > 0 && size < 8 ? size * 8 : 64)}; }
 };
 
 /// The events `[first, last)`.
@@ -130,6 +178,14 @@ struct Symbol {
   bool isReference = false; ///< Or `this`.
 };
 
+/// A member of a class, or a base that is not at its start.
+struct Field {
+  std::string name;
+  int64_t offset = 0; ///< In bytes.
+  bool isInUnion = false;
+  bool isBase = false;
+};
+
 struct Entry {
   enum class Kind { Kernel, DeviceFunction, Host };
 
@@ -137,8 +193,7 @@ struct Entry {
   const clang::FunctionDecl *function;
   EventRange events;
   std::vector<TermId> parameters;
-  /// Code that has no event, though it may touch memory that other threads do.
-  const clang::Stmt *unmodelled = nullptr;
+  std::optional<int64_t> mostThreads; ///< In a block, by `__launch_bounds__`.
 };
 
 struct Launch {
@@ -160,10 +215,12 @@ struct EventGraph {
   std::vector<InlinedCall> calls;
   std::vector<Comparison> comparisons;
   std::vector<Symbol> symbols;
+  std::vector<Field> fields;
   std::vector<Entry> entries;
   std::vector<Launch> launches;
   std::vector<const clang::FunctionDecl *> tooLarge;
   std::vector<TermId> deviceAllocations; ///< What `cudaMalloc` returned.
+  std::set<TermId> pointers;             ///< Those that the program treats as numbers.
 };
 
 } // namespace fencelint::inline ir

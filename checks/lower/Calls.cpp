@@ -10,8 +10,6 @@ namespace {
 
 using namespace clang;
 
-constexpr size_t callDepthLimit = 64;
-
 const CXXRecordDecl *classOf(const Expr &object) {
   QualType type = object.IgnoreParenImpCasts()->getType();
   return type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
@@ -29,19 +27,19 @@ bool mayBeOverridden(const FunctionDecl &function) {
          !method->getParent()->isEffectivelyFinal();
 }
 
-/// Whether a function with no body in sight does more than compute a value, print or allocate.
-bool mayCommunicate(const FunctionDecl &function) {
-  StringRef name = function.getIdentifier() ? function.getName() : "";
-  if (name.ends_with("printf") || name.starts_with("__assert") || name == "malloc" ||
-      name == "free" || name.starts_with("__nv_") || name.starts_with("__builtin_assume"))
-    return name.contains("atom") || name.contains("cluster");
-  bool takesAddress = llvm::any_of(function.parameters(), [](const ParmVarDecl *parameter) {
-    QualType target = parameter->getType()->getPointeeType();
-    return !target.isNull() && !target.isConstQualified();
-  });
-  return takesAddress || name.contains("map") ||
-         (function.getReturnType()->isVoidType() && !isa<CXXMethodDecl>(function) &&
-          !function.isNoReturn() && !name.contains("sleep"));
+/// Whether a library's function, with no body in sight, is there for more than its value. One that
+/// gives its results through a thread's own variables is not.
+bool hasEffect(const FunctionDecl &function) {
+  return function.getReturnType()->isVoidType() && !isa<CXXMethodDecl>(function) &&
+         !function.isNoReturn() && llvm::none_of(function.parameters(), [](const ParmVarDecl *one) {
+           return one->getType()->isPointerType() || one->getType()->isReferenceType();
+         });
+}
+
+bool mayBeWritten(const Expr &argument) {
+  QualType target =
+      argument.isGLValue() ? argument.getType() : argument.getType()->getPointeeType();
+  return !target.isNull() && !target.isConstQualified();
 }
 
 } // namespace
@@ -66,7 +64,7 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
     invocation.objectClass = classOf(*object);
   }
   for (const Expr *argument : arguments) {
-    invocation.arguments.push_back(evaluate(argument));
+    invocation.arguments.push_back(initialiser(argument));
     invocation.argumentSyntax.push_back(argument);
   }
 
@@ -80,12 +78,12 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
     return 0;
   }
   if (!invocation.callee) {
-    emit({.kind = Event::Kind::Opaque}, &call);
+    emit({.kind = Event::Kind::Unknown}, &call);
     return 0;
   }
   if (isTrivialAssignment(*invocation.callee)) {
     store(invocation.object, load(invocation.argument(0), arguments[0]->getType(), arguments[0]),
-          {}, &call);
+          call.getType(), &call);
     return invocation.object;
   }
   return invoke(invocation);
@@ -95,7 +93,7 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
   const CXXConstructorDecl *constructor = construction.getConstructor();
   Invocation invocation{&construction, constructor, 0, constructor->getParent()};
   for (const Expr *argument : construction.arguments()) {
-    invocation.arguments.push_back(evaluate(argument));
+    invocation.arguments.push_back(initialiser(argument));
     invocation.argumentSyntax.push_back(argument);
   }
   if (constructor->isCopyOrMoveConstructor() &&
@@ -103,51 +101,35 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
     return load(invocation.argument(0), construction.getArg(0)->getType(), construction.getArg(0));
   if (constructor->isTrivial())
     return 0;
-  invocation.object = newObject(&construction);
-  store(invocation.object, terms.unknown());
+  invocation.object = newObject(&construction, 0);
   invoke(invocation);
   return load(invocation.object, {}, &construction);
-}
-
-void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
-  const CXXDestructorDecl *destructor = record.getDestructor();
-  if (!destructor || destructor->isTrivial())
-    return;
-  if (destructor->isUserProvided())
-    invoke({nullptr, destructor, address, &record});
-  for (const FieldDecl *field : record.fields())
-    if (const CXXRecordDecl *part = field->getType()->getAsCXXRecordDecl())
-      destroy(memberOf(address, *field), *part);
-  for (const CXXBaseSpecifier &base : record.bases())
-    if (const CXXRecordDecl *part = base.getType()->getAsCXXRecordDecl())
-      destroy(address, *part);
 }
 
 TermId Interpreter::invoke(const Invocation &call) {
   if (!state.isLive())
     return 0;
-  const FunctionDecl *definition = nullptr;
-  const Stmt *body = call.callee->getBody(definition);
-  // Clang declares a builtin where it is first used.
-  bool isUsers = body ? files.holds(definition->getLocation())
-                      : !call.callee->getFirstDecl()->isImplicit() &&
-                            files.holds(call.callee->getFirstDecl()->getLocation());
-  if (std::optional<TermId> result = callAtomicLibrary(call))
+  const Callee &callee = callees.of(*call.callee, call.objectClass);
+  if (callee.atomic)
+    return callAtomic(call, *callee.atomic);
+  if (std::optional<TermId> result = callee.effect ? callWithEffect(call, callee) : std::nullopt)
     return *result;
-  if (!isUsers)
-    for (auto context : {&Interpreter::callLegacy, &Interpreter::callAtomicBuiltin,
-                         &Interpreter::callCooperativeGroups, &Interpreter::callCollective,
-                         &Interpreter::callRuntime, &Interpreter::callIntrinsic})
-      if (std::optional<TermId> result = (this->*context)(call))
-        return *result;
 
-  if (!isUsers && !body && mayCommunicate(*call.callee))
-    graph.entries.back().unmodelled = call.syntax;
-  if (!isUsers && (!body || onHost))
+  const FunctionDecl *definition = callee.definition;
+  if (!callee.isUsers && (!definition || onHost)) {
+    bool touchesMemory =
+        llvm::any_of(llvm::zip(call.arguments, call.argumentSyntax), [&](auto one) {
+          return mayBeWritten(*std::get<1>(one)) && !cellAt(std::get<0>(one));
+        });
+    if (!onHost && (touchesMemory || hasEffect(*call.callee)))
+      emit({.kind = Event::Kind::Untracked}, call.syntax);
     return callUnseen(call);
-  if (!body || mayBeOverridden(*call.callee) || frames.size() >= callDepthLimit ||
+  }
+  // An object that goes out of scope is of its declared class.
+  bool isVirtual = call.syntax && mayBeOverridden(*call.callee);
+  if (!definition || isVirtual ||
       llvm::any_of(frames, [&](const Frame &outer) { return outer.function == definition; })) {
-    emit({.kind = Event::Kind::Opaque}, call.syntax);
+    emit({.kind = Event::Kind::Unknown}, call.syntax);
     return callUnseen(call);
   }
 
@@ -174,13 +156,13 @@ TermId Interpreter::callUnseen(const Invocation &call) {
   for (auto [argument, syntax] : llvm::zip(call.arguments, call.argumentSyntax)) {
     bool isOwn = cellAt(argument).has_value();
     bool isRead = isOwn || (syntax->isGLValue() && syntax->getType().isConstQualified());
-    inputs.push_back(isRead ? load(argument, {}, syntax) : argument);
-    QualType target = syntax->isGLValue() ? syntax->getType() : syntax->getType()->getPointeeType();
-    if (isOwn && !target.isNull() && !target.isConstQualified())
+    inputs.push_back(
+        isRead ? load(argument, isOwn ? QualType() : syntax->getType().getUnqualifiedType(), syntax)
+               : argument);
+    if (isOwn && mayBeWritten(*syntax))
       store(argument, terms.unknown());
   }
-  bool allocates = call.name().ends_with("alloc");
-  return allocates ? terms.unknown() : combine(call.callee, inputs);
+  return combine(call.callee, inputs);
 }
 
 TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
@@ -188,15 +170,19 @@ TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
   TermId guard = state.guard;
   frames.push_back({&function, self});
   for (auto [parameter, argument] : llvm::zip(function.parameters(), arguments))
-    store(newObject(parameter), argument);
+    destroyWithScope(newObject(parameter, argument), parameter->getType());
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-    for (const CXXCtorInitializer *initialiser : constructor->inits()) {
-      const FieldDecl *field = initialiser->getAnyMember();
-      TermId value = evaluate(initialiser->getInit());
-      store(field ? memberOf(self, *field) : self, value, {}, initialiser->getInit());
+    for (const CXXCtorInitializer *part : constructor->inits()) {
+      const Expr *syntax = part->getInit();
+      TermId value = initialiser(syntax);
+      const FieldDecl *field = part->getAnyMember();
+      store(field ? memberOf(self, *field)
+                  : baseOf(self, *constructor->getParent(), syntax->getType()),
+            value, field ? field->getType() : syntax->getType(), syntax);
     }
   }
   run(function.getBody());
+  runCleanups(0);
 
   frame().exit.arrived.merge(std::move(state), terms);
   state = std::move(frame().exit.arrived);

@@ -1,10 +1,14 @@
 #include "checks/lower/GraphBuilder.h"
 
+#include "checks/ir/Dependence.h"
+#include "checks/ir/Invariants.h"
 #include "checks/lower/Interpreter.h"
 #include "checks/source/Declarations.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace fencelint::lower {
 namespace {
@@ -74,34 +78,98 @@ private:
   const FunctionDecl *current = nullptr;
 };
 
-} // namespace
+/// Whether a loop may go on until another thread writes: only a read could change its test.
+bool mayPoll(const EventGraph &graph, int index) {
+  const Loop &loop = graph.loops[index];
+  bool polls = false;
+  auto exits = llvm::map_to_vector(loop.exits, [&](TermId exit) { return graph.terms[exit].b; });
+  walk(graph.terms, exits, [&](TermId part, TermStack &) {
+    const Event *read = accessOf(graph, part);
+    polls |= read && loop.events.contains(graph.terms[part].value) &&
+             !variesIn(graph, read->address, index);
+    return !polls && part >= loop.firstTerm;
+  });
+  return polls;
+}
 
-EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files) {
-  FunctionCollector found(files);
-  found.TraverseDecl(ast.getTranslationUnitDecl());
-  EventGraph graph;
-  Interpreter interpreter(ast, files, graph);
+/// Lowers each entry point once, and keeps only those that a check may look at. Most kernels of a
+/// large unit have no atomic, and keeping them all would take more memory than parsing does.
+class EntrySelector {
+public:
+  EntrySelector(Interpreter &interpreter, const EventGraph &graph, bool keepsAll)
+      : interpreter(interpreter), graph(graph), keepsAll(keepsAll) {}
 
-  for (const FunctionDecl *function : found.definitions)
-    if (function->hasAttr<CUDAGlobalAttr>())
-      interpreter.addEntry(*function, Entry::Kind::Kernel);
-  // A function with a caller is judged there, where the caller's fences are in sight. A third
-  // party's that nothing calls is neither run nor reported on, and NVSHMEM has thousands.
-  llvm::SetVector<const FunctionDecl *> wanted = found.reachingTheProject();
-  for (const FunctionDecl *function : found.definitions)
-    if (function->hasAttr<CUDADeviceAttr>() && !interpreter.hasInlined(*function) &&
-        !found.callers.contains(function) && wanted.contains(function))
-      interpreter.addEntry(*function, Entry::Kind::DeviceFunction);
+  void add(const FunctionDecl &function, Entry::Kind kind) {
+    size_t firstLoop = graph.loops.size();
+    size_t failures = graph.tooLarge.size();
+    auto isWanted = [&](const Entry &entry) {
+      bool polls = llvm::any_of(llvm::seq<int>(firstLoop, graph.loops.size()),
+                                [&](int loop) { return mayPoll(graph, loop); });
+      ArrayRef<Event> events = ArrayRef(graph.events).drop_front(entry.events.first);
+      meetsOthers |= polls || llvm::any_of(events, [](const Event &event) {
+                       return event.kind == Event::Kind::SetDevice;
+                     });
+      return keepsAll || polls || kind == Entry::Kind::Host ||
+             llvm::any_of(events, [](const Event &event) {
+               return event.isStrong() || event.kind == Event::Kind::Fence;
+             });
+    };
+    if (!interpreter.addEntry(function, kind, isWanted) && graph.tooLarge.size() == failures)
+      dropped.emplace_back(&function, kind);
+  }
 
-  if (llvm::none_of(graph.events, std::mem_fn(&Event::isStrong)))
-    return graph;
+  /// Any kernel may be the other side of a wait, or may run beside one on another GPU.
+  void addPossiblePartners() {
+    if (meetsOthers)
+      for (auto [function, kind] : dropped)
+        interpreter.addEntry(*function, kind, [](const Entry &) { return true; });
+  }
+
+private:
+  Interpreter &interpreter;
+  const EventGraph &graph;
+  bool keepsAll;
+  bool meetsOthers = false;
+  std::vector<std::pair<const FunctionDecl *, Entry::Kind>> dropped;
+};
+
+void addLaunchers(FunctionCollector &found, EntrySelector &selector) {
   for (size_t next = 0; next < found.launchers.size(); ++next) {
     const FunctionDecl *launcher = found.launchers[next];
     if (auto callers = found.callers.find(launcher); callers != found.callers.end())
       found.launchers.insert_range(callers->second);
     else if (!launcher->hasAttr<CUDAGlobalAttr>() && !launcher->hasAttr<CUDADeviceAttr>())
-      interpreter.addEntry(*launcher, Entry::Kind::Host);
+      selector.add(*launcher, Entry::Kind::Host);
   }
+}
+
+} // namespace
+
+EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files, bool keepsAll) {
+  FunctionCollector found(files);
+  found.TraverseDecl(ast.getTranslationUnitDecl());
+  EventGraph graph;
+  Interpreter interpreter(ast, files, graph);
+  EntrySelector selector(interpreter, graph, keepsAll);
+
+  for (const FunctionDecl *function : found.definitions)
+    if (function->hasAttr<CUDAGlobalAttr>())
+      selector.add(*function, Entry::Kind::Kernel);
+  // A function with a caller is judged there, where the caller's fences are in sight, unless the
+  // call is virtual. A third party's that nothing calls is neither run nor reported on, and NVSHMEM
+  // has thousands.
+  llvm::SetVector<const FunctionDecl *> wanted = found.reachingTheProject();
+  for (const FunctionDecl *function : found.definitions) {
+    const auto *method = dyn_cast<CXXMethodDecl>(function);
+    if (function->hasAttr<CUDADeviceAttr>() && !interpreter.hasInlined(*function) &&
+        (!found.callers.contains(function) || (method && method->isVirtual())) &&
+        wanted.contains(function))
+      selector.add(*function, Entry::Kind::DeviceFunction);
+  }
+  if (llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
+    addLaunchers(found, selector);
+  selector.addPossiblePartners();
+  assertInvariants(graph);
   return graph;
 }
 

@@ -11,6 +11,7 @@ class ASTContext;
 
 namespace fencelint::lower {
 
-EventGraph buildEventGraph(clang::ASTContext &ast, source::UserFiles &files);
+/// Without `keepsAll`, it leaves out the entry points that can have no part in a hand-off.
+EventGraph buildEventGraph(clang::ASTContext &ast, source::UserFiles &files, bool keepsAll);
 
 } // namespace fencelint::lower

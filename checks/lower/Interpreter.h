@@ -2,14 +2,16 @@
 
 #pragma once
 
+#include "checks/lower/Callees.h"
 #include "checks/lower/ThreadState.h"
-#include "checks/source/UserFiles.h"
+#include "checks/ptx/Assembly.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
 
 #include <deque>
+#include <map>
 #include <set>
 
 namespace fencelint::lower {
@@ -19,9 +21,11 @@ namespace fencelint::lower {
 class Interpreter {
 public:
   Interpreter(clang::ASTContext &ast, source::UserFiles &files, EventGraph &graph)
-      : ast(ast), files(files), graph(graph), terms(graph.terms) {}
+      : ast(ast), graph(graph), terms(graph.terms), callees(files) {}
 
-  void addEntry(const clang::FunctionDecl &function, Entry::Kind kind);
+  /// Lowers a function, and keeps it in the graph if `isWanted` says so.
+  bool addEntry(const clang::FunctionDecl &function, Entry::Kind kind,
+                llvm::function_ref<bool(const Entry &)> isWanted);
   bool hasInlined(const clang::FunctionDecl &function) const { return inlined.contains(&function); }
 
 private:
@@ -34,7 +38,6 @@ private:
     llvm::SmallVector<TermId, 4> arguments;
     llvm::SmallVector<const clang::Expr *, 4> argumentSyntax;
 
-    llvm::StringRef name() const { return callee->getIdentifier() ? callee->getName() : ""; }
     TermId argument(size_t index) const { return index < arguments.size() ? arguments[index] : 0; }
   };
 
@@ -51,36 +54,65 @@ private:
     TermId noCase;
   };
 
+  /// An object whose destructor has to run.
+  struct Cleanup {
+    TermId object;
+    const clang::CXXRecordDecl *record;
+    TermId guard = 0; ///< Under which a temporary was made.
+  };
+
+  class AssemblyRunner;
+
   struct Frame {
     const clang::FunctionDecl *function;
     TermId self = 0;
     Target exit;
-    std::vector<std::pair<TermId, const clang::CXXRecordDecl *>> cleanups;
+    std::vector<Cleanup> cleanups;
+    std::vector<Cleanup> temporaries;
     std::vector<int64_t> objects;
     std::vector<int> loops;
     std::vector<Target *> breaks;
     std::vector<Target *> continues;
     std::vector<Switch> switches;
-    std::map<const clang::LabelDecl *, Target> labels;
+    std::map<const void *, Target> labels;
     unsigned farJumps = 0; ///< All but breaks.
   };
 
-  // Interpreter.cpp: events, memory and variables.
+  // Interpreter.cpp: entry points, events and branches.
   EventId emit(Event event, const clang::Stmt *syntax);
   TermId emitAccess(Event event, const clang::Stmt *syntax);
   void assume(TermId condition);
   /// Continues on the path where `condition` holds, and returns the other.
   ThreadState branch(TermId condition);
+  bool spend(size_t steps);
+
+  // Memory.cpp: types, objects, loads and stores.
+  IntType intType(clang::QualType type) const;
+  /// 0 if the type has no fixed size.
+  int64_t sizeOf(clang::QualType type) const;
   int64_t number(const void *identity);
-  TermId newObject(const void *identity);
+  int64_t numberOf(const clang::FieldDecl &field);
+  /// Nothing for a base that the class starts with, which shares its cell.
+  std::optional<int64_t> numberOf(const clang::CXXRecordDecl &derived, clang::QualType base);
+  TermId newObject(const void *identity, TermId value);
   TermId addressOf(const clang::VarDecl &variable);
   TermId symbolFor(const clang::ValueDecl &declaration, Op op, Symbol::Kind kind);
   TermId memberOf(TermId address, const clang::FieldDecl &field);
+  TermId baseOf(TermId address, const clang::CXXRecordDecl &derived, clang::QualType base);
+  TermId derivedOf(TermId address, const clang::CXXRecordDecl &derived, clang::QualType base);
   std::optional<Cell> cellAt(TermId address);
   TermId load(TermId address, clang::QualType type, const clang::Stmt *syntax);
   void store(TermId address, TermId value, clang::QualType type = {},
              const clang::Stmt *syntax = nullptr);
-  bool spend(size_t steps);
+
+  // Lifetimes.cpp: destructors.
+  /// Evaluates an initialiser, whose result becomes an object and so is no temporary.
+  TermId initialiser(const clang::Expr *expression);
+  TermId evaluateTemporary(const clang::Expr &temporary, const clang::Expr &value);
+  TermId evaluateFull(const clang::ExprWithCleanups &full);
+  void destroyWithScope(TermId object, clang::QualType type);
+  void destroy(TermId address, const clang::CXXRecordDecl &record);
+  void runCleanups(size_t keep);
 
   // Statements.cpp
   void run(const clang::Stmt *statement, bool inBraces = false);
@@ -93,13 +125,17 @@ private:
   void declare(const clang::Decl &declaration);
   Target newTarget() const;
   void jump(Target &target);
-  void runCleanups(size_t keep);
+  void jumpTo(const void *label);
+  /// Joins the paths that have jumped to a label.
+  void arriveAt(const void *label);
 
   // Loops.cpp
   bool runIfLoop(const clang::Stmt &statement);
   void runLoop(const void *identity, llvm::function_ref<void()> iteration);
   void runIteration(const clang::Stmt *body);
   void leaveLoopUnless(TermId condition);
+  /// `body` starts at the label, and may jump back to it.
+  void runJumpLoop(const void *label, llvm::function_ref<void()> body);
   size_t runBackwardGoto(llvm::ArrayRef<const clang::Stmt *> statements);
 
   // Expressions.cpp
@@ -107,51 +143,68 @@ private:
   TermId evaluateLive(const clang::Expr &expression);
   TermId evaluateRest(const clang::Expr &expression);
   TermId test(const clang::Expr *condition);
-  TermId evaluateCast(const clang::CastExpr &cast);
-  TermId evaluateUnary(const clang::UnaryOperator &unary);
-  TermId evaluateBinary(const clang::BinaryOperator &binary);
-  TermId evaluateComparison(const clang::BinaryOperator &comparison, TermId left, TermId right);
   TermId evaluateChoice(TermId condition, const clang::Expr *ifTrue, const clang::Expr *ifFalse);
   TermId evaluateName(const clang::DeclRefExpr &name);
   TermId evaluateMember(const clang::MemberExpr &member);
   TermId evaluateList(const clang::InitListExpr &list);
+  TermId withElements(TermId array, int64_t offset, const clang::InitListExpr &list);
   TermId evaluateLambda(const clang::LambdaExpr &lambda);
-  TermId arithmetic(const clang::BinaryOperator &binary, TermId left, TermId right);
+  /// 0 if the expression is not a constant integer.
+  TermId constantOf(const clang::Expr &expression);
   TermId combine(const void *function, llvm::ArrayRef<TermId> arguments);
+
+  // Operators.cpp: conversions and arithmetic, with C++'s widths and signs.
+  TermId evaluateCast(const clang::CastExpr &cast);
+  TermId castClass(const clang::CastExpr &cast, TermId address);
+  TermId convert(TermId value, clang::QualType from, clang::QualType to);
+  TermId truth(TermId value, clang::QualType type);
+  TermId negative(TermId value, clang::QualType type);
+  TermId advance(TermId pointer, clang::QualType pointee, TermId count, clang::QualType countType);
+  TermId evaluateUnary(const clang::UnaryOperator &unary);
+  TermId evaluateBinary(const clang::BinaryOperator &binary);
+  TermId evaluateAssignment(const clang::BinaryOperator &assignment);
+  TermId evaluateComparison(const clang::BinaryOperator &comparison, TermId left, TermId right);
+  TermId arithmetic(clang::BinaryOperatorKind kind, TermId left, clang::QualType leftType,
+                    TermId right, clang::QualType rightType);
 
   // Calls.cpp
   TermId evaluateCall(const clang::CallExpr &call);
   TermId construct(const clang::CXXConstructExpr &construction);
-  void destroy(TermId address, const clang::CXXRecordDecl &record);
   TermId invoke(const Invocation &call);
   TermId callUnseen(const Invocation &call);
   TermId runFunction(const clang::FunctionDecl &function, TermId self,
                      llvm::ArrayRef<TermId> arguments);
 
-  // Atomics.cpp: every spelling of an atomic or a fence.
-  std::optional<TermId> callLegacy(const Invocation &call);
-  std::optional<TermId> callAtomicLibrary(const Invocation &call);
-  std::optional<TermId> callAtomicBuiltin(const Invocation &call);
-  TermId callAtomicMember(const Invocation &call, Event event);
-  TermId callAtomicFunction(const Invocation &call, Event event);
+  // Atomics.cpp
+  TermId callAtomic(const Invocation &call, const edit::AtomicFunction &function);
+  Event orderAndScopeOf(const Invocation &call, const edit::AtomicFunction &function);
   TermId atomicUpdate(Event event, const Invocation &call, size_t operand);
-  TermId atomicOperation(llvm::StringRef name, Event event, const Invocation &call, size_t operand);
-  void runAssembly(const clang::GCCAsmStmt &assembly);
+  TermId atomicOperation(llvm::StringRef name, Event event, llvm::ArrayRef<TermId> operands,
+                         const clang::Expr *syntax);
+  TermId evaluateAtomic(const clang::AtomicExpr &atomic);
 
-  // Intrinsics.cpp: the rest of CUDA.
-  std::optional<TermId> callIntrinsic(const Invocation &call);
-  std::optional<TermId> callCollective(const Invocation &call);
-  std::optional<TermId> callCooperativeGroups(const Invocation &call);
-  std::optional<TermId> callRuntime(const Invocation &call);
+  // Intrinsics.cpp: the rows of the table of effects.
+  std::optional<TermId> callWithEffect(const Invocation &call, const Callee &callee);
+  TermId callInstruction(const Invocation &call, const Callee &callee);
+  /// Emits what an instruction does, and gives its result; 0 if that is not known.
+  TermId perform(Event event, const clang::Stmt *syntax);
+  /// The `Group` that a member is called on; 0 if it is not one within a block, or is not known.
+  TermId groupOf(const Invocation &call, const Callee &callee);
+  TermId placeInGroup(const Invocation &call, const Callee &callee);
+  TermId copyBytes(const Invocation &call, bool fills);
+  void callRuntime(const Invocation &call, cuda::CallEffect::Kind kind);
   void launch(const clang::FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
               TermId block, const clang::Expr &syntax);
+
+  // InlineAssembly.cpp
+  void runAssembly(const clang::GCCAsmStmt &assembly);
 
   Frame &frame() { return frames.back(); }
 
   clang::ASTContext &ast;
-  source::UserFiles &files;
   EventGraph &graph;
   Terms &terms;
+  Callees callees;
 
   ThreadState state;
   std::deque<Frame> frames;
@@ -166,9 +219,19 @@ private:
 
   llvm::DenseMap<const void *, int64_t> numbers;
   llvm::DenseMap<int64_t, const clang::FunctionDecl *> functions;
-  llvm::DenseMap<const clang::ValueDecl *, TermId> symbols;
+  llvm::DenseMap<const clang::ValueDecl *, int64_t> symbols;
+  llvm::DenseMap<const void *, int64_t> fields;
+  const clang::VarDecl *dynamicShared = nullptr;
+  llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
+  llvm::DenseSet<const clang::Expr *> initialisers;
   llvm::DenseMap<const clang::CXXRecordDecl *, TermId> capturedSelf;
   std::map<const void *, std::set<Cell>> changedInLoop;
+
+  /// A statement of inline PTX with its row of the table.
+  struct Instruction : ptx::Statement {
+    cuda::InstructionEffect effect;
+  };
+  std::map<const clang::GCCAsmStmt *, std::vector<Instruction>> assemblies;
   llvm::DenseSet<const clang::FunctionDecl *> inlined;
 };
 

@@ -1,152 +1,209 @@
-// Lowers CUDA's intrinsics, cooperative groups and runtime calls.
+// Lowers the calls that have a row in the table of effects.
 
 #include "checks/lower/Interpreter.h"
-#include "checks/source/Declarations.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "clang/AST/DeclTemplate.h"
 
 namespace fencelint::lower {
 namespace {
 
 using namespace clang;
 using Kind = Event::Kind;
+using Extent = cuda::ClassEffect::Extent;
 
-bool startsWithAny(StringRef name, std::initializer_list<StringRef> prefixes) {
-  return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+std::optional<int64_t> tileSizeOf(const CXXRecordDecl *tile) {
+  const auto *instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(tile);
+  if (!instance || instance->getTemplateArgs()[0].getKind() != TemplateArgument::Integral)
+    return std::nullopt;
+  return instance->getTemplateArgs()[0].getAsIntegral().getExtValue();
 }
 
 } // namespace
 
-std::optional<TermId> Interpreter::callIntrinsic(const Invocation &call) {
-  StringRef name = call.name();
-  if (name.consume_front("__nvvm_read_ptx_sreg_")) {
-    auto [special, dimension] = name.split('_');
-    Op op = llvm::StringSwitch<Op>(special)
-                .Case("tid", Op::ThreadIndex)
-                .Case("ctaid", Op::BlockIndex)
-                .Case("ntid", Op::BlockSize)
-                .Case("nctaid", Op::GridSize)
-                .Case("laneid", Op::Lane)
-                .Default(Op::None);
-    return op == Op::None ? 0 : terms.make(op, dimension.empty() ? 0 : dimension[0] - 'x');
-  }
-  // Terms have no types, so a reinterpretation changes nothing.
-  if ((name.starts_with("__") && name.contains("_as_")) ||
-      startsWithAny(name, {"__builtin_expect", "__cvta_", "__builtin_addressof"}) ||
-      (call.arguments.size() == 1 && llvm::is_contained({"move", "forward", "addressof"}, name)))
+std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const Callee &callee) {
+  using enum cuda::CallEffect::Kind;
+  const cuda::CallEffect &effect = *callee.effect;
+  switch (effect.kind) {
+  case Instruction:
+    return callInstruction(call, callee);
+  case Harmless:
+  case Allocate:
+    return 0;
+  case SameValue:
+    if (call.arguments.empty() || (effect.roles == "v" && call.arguments.size() != 1))
+      return std::nullopt;
+    if (call.argumentSyntax[0]->getType()->isPointerType())
+      graph.pointers.insert(call.argument(0));
     return call.argument(0);
-  if (llvm::is_contained({"__ldg", "__ldcg", "__ldcv", "__ldca", "__ldcs", "__ldlu"}, name)) {
-    AccessMode mode = name == "__ldg"                        ? AccessMode::ReadOnlyCache
-                      : name == "__ldcg" || name == "__ldcv" ? AccessMode::Uncached
-                                                             : AccessMode::Plain;
-    return emitAccess({.reads = true, .mode = mode, .address = call.argument(0)}, call.syntax);
+  case Minimum:
+  case Maximum: {
+    QualType type = call.callee->getReturnType();
+    if (call.arguments.size() != 2 || !type->isIntegerType())
+      return std::nullopt;
+    TermId a = convert(call.argument(0), call.argumentSyntax[0]->getType(), type);
+    TermId b = convert(call.argument(1), call.argumentSyntax[1]->getType(), type);
+    TermId isLess = terms.apply(Op::Less, a, b, intType(type));
+    return effect.kind == Minimum ? terms.select(isLess, a, b) : terms.select(isLess, b, a);
   }
-  if (llvm::is_contained({"__stcg", "__stwt", "__stwb", "__stcs"}, name))
-    return emitAccess({.writes = true,
-                       .mode = AccessMode::Uncached,
-                       .address = call.argument(0),
-                       .value = call.argument(1)},
-                      call.syntax);
-  if ((name == "memcpy" || name == "__builtin_memcpy") && call.arguments.size() == 3) {
-    store(call.argument(0), load(call.argument(1), {}, call.syntax), {}, call.syntax);
-    return call.argument(0);
+  case CopyBytes:
+  case FillBytes:
+    return copyBytes(call, effect.kind == FillBytes);
+  case SpecialRegister:
+    return cuda::specialRegister(call.callee->getName().drop_front(effect.name.size() - 1), terms);
+  case MakeDim3:
+    if (call.arguments.size() != 3)
+      return std::nullopt;
+    dim3 = call.objectClass;
+    for (auto [field, size] : llvm::zip(dim3->fields(), call.arguments))
+      store(memberOf(call.object, *field), size);
+    return 0;
+  case MakeBlockGroup:
+    return terms.make(Op::Group);
+  case MakeTile: {
+    std::optional<int64_t> size = tileSizeOf(call.callee->getReturnType()->getAsCXXRecordDecl());
+    return terms.make(Op::Group, 0, size ? terms.constant(*size) : call.argument(1));
   }
-  if (name == "__trap" || name == "__assert_fail") {
+  case GroupRank:
+  case GroupSize:
+    if (TermId place = placeInGroup(call, callee))
+      return place;
+    return std::nullopt;
+  case SetDevice:
+  case HostWait:
+  case AllocateOnDevice:
+  case MapHostMemory:
+  case Launch:
+    if (!onHost)
+      return std::nullopt;
+    callRuntime(call, effect.kind);
+    return 0;
+  }
+  llvm_unreachable("unknown effect");
+}
+
+TermId Interpreter::groupOf(const Invocation &call, const Callee &callee) {
+  if (callee.classEffect->extent == Extent::AsMade) {
+    TermId made = cellAt(call.object) ? load(call.object, {}, call.syntax) : 0;
+    return terms[made].op == Op::Group ? made : 0;
+  }
+  if (std::optional<int64_t> size = tileSizeOf(callee.owner);
+      size && callee.classEffect->extent == Extent::TemplateThreads)
+    return terms.make(Op::Group, 0, terms.constant(*size));
+  bool isBlock = callee.classEffect->extent == Extent::Fixed &&
+                 callee.classEffect->scope == ThreadScope::Block;
+  return isBlock ? terms.make(Op::Group) : 0;
+}
+
+TermId Interpreter::placeInGroup(const Invocation &call, const Callee &callee) {
+  bool isRank = callee.effect->kind == cuda::CallEffect::Kind::GroupRank;
+  TermId rank = terms.make(Op::ThreadIndex, allDimensions);
+  TermId size = terms.make(Op::BlockSize, allDimensions);
+  if (callee.classEffect->scope == ThreadScope::Device) {
+    TermId blocks = terms.make(isRank ? Op::BlockIndex : Op::GridSize, allDimensions);
+    return terms.apply(Op::Add, terms.apply(Op::Multiply, blocks, size),
+                       isRank ? rank : terms.constant(0));
+  }
+  TermId group = groupOf(call, callee);
+  if (TermId tile = terms[group].a)
+    return isRank ? terms.apply(Op::Remainder, rank, tile, unsignedType) : tile;
+  if (!group)
+    return callee.classEffect->extent == Extent::AsMade ? terms.unknown() : 0;
+  return isRank ? rank : size;
+}
+
+TermId Interpreter::callInstruction(const Invocation &call, const Callee &callee) {
+  Event event = callee.instruction.event;
+  if (callee.instruction.flow == cuda::InstructionEffect::Flow::Ends) {
     state.tails.clear();
     return 0;
   }
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(call.callee);
-      constructor && constructor->getParent()->getName() == "dim3" && call.arguments.size() == 3) {
-    dim3 = constructor->getParent();
-    for (auto [field, size] : llvm::zip(constructor->getParent()->fields(), call.arguments))
-      store(memberOf(call.object, *field), size);
-    return 0;
+  for (auto [role, argument] : llvm::zip(callee.effect->roles, call.arguments))
+    cuda::assign(event, role, argument);
+  if (event.kind == Kind::Access && !call.arguments.empty())
+    event.size = sizeOf(call.argumentSyntax[0]->getType()->getPointeeType());
+  if (!callee.classEffect || !(event.arrives() || event.waits()))
+    return perform(std::move(event), call.syntax);
+
+  event.scope = callee.classEffect->scope;
+  if (callee.classEffect->extent == Extent::TemplateScope) {
+    event.scope = edit::scopeOfClass(*callee.owner);
+    event.address = call.object;
+  } else if (TermId group = groupOf(call, callee); terms[group].a) {
+    // `thread_group` divides only warps.
+    event.participants = terms[group].a;
+    event.barrier = terms.apply(Op::Divide, terms.make(Op::ThreadIndex, allDimensions),
+                                event.participants, unsignedType);
+    if (!terms.constantOf(event.participants))
+      event = {.kind = event.kind, .scope = ThreadScope::Warp};
+  } else if (!group && callee.classEffect->extent == Extent::AsMade) {
+    event = {.kind = Kind::Unknown};
   }
-  return std::nullopt;
+  return perform(std::move(event), call.syntax);
 }
 
-std::optional<TermId> Interpreter::callCollective(const Invocation &call) {
-  StringRef name = call.name();
-  if (name == "__syncwarp" || name == "__nvvm_bar_warp_sync") {
-    emit({.kind = Kind::Barrier, .scope = ThreadScope::Warp}, call.syntax);
+TermId Interpreter::perform(Event event, const Stmt *syntax) {
+  if (event.kind == Kind::Access)
+    return emitAccess(std::move(event), syntax);
+  if (event.kind == Kind::Join || !state.isLive())
     return 0;
+  if (event.scope == ThreadScope::Block && event.participants) {
+    // Threads are counted in whole warps, so a barrier for 32 can join no two of them.
+    int64_t count = terms.constantOf(event.participants).value_or(INT64_MAX);
+    event.scope = count <= warpSize ? ThreadScope::Warp : event.scope;
+    event.barrier = count == warpSize ? 0 : event.barrier;
+    if (event.scope == ThreadScope::Warp || terms[event.participants].op == Op::BlockSize)
+      event.participants = 0;
   }
-  if (startsWithAny(name, {"__cluster_barrier", "__nvvm_barrier_cluster", "__mbarrier"})) {
-    emit({.kind = Kind::Opaque}, call.syntax);
-    return 0;
-  }
-  if (startsWithAny(name, {"__syncthreads", "__barrier_sync", "__nvvm_bar"})) {
-    emit({.kind = Kind::Barrier, .scope = ThreadScope::Block}, call.syntax);
-    return call.arguments.empty() ? 0 : terms.make(Op::Spread, 1, call.argument(0));
-  }
-  if (startsWithAny(name, {"__shfl", "__any", "__all", "__ballot", "__match_", "__reduce_"})) {
-    emit({.kind = Kind::Shuffle}, call.syntax);
-    return terms.make(Op::Spread, 0, call.argument(name.ends_with("_sync") ? 1 : 0));
-  }
-  return std::nullopt;
+  if (terms.constantOf(event.participants) == -1)
+    event.participants = 0;
+  bool blockAgrees = event.isBlockBarrier();
+  TermId shared = event.kind == Kind::Shuffle || event.kind == Kind::Barrier ? event.value : 0;
+  emit(std::move(event), syntax);
+  return shared ? terms.make(Op::Spread, blockAgrees ? 1 : 0, shared) : terms.unknown();
 }
 
-std::optional<TermId> Interpreter::callCooperativeGroups(const Invocation &call) {
-  if (!source::isInNamespace(*call.callee, "cooperative_groups"))
-    return std::nullopt;
-  StringRef name = call.name();
-  const CXXRecordDecl *group = call.objectClass;
-  if (!group && !call.argumentSyntax.empty())
-    group = call.argumentSyntax[0]->IgnoreImpCasts()->getType()->getAsCXXRecordDecl();
-  StringRef kind = group ? group->getName() : "";
-  bool isWarp = kind.contains("tile") || kind == "coalesced_group";
-
-  if (name == "sync" || name.starts_with("barrier_")) {
-    bool inBlock = isWarp || kind == "thread_block" || kind == "thread_group";
-    emit({.kind = inBlock ? Kind::Barrier : Kind::Opaque,
-          .scope = kind == "coalesced_group" || isWarp ? ThreadScope::Warp : ThreadScope::Block},
-         call.syntax);
-    return 0;
-  }
-  TermId thread = terms.make(Op::ThreadIndex);
-  if (name == "thread_rank" && (isWarp || kind == "thread_block"))
-    return isWarp ? terms.make(Op::Lane) : thread;
-  if (name == "thread_rank" && kind == "grid_group")
-    return terms.apply(
-        Op::Add, terms.apply(Op::Multiply, terms.make(Op::BlockIndex), terms.make(Op::BlockSize)),
-        thread);
-  if (call.objectClass &&
-      (name.starts_with("shfl") || name == "any" || name == "all" || name == "ballot")) {
-    emit({.kind = Kind::Shuffle}, call.syntax);
-    return terms.make(Op::Spread, 0, call.argument(0));
-  }
-  return std::nullopt;
+TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
+  auto size = static_cast<unsigned>(terms.constantOf(call.argument(2)).value_or(0));
+  TermId target = call.argument(0);
+  TermId source = call.argument(1);
+  TermId value = terms.constantOf(source) == 0 ? source : terms.unknown();
+  if (!fills)
+    value = cellAt(source)
+                ? load(source, {}, call.syntax)
+                : emitAccess({.reads = true, .size = size, .address = source}, call.syntax);
+  if (!cellAt(target))
+    emitAccess({.writes = true, .size = size, .address = target, .value = value}, call.syntax);
+  else if (terms[target].op == Op::Offset)
+    store(terms.apply(Op::Offset, target, terms.unknown()), value);
+  else
+    store(target, value);
+  return target;
 }
 
-std::optional<TermId> Interpreter::callRuntime(const Invocation &call) {
-  StringRef name = call.name();
-  if (!onHost || !name.consume_front("cuda"))
-    return std::nullopt;
-  if (name == "SetDevice") {
+void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kind) {
+  using enum cuda::CallEffect::Kind;
+  if (kind == SetDevice) {
     emit({.kind = Kind::SetDevice, .value = call.argument(0)}, call.syntax);
-  } else if (name.ends_with("Synchronize") || name.ends_with("Query") || name == "Free" ||
-             name == "StreamWaitEvent" || (name.starts_with("Memcpy") && !name.contains("Async"))) {
+  } else if (kind == HostWait) {
     emit({.kind = Kind::HostWait}, call.syntax);
-    return callUnseen(call);
-  } else if (name == "Malloc") {
-    store(call.argument(0), graph.deviceAllocations.emplace_back(terms.unknown()), {}, call.syntax);
-  } else if (name == "HostGetDevicePointer") {
-    store(call.argument(0), call.argument(1), {}, call.syntax);
-  } else if (name == "LaunchKernel" || name == "LaunchCooperativeKernel") {
+    callUnseen(call);
+  } else if (kind == AllocateOnDevice) {
+    store(call.argument(0), graph.deviceAllocations.emplace_back(terms.unknown()), ast.VoidPtrTy,
+          call.syntax);
+  } else if (kind == MapHostMemory) {
+    store(call.argument(0), call.argument(1), ast.VoidPtrTy, call.syntax);
+  } else {
     Term function = terms[call.argument(0)];
     const FunctionDecl *kernel =
         function.op == Op::Other ? functions.lookup(function.value) : nullptr;
     std::vector<TermId> arguments;
     for (unsigned index = 0; kernel && cellAt(call.argument(3)) && index < kernel->getNumParams();
          ++index) {
-      TermId slot = terms.apply(Op::Offset, call.argument(3), terms.constant(index));
+      TermId slot = advance(call.argument(3), ast.VoidPtrTy, terms.constant(index), {});
       arguments.push_back(load(load(slot, {}, call.syntax), {}, call.syntax));
     }
     launch(kernel, std::move(arguments), call.argument(1), call.argument(2), *call.syntax);
-  } else {
-    return std::nullopt;
   }
-  return 0;
 }
 
 void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
@@ -158,8 +215,8 @@ void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> argumen
   if (!dim3)
     return;
   for (auto [field, blocks, threads] : llvm::zip(dim3->fields(), made.grid, made.block)) {
-    blocks = terms.constantOf(terms.field(grid, number(field)));
-    threads = terms.constantOf(terms.field(block, number(field)));
+    blocks = terms.constantOf(terms.field(grid, numberOf(*field)));
+    threads = terms.constantOf(terms.field(block, numberOf(*field)));
   }
 }
 

@@ -149,21 +149,25 @@ size_t Interpreter::runBackwardGoto(ArrayRef<const Stmt *> statements) {
   if (!label || statements.empty())
     return 0;
 
-  if (auto jumps = frame().labels.extract(label->getDecl()))
-    state.merge(std::move(jumps.mapped().arrived), terms);
+  runJumpLoop(label->getDecl(), [&] {
+    run(label->getSubStmt(), /*inBraces=*/true);
+    runBlock(statements.drop_front());
+  });
+  return statements.size();
+}
+
+void Interpreter::runJumpLoop(const void *label, llvm::function_ref<void()> body) {
+  arriveAt(label);
   runLoop(label, [&] {
     // This is no loop in the source, so a `break` in it belongs to the one outside.
     Target *end = frame().breaks.back();
     frame().breaks.pop_back();
-    frame().labels.insert_or_assign(label->getDecl(), newTarget());
-    run(label->getSubStmt(), /*inBraces=*/true);
-    runBlock(statements.drop_front());
+    frame().labels.insert_or_assign(label, newTarget());
+    body();
     frame().breaks.push_back(end);
     jump(*end);
-    if (auto jumps = frame().labels.extract(label->getDecl()))
-      state = std::move(jumps.mapped().arrived);
+    arriveAt(label);
   });
-  return statements.size();
 }
 
 } // namespace fencelint::lower

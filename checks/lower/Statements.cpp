@@ -53,7 +53,7 @@ void Interpreter::runLive(const Stmt &statement) {
   } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement)) {
     runAssembly(*assembly);
   } else if (const auto *leap = dyn_cast<GotoStmt>(&statement)) {
-    jump(frame().labels.try_emplace(leap->getLabel(), newTarget()).first->second);
+    jumpTo(leap->getLabel());
   } else if (isa<BreakStmt>(statement) && !frame().breaks.empty()) {
     jump(*frame().breaks.back());
   } else if (isa<ContinueStmt>(statement) && !frame().continues.empty()) {
@@ -64,8 +64,8 @@ void Interpreter::runLive(const Stmt &statement) {
     // One statement with its `#pragma unroll`: nothing may be put between them.
     if (!runIfLoop(*attributed->getSubStmt()))
       run(attributed->getSubStmt());
-  } else {
-    runIfLoop(statement);
+  } else if (!runIfLoop(statement) && !isa<NullStmt>(statement)) {
+    emit({.kind = Event::Kind::Unknown}, &statement);
   }
 }
 
@@ -80,8 +80,7 @@ void Interpreter::runBlock(ArrayRef<const Stmt *> statements) {
 
 void Interpreter::runLabelled(const Stmt &statement) {
   if (const auto *label = dyn_cast<LabelStmt>(&statement)) {
-    if (auto jumps = frame().labels.extract(label->getDecl()))
-      state.merge(std::move(jumps.mapped().arrived), terms);
+    arriveAt(label->getDecl());
     return run(label->getSubStmt(), /*inBraces=*/true);
   }
   if (frame().switches.empty())
@@ -90,7 +89,8 @@ void Interpreter::runLabelled(const Stmt &statement) {
   ThreadState fallingThrough = std::exchange(state, frame().switches.back().before);
   TermId value = frame().switches.back().value;
   if (single && !single->getRHS()) {
-    assume(terms.apply(Op::Equal, value, evaluate(single->getLHS())));
+    assume(terms.apply(Op::Equal, value, evaluate(single->getLHS()),
+                       intType(single->getLHS()->getType())));
   } else {
     assume(frame().switches.back().noCase);
   }
@@ -123,9 +123,10 @@ void Interpreter::runSwitch(const SwitchStmt &statement) {
   for (const SwitchCase *label = statement.getSwitchCaseList(); label;
        label = label->getNextSwitchCase()) {
     if (const auto *single = dyn_cast<CaseStmt>(label))
-      noCase = terms.apply(
-          Op::And, noCase,
-          terms.apply(Op::Not, terms.apply(Op::Equal, value, evaluate(single->getLHS()))));
+      noCase =
+          terms.apply(Op::And, noCase,
+                      terms.apply(Op::Not, terms.apply(Op::Equal, value, evaluate(single->getLHS()),
+                                                       intType(single->getLHS()->getType()))));
     hasDefault |= isa<DefaultStmt>(label);
   }
 
@@ -146,14 +147,14 @@ void Interpreter::runSwitch(const SwitchStmt &statement) {
 
 void Interpreter::runReturn(const ReturnStmt &statement) {
   if (statement.getRetValue()) {
-    TermId value = evaluate(statement.getRetValue());
+    TermId value = initialiser(statement.getRetValue());
     state.write({number(frame().function)}, value, terms);
   }
   // A returned lock guard lives on in the caller.
   auto cleanups = frame().cleanups;
   if (const VarDecl *moved = statement.getNRVOCandidate())
     std::erase_if(frame().cleanups, [&](const auto &cleanup) {
-      return cleanup.first == terms.make(Op::Local, number(moved));
+      return cleanup.object == terms.make(Op::Local, number(moved));
     });
   jump(frame().exit);
   frame().cleanups = std::move(cleanups);
@@ -163,12 +164,7 @@ void Interpreter::declare(const Decl &declaration) {
   const auto *variable = dyn_cast<VarDecl>(&declaration);
   if (!variable || variable->hasGlobalStorage() || variable->hasAttr<CUDASharedAttr>())
     return;
-  TermId value = variable->getInit() ? evaluate(variable->getInit()) : terms.unknown();
-  TermId object = newObject(variable);
-  store(object, value);
-  const CXXRecordDecl *record = variable->getType()->getAsCXXRecordDecl();
-  if (record && record->hasDefinition() && !record->hasTrivialDestructor())
-    frame().cleanups.emplace_back(object, record);
+  destroyWithScope(newObject(variable, initialiser(variable->getInit())), variable->getType());
 }
 
 Interpreter::Target Interpreter::newTarget() const {
@@ -186,11 +182,13 @@ void Interpreter::jump(Target &target) {
   target.arrived.merge(std::exchange(state, {}), terms);
 }
 
-void Interpreter::runCleanups(size_t keep) {
-  for (size_t index = frame().cleanups.size(); index > keep && state.isLive(); --index) {
-    auto [object, record] = frame().cleanups[index - 1];
-    destroy(object, *record);
-  }
+void Interpreter::jumpTo(const void *label) {
+  jump(frame().labels.try_emplace(label, newTarget()).first->second);
+}
+
+void Interpreter::arriveAt(const void *label) {
+  if (auto jumps = frame().labels.extract(label))
+    state.merge(std::move(jumps.mapped().arrived), terms);
 }
 
 } // namespace fencelint::lower

@@ -5,72 +5,89 @@
 namespace fencelint::lower {
 namespace {
 
-bool isPartOf(llvm::ArrayRef<int64_t> part, llvm::ArrayRef<int64_t> whole) {
-  return part.take_front(whole.size()) == whole;
+/// Two values of one object: what each was before any of its fields was set, and those fields.
+struct Versions {
+  Versions(TermId first, TermId second, const Terms &terms) : first(first), second(second) {
+    for (TermId *base : {&this->first, &this->second})
+      for (; terms[*base].op == Op::Update; *base = terms[*base].a)
+        fields.push_back(terms[*base].value);
+    // Downwards, so that the element that is not known hides none that is.
+    llvm::sort(fields, std::greater<>());
+    fields.erase(llvm::unique(fields), fields.end());
+  }
+
+  TermId first;
+  TermId second;
+  llvm::SmallVector<int64_t> fields;
+};
+
+TermId withPart(TermId whole, llvm::ArrayRef<int64_t> path, TermId value, Terms &terms) {
+  if (path.size() > 1)
+    value = withPart(terms.field(whole, path.front()), path.drop_front(), value, terms);
+  return path.empty() ? value : terms.updated(whole, path.front(), value);
+}
+
+TermId either(TermId condition, TermId a, TermId b, Terms &terms) {
+  if (a == b)
+    return a;
+  Versions versions(a, b, terms);
+  TermId value = terms.select(condition, versions.first, versions.second);
+  for (int64_t field : versions.fields)
+    value = terms.make(Op::Update, field, value,
+                       either(condition, terms.field(a, field), terms.field(b, field), terms));
+  return value;
+}
+
+void findChanges(TermId before, TermId after, Cell cell, std::vector<Cell> &found, Terms &terms) {
+  if (before == after)
+    return;
+  Versions versions(before, after, terms);
+  if (versions.first != versions.second)
+    found.push_back(cell);
+  cell.emplace_back();
+  for (int64_t field : versions.fields) {
+    cell.back() = field;
+    findChanges(terms.field(before, field), terms.field(after, field), cell, found, terms);
+  }
 }
 
 } // namespace
 
-bool ThreadState::holds(int64_t object) const {
-  auto found = cells.lower_bound({object});
-  return found != cells.end() && found->first.front() == object;
+size_t ThreadState::indexOf(int64_t object) const {
+  return std::ranges::lower_bound(objects, object, {}, &Object::number) - objects.begin();
 }
 
-TermId ThreadState::readWithoutParts(const Cell &cell, Terms &terms) const {
-  if (auto found = cells.find(cell); found != cells.end())
-    return found->second;
-  if (cell.size() == 1)
-    return 0;
-  Cell whole(cell.begin(), cell.end() - 1);
-  if (cell.back() < anyElement) {
-    whole.push_back(anyElement);
-    if (auto found = cells.find(whole); found != cells.end())
-      return terms.field(terms.make(Op::Update, anyElement, 0, found->second), cell.back());
-    whole.pop_back();
-  }
-  TermId aggregate = readWithoutParts(whole, terms);
-  return aggregate ? terms.field(aggregate, cell.back()) : 0;
+TermId ThreadState::valueOf(int64_t object) const {
+  size_t index = indexOf(object);
+  return index < objects.size() && objects[index].number == object ? objects[index].value : 0;
 }
 
 TermId ThreadState::read(const Cell &cell, Terms &terms) const {
-  TermId value = readWithoutParts(cell, terms);
-  std::optional<int64_t> previous;
-  for (auto part = cells.upper_bound(cell); part != cells.end() && isPartOf(part->first, cell);
-       ++part) {
-    int64_t field = part->first[cell.size()];
-    if (std::exchange(previous, field) == field)
-      continue;
-    Cell inner = cell;
-    inner.push_back(field);
-    value = terms.make(Op::Update, field, value, read(inner, terms));
-  }
+  TermId value = valueOf(cell.front());
+  for (int64_t field : llvm::drop_begin(cell))
+    value = value ? terms.field(value, field) : 0;
   return value;
 }
 
-void ThreadState::erase(const Cell &cell) {
-  for (auto part = cells.lower_bound(cell); part != cells.end() && isPartOf(part->first, cell);)
-    part = cells.erase(part);
+void ThreadState::write(const Cell &cell, TermId value, Terms &terms) {
+  auto object = objects.begin() + static_cast<ptrdiff_t>(indexOf(cell.front()));
+  if (object == objects.end() || object->number != cell.front())
+    object = objects.insert(
+        object, {static_cast<int32_t>(cell.front()), cell.size() > 1 ? terms.unknown() : 0});
+  object->value = withPart(object->value, llvm::ArrayRef(cell).drop_front(),
+                           value ? value : terms.unknown(), terms);
 }
 
-void ThreadState::write(const Cell &cell, TermId value, Terms &terms) {
-  erase(cell);
-  llvm::SmallVector<Term> updates;
-  for (; terms[value].op == Op::Update; value = terms[value].a)
-    updates.push_back(terms[value]);
-  if (value)
-    cells[cell] = value;
-  for (const Term &update : llvm::reverse(updates)) {
-    Cell inner = cell;
-    inner.push_back(update.value);
-    write(inner, update.b, terms);
-  }
+void ThreadState::forget(int64_t object) {
+  if (holds(object))
+    objects.erase(objects.begin() + static_cast<ptrdiff_t>(indexOf(object)));
 }
 
 std::vector<Cell> ThreadState::changedSince(const ThreadState &earlier, Terms &terms) const {
   std::vector<Cell> changed;
-  for (const auto &[cell, value] : cells)
-    if (earlier.holds(cell.front()) && earlier.readWithoutParts(cell, terms) != value)
-      changed.push_back(cell);
+  for (auto [number, before] : earlier.objects)
+    if (TermId after = valueOf(number); after && after != before)
+      findChanges(before, after, {number}, changed, terms);
   return changed;
 }
 
@@ -86,13 +103,14 @@ void ThreadState::merge(ThreadState other, Terms &terms) {
   TermId theirs = terms.conditionsBeyond(other.guard, common);
   TermId condition = terms.constantOf(mine) ? terms.truth(terms.unknown()) : mine;
 
-  if (cells != other.cells) {
-    std::map<Cell, TermId> merged = other.cells;
-    merged.insert(cells.begin(), cells.end());
-    for (auto &[cell, value] : merged)
-      value = terms.select(condition, readWithoutParts(cell, terms),
-                           other.readWithoutParts(cell, terms));
-    cells = std::move(merged);
+  auto own = objects.begin();
+  for (Object object : other.objects) {
+    while (own != objects.end() && own->number < object.number)
+      ++own;
+    if (own == objects.end() || own->number != object.number)
+      own = objects.insert(own, object);
+    else if (own->value != object.value)
+      own->value = either(condition, own->value, object.value, terms);
   }
   guard = terms.guarded(common, terms.apply(Op::Or, mine, theirs));
   llvm::append_range(tails, other.tails);

@@ -4,12 +4,10 @@
 
 #include "checks/ir/EventGraph.h"
 
-#include <map>
-
 namespace fencelint::lower {
 
 /// A thread's own object, then the fields that lead to a part of it.
-using Cell = llvm::SmallVector<int64_t, 3>;
+using Cell = llvm::SmallVector<int64_t, 4>;
 
 /// Where a thread stands on one path, and what its own variables hold.
 class ThreadState {
@@ -19,13 +17,13 @@ public:
   TermId guard = 0;
 
   bool isLive() const { return !tails.empty(); }
-  size_t size() const { return cells.size(); }
-  bool holds(int64_t object) const;
+  size_t size() const { return objects.size(); }
+  bool holds(int64_t object) const { return valueOf(object) != 0; }
 
-  /// 0 if nothing is known of the cell.
+  /// 0 if the object does not exist.
   TermId read(const Cell &cell, Terms &terms) const;
   void write(const Cell &cell, TermId value, Terms &terms);
-  void forget(int64_t object) { erase({object}); }
+  void forget(int64_t object);
 
   /// The cells of `earlier`'s objects that now hold something else.
   std::vector<Cell> changedSince(const ThreadState &earlier, Terms &terms) const;
@@ -34,10 +32,16 @@ public:
   void merge(ThreadState other, Terms &terms);
 
 private:
-  TermId readWithoutParts(const Cell &cell, Terms &terms) const;
-  void erase(const Cell &cell);
+  /// One term holds all of an object, so that a branch copies only this flat list.
+  struct Object {
+    int32_t number;
+    TermId value;
+  };
 
-  std::map<Cell, TermId> cells;
+  size_t indexOf(int64_t object) const;
+  TermId valueOf(int64_t object) const;
+
+  std::vector<Object> objects; ///< In order of number.
 };
 
 } // namespace fencelint::lower

@@ -1,10 +1,5 @@
 # Objects, because a linker would leave the module's registration in an archive.
-fencelint_layer(OBJECT
-  Check.cpp
-  Module.cpp
-  PreambleScope.cpp
-  UnitFindings.cpp
-  USES driver CLANG)
+fencelint_layer(OBJECT USES driver CLANG)
 
 # clang-tidy's own symbols come from the program that loads the plugin.
 add_library(fencelint-tidy MODULE)

@@ -1,6 +1,6 @@
 #include "checks/plugin/Check.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "checks/plugin/UnitFindings.h"
 
 namespace fencelint::plugin {

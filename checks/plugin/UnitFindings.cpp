@@ -184,17 +184,7 @@ std::optional<Repair> UnitFindings::repairAlone(const Repair &repair) {
   edit::RepairSet alone(*sites, std::bind_front(&UnitFindings::text, this), {});
   if (!alone.add(repair))
     return std::nullopt;
-  Repair whole;
-  std::map<std::string, bool> includeFirst;
-  for (const Finding &fix : alone.fixes()) {
-    llvm::append_range(whole.edits, fix.edits);
-    for (const std::string &host : fix.needsInclude)
-      includeFirst[host] |= fix.includeFirst;
-  }
-  for (const auto &[host, first] : includeFirst)
-    if (std::optional<Edit> include = edit::includeLibrary(text(host), first))
-      whole.edits.push_back(std::move(*include));
-  return whole;
+  return Repair{edit::editsWithIncludes(alone.fixes(), std::bind_front(&UnitFindings::text, this))};
 }
 
 std::vector<Edit> UnitFindings::repairEdits(llvm::ArrayRef<Repair> group) {

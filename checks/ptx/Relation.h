@@ -2,13 +2,15 @@
 
 #pragma once
 
+#include "checks/core/Limits.h"
+
 #include <array>
 #include <bit>
 #include <cstdint>
 
 namespace fencelint::ptx {
 
-constexpr unsigned maxEvents = 64;
+constexpr unsigned maxEvents = limits::modelEvents;
 
 /// One bit for each event of a run.
 using EventSet = uint64_t;

@@ -5,7 +5,6 @@
 namespace fencelint::ptx {
 namespace {
 
-constexpr unsigned maxInstructionsWalked = 20'000;
 constexpr uint64_t minusOne = ~uint64_t{0};
 
 Sum plus(Sum left, const Sum &right, uint64_t factor = 1) {
@@ -66,7 +65,7 @@ public:
       pending.back().trace.registers.push_back({static_cast<uint64_t>(value)});
     for (unsigned walked = 0; !pending.empty(); ++walked) {
       Walk walk = pending.pop_back_val();
-      if (walked > maxInstructionsWalked)
+      if (walked > limits::modelInstructionsWalked)
         return tooLarge("a thread has too many paths");
       if (walk.trace.events.size() >= maxEvents)
         return tooLarge("a thread has too many reads, writes, fences and barriers");

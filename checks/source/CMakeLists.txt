@@ -1,7 +1,1 @@
-fencelint_layer(
-  Conditionals.cpp
-  Declarations.cpp
-  SourceText.cpp
-  Suppressions.cpp
-  UserFiles.cpp
-  USES core CLANG)
+fencelint_layer(USES core CLANG)

@@ -1,6 +1,6 @@
 #include "rewriter/cli/BaselineGate.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/cli/ProjectContext.h"
 #include "rewriter/cli/Report.h"
 #include "rewriter/support/Roots.h"

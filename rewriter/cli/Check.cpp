@@ -112,9 +112,11 @@ llvm::Expected<int> check(const Options &options) {
 
   printResults(options, *results, survey, project.files);
   printAsides(options, survey, project.commands.toolchain(), *gate);
-  if (options.whyKept)
-    printRemarks(survey.remarks, project.files,
-                 options.format == "text" ? llvm::outs() : llvm::errs());
+  std::erase_if(survey.remarks, [&](const Finding &remark) {
+    return remark.check != eventDumpRemark && !options.whyKept;
+  });
+  printRemarks(survey.remarks, project.files,
+               options.format == "text" ? llvm::outs() : llvm::errs());
   keepOnly(*results, findings);
   printSummary(survey, findings, project.files);
   if (!survey.failures.empty() || !findings.notAnalysed.empty())

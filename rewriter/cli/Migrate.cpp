@@ -1,6 +1,6 @@
 // `fencelint migrate`.
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/cli/Commands.h"
 #include "rewriter/cli/ProjectContext.h"
 #include "rewriter/cli/Report.h"

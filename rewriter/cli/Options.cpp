@@ -39,6 +39,8 @@ constexpr Option table[] = {
     {"--write-baseline", "FILE", &Options::newBaseline, "check", "list today's findings in FILE"},
     {"--statistics", "", &Options::statistics, "check", "count the findings of each check"},
     {"--explain", "", &Options::explain, "check", "show how each ordering fault can go wrong"},
+    {"--dump-events", "", &Options::dumpEvents, "check",
+     "print what the analysis sees of each kernel"},
     {"--diff", "", &Options::diff, "migrate", "print a patch and write nothing"},
     {"--verify", "", &Options::verify, "migrate", "write only if the machine code is identical"},
     {"--repair", "", &Options::repair, "migrate", "also mend ordering faults, which changes code"},

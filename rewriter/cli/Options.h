@@ -32,6 +32,7 @@ struct Options {
   bool despiteErrors = false;
   bool diff = false;
   bool explain = false;
+  bool dumpEvents = false;
   bool force = false;
   bool help = false;
   bool noCache = false;

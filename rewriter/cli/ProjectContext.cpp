@@ -48,6 +48,8 @@ std::optional<PathFilter> wholeCheckout(llvm::ArrayRef<std::string> paths, const
 KernelAnalysis neededAnalysis(const Options &options, const PathFilter &pathFilter,
                               const std::optional<PathFilter> &checkout,
                               const CommandSource &commands) {
+  if (options.dumpEvents)
+    return KernelAnalysis::EventDump;
   if (options.tighten || options.whyKept || options.reportUnusedSuppressions)
     return KernelAnalysis::Tightening;
   TidyFiles tidyFiles({options.checks, options.strict});

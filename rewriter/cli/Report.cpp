@@ -84,8 +84,10 @@ void printFindings(std::vector<Finding> findings, SourceFiles &files, llvm::Stri
 }
 
 void printRemarks(llvm::ArrayRef<Finding> remarks, SourceFiles &files, llvm::raw_ostream &out) {
-  for (const Finding &remark : remarks)
+  for (const Finding &remark : remarks) {
     printLines(remark, "remark", files, out);
+    out << remark.trace;
+  }
 }
 
 void printStatistics(llvm::ArrayRef<Finding> findings, llvm::raw_ostream &out) {

@@ -9,14 +9,25 @@ set_source_files_properties(CommandHooks.cpp PROPERTIES COMPILE_DEFINITIONS
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Symbols.h)
 file(STRINGS Symbols.h symbols REGEX "\"_Z")
-list(TRANSFORM symbols REPLACE ".*\"(_Z.*)\".*" "LINKER:--wrap=\\1")
-target_link_options(fencelint-clangd PRIVATE ${symbols})
+list(TRANSFORM symbols REPLACE ".*\"(_Z.*)\".*" "\\1")
 
 file(GLOB archives ${LLVM_LIBRARY_DIR}/libclangd*.a ${LLVM_LIBRARY_DIR}/libclangTidy*.a)
 list(FILTER archives EXCLUDE REGEX "Tidy(Main|Plugin)")
 foreach(name Daemon IncludeCleaner Query)
   list(APPEND archives ${LLVM_LIBRARY_DIR}/libclang${name}.a)
 endforeach()
+
+# The linker is silent about a wrapped symbol that nothing calls, as when LLVM has inlined it.
+execute_process(COMMAND ${CMAKE_NM} --undefined-only ${archives}
+  OUTPUT_VARIABLE called ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
+foreach(symbol IN LISTS symbols)
+  string(FIND "${called}" " ${symbol}\n" position)
+  if(position EQUAL -1)
+    message(SEND_ERROR "clangd no longer calls ${symbol}, so its hook would not apply")
+  endif()
+endforeach()
+list(TRANSFORM symbols PREPEND LINKER:--wrap=)
+target_link_options(fencelint-clangd PRIVATE ${symbols})
 target_link_libraries(fencelint-clangd PRIVATE
   fencelint-plugin fencelint-compdb fencelint-config fencelint-leniency
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${LLVM_LIBRARY_DIR}/libclangDaemonTweaks.a>"

@@ -5,7 +5,8 @@
 // clangd loads no plugin and LLVM installs none of its headers, so we step in at link time. Each
 // symbol here is given to the linker's --wrap: clangd's calls then reach the function declared with
 // FENCELINT_HOOK, which may call the one declared with FENCELINT_ORIGINAL. A symbol encodes its
-// parameters, so an LLVM that changes them fails to link. A method's object is its first parameter.
+// parameters, so the build fails with an LLVM that changes them or no longer calls it. A method's
+// object is its first parameter.
 #define FENCELINT_HOOK(symbol) asm("__wrap_" symbol)
 #define FENCELINT_ORIGINAL(symbol) asm("__real_" symbol)
 

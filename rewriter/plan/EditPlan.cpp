@@ -6,18 +6,9 @@
 namespace fencelint {
 
 std::vector<Edit> editsWithIncludes(llvm::ArrayRef<Finding> findings, SourceFiles &files) {
-  std::vector<Edit> edits;
-  std::map<std::string, bool> includeFirstByHost;
-  for (const Finding &finding : findings) {
-    llvm::append_range(edits, finding.edits);
-    for (const std::string &host : finding.needsInclude)
-      includeFirstByHost[host] |= finding.includeFirst;
-  }
-  for (const auto &[host, first] : includeFirstByHost)
-    if (std::optional<Edit> include = edit::includeLibrary(files.text(host), first))
-      edits.push_back(std::move(*include));
-  llvm::sort(edits);
-  return edits;
+  return edit::editsWithIncludes(
+      findings,
+      [&](const std::string &path) -> const source::SourceText & { return files.text(path); });
 }
 
 llvm::Expected<EditPlan> EditPlan::create(llvm::ArrayRef<Finding> findings, SourceFiles &files) {

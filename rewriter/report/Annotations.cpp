@@ -1,6 +1,6 @@
 // GitHub's workflow commands.
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 

@@ -1,6 +1,6 @@
 #include "rewriter/report/Identity.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"
 

@@ -1,6 +1,6 @@
 // fencelint's own JSON, and GitLab's code quality report.
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/report/Identity.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"

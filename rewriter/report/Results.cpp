@@ -1,6 +1,6 @@
 #include "rewriter/report/Results.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "checks/edit/RepairSet.h"
 #include "rewriter/plan/EditPlan.h"
 #include "rewriter/support/Files.h"

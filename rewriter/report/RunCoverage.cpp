@@ -1,6 +1,6 @@
 #include "rewriter/report/RunCoverage.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "checks/source/Suppressions.h"
 #include "rewriter/plan/UnusedSuppressions.h"
 #include "rewriter/support/Files.h"

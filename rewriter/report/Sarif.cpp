@@ -1,6 +1,6 @@
 // SARIF 2.1.0.
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 #include "rewriter/report/CheckPages.h"
 #include "rewriter/report/Results.h"
 #include "rewriter/support/Files.h"

@@ -21,8 +21,8 @@ std::vector<Configuration> configurationsInDoubt(const Unit &unit, const Configu
       llvm::find_if(unit.scans, [&](const auto &scan) { return scan.first == parsed; })->second;
   std::set<hardware::Capability> open;
   for (const hardware::Demand &demand : parse.demands)
-    open.insert(demand.need);
-  open.erase(hardware::Capability::LocalMemory);
+    if (!hardware::isOnNoGpu(demand.need))
+      open.insert(demand.need);
 
   std::vector<Configuration> doubtful;
   for (const auto &[configuration, scan] : llvm::reverse(unit.scans)) {

@@ -1,7 +1,8 @@
 find_package(CUDAToolkit REQUIRED)
 
 fencelint_test(ordering-test
-  CasesTest.cpp LimitsTest.cpp Mutants.cpp MutationTest.cpp PluginTest.cpp RepairTest.cpp
-  ReportTest.cpp TighteningTest.cpp Warnings.cpp ../rewrite/Migration.cpp)
+  CasesTest.cpp EventsTest.cpp LimitsTest.cpp Mutants.cpp MutationTest.cpp PluginTest.cpp
+  RepairTest.cpp ReportTest.cpp SharedIncludesTest.cpp TighteningTest.cpp Warnings.cpp
+  ../rewrite/Migration.cpp)
 target_compile_definitions(ordering-test PRIVATE FENCELINT_NVCC="${CUDAToolkit_NVCC_EXECUTABLE}")
 add_dependencies(ordering-test fencelint fencelint-tidy)

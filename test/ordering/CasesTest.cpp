@@ -1,8 +1,8 @@
 #include "test/ordering/Warnings.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <iostream>
 #include <set>
 
 namespace fencelint::test {
@@ -38,17 +38,17 @@ protected:
   void expectTheTable(bool strict) const {
     writeAll(readFixtures("ordering", ".cu"));
     std::vector<Warning> found = strict ? warnings({"--strict"}) : warnings();
-    std::set<std::string> faulty;
-    for (const Fault &fault : expectedFaults()) {
-      if (fault.isStrictOnly() && !strict)
-        continue;
-      faulty.insert(fault.file);
-      EXPECT_TRUE(llvm::any_of(found, [&](const Warning &one) { return fault.explains(one); }))
-          << fault.file << ": " << fault.kind << " at " << fault.lines;
+    std::vector<Fault> faults = expectedFaults();
+    std::erase_if(faults, [&](const Fault &fault) { return fault.isStrictOnly() && !strict; });
+    ASSERT_FALSE(faults.empty());
+    for (const Fault &fault : faults) {
+      auto match = llvm::find_if(found, [&](const Warning &one) { return fault.explains(one); });
+      if (match == found.end())
+        ADD_FAILURE() << "missed " << fault.file << ": " << fault.kind << " at " << fault.lines;
+      else
+        found.erase(match);
     }
-    EXPECT_EQ(faulty.size(), strict ? 19U : 17U);
-    for (const Warning &warning : found)
-      EXPECT_TRUE(faulty.contains(warning.file)) << warning;
+    EXPECT_THAT(found, testing::IsEmpty());
   }
 };
 
@@ -69,16 +69,14 @@ TEST_F(Cases, TheExactMigrationKeepsEveryFinding) {
 
 TEST_F(Cases, BadFilesRepairToCleanCodeThatCompiles) {
   writeAll(readFixtures("ordering", ".bad.cu"));
-  std::set<std::string> clean;
+  std::set<std::string> faulty;
   for (const Fault &fault : expectedFaults())
-    if (!fault.isStrictOnly())
-      clean.insert(fault.file);
+    faulty.insert(fault.file);
   fencelint({"migrate", "-j1", "--repair"});
-  expectToCompile({clean.begin(), clean.end()});
-  for (const Warning &warning : warnings())
-    clean.erase(warning.file);
-  std::cout << clean.size() << " files are clean after their repair\n";
-  EXPECT_GE(clean.size(), 15U);
+  expectToCompile({faulty.begin(), faulty.end()});
+  // Its atomic is in a helper that another caller rightly uses at block scope.
+  EXPECT_THAT(warnings(),
+              testing::ElementsAre(testing::Field(&Warning::file, "speed_spectrum.bad.cu")));
   EXPECT_THAT(fencelint({"migrate", "-j1", "--repair", "--diff"}).err,
               testing::HasSubstr("would rewrite 0 calls in 0 files"));
 }
@@ -96,13 +94,26 @@ TEST_F(Cases, VariationsHaveJustTheirMarkedFaults) {
   expectMarkedFaults(texts);
 }
 
+TEST_F(Cases, SpellingsHaveJustTheirMarkedFaults) {
+  Texts texts = readFixtures("spellings");
+  ASSERT_FALSE(texts.empty());
+  expectMarkedFaults(texts, {"--", "-arch=sm_90"});
+}
+
 TEST_F(Cases, EveryRepairOfAVariationMendsItsFault) {
   writeAll(readFixtures("variations", ".bad.cu"));
+  size_t faults = warnings().size();
   ProcessResult migration = fencelint({"migrate", "-j1", "--repair", orderingOnly});
-  EXPECT_THAT(migration.out, testing::HasSubstr("\nrepaired "));
+  // It prints the faults that it has no repair for, at their lines after the others' repairs.
   std::vector<Warning> left = parseWarnings(migration.out);
-  for (const Warning &warning : warnings())
-    EXPECT_THAT(left, testing::Contains(testing::Field(&Warning::file, warning.file))) << warning;
+  EXPECT_THAT(migration.out,
+              testing::HasSubstr("\nrepaired " + std::to_string(faults - left.size()) + " "));
+  EXPECT_GE(faults - left.size(), 97U);
+  auto placesOf = [](const std::vector<Warning> &all) {
+    return llvm::map_to_vector(
+        all, [](const Warning &one) { return std::tuple(one.file, one.line, one.check); });
+  };
+  EXPECT_EQ(placesOf(warnings()), placesOf(left));
 }
 
 } // namespace

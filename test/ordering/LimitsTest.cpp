@@ -18,7 +18,7 @@ __global__ void recursive(int *lock, int *sum, int n) {
   *sum += value;
   atomicExch(lock, 0); // fault: missing-release
 }
-__global__ void indirect(int *lock, int *sum, void (*mayFence)()) {
+__global__ void indirect(int *lock, int *sum, void (*mayFence)()) { // fault: not-analysed
   while (atomicCAS(lock, 0, 1) != 0) {}
   mayFence();
   *sum += 1;
@@ -52,6 +52,63 @@ out[blockIdx.x] = sum + box;
 }
 }
 )"}});
+}
+
+std::string repeated(int count, const char *format) {
+  std::string text;
+  for (int index = 0; index < count; ++index)
+    text += llvm::formatv(/*Validate=*/false, format, index);
+  return text;
+}
+
+/// A hand-off with no release, and some code between its payload and its signal.
+std::string unreleased(const std::string &between, const std::string &onKernel,
+                       const std::string &onSignal) {
+  return "__global__ void k(int *data, int *flag, int *out, int *more) { " + onKernel +
+         "\nif (blockIdx.x == 0) {\n*data = 1;\n" + between + "\natomicExch(flag, 1); " + onSignal +
+         "\n} else {\nwhile (atomicAdd(flag, 0) == 0) {}\n__threadfence();\n*out = *data;\n}\n}\n";
+}
+
+const std::string missingRelease = "// fault: missing-release";
+const std::string notAnalysed = "// fault: not-analysed";
+
+TEST_F(Limits, AFaultIsFoundHoweverFarItsPayloadIs) {
+  expectMarkedFaults(
+      {{"a.cu", unreleased(repeated(3000, "atomicAdd(&more[{0}], 1);\n"), "", missingRelease)}});
+}
+
+TEST_F(Limits, ADeepCallIsFollowedToItsEnd) {
+  std::string sum = R"(template <int N> __device__ int sum(const int *w) {
+  if constexpr (N == 0) return 0; else return w[N] + sum<N - 1>(w);
+}
+)";
+  expectMarkedFaults({{"a.cu", sum + unreleased("*more = sum<200>(more);", "", missingRelease)}});
+}
+
+TEST_F(Limits, ALongChainOfValuesDoesNotOverflowTheStack) {
+  std::string chain =
+      "int i = *more;\n" + repeated(20'000, "i = i * 3 + (i > {0});\n") + "if (i) more[i] = 1;";
+  writeAll({{"a.cu", unreleased(chain, "", "")}});
+  EXPECT_THAT(warnings(), testing::ElementsAre(testing::Field(
+                              &Warning::check, testing::AnyOf("missing-release", "not-analysed"))));
+}
+
+TEST_F(Limits, NestingPastTheLimitIsReported) {
+  std::string chain = "__device__ int f0(int *p) { return *p; }\n";
+  for (int depth = 1; depth <= 1500; ++depth)
+    chain +=
+        llvm::formatv("__device__ int f{0}(int *p) {{ return f{1}(p) + 1; }\n", depth, depth - 1);
+  expectMarkedFaults({{"a.cu", chain + unreleased("*more = f1500(more);", notAnalysed, "")}});
+}
+
+TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {
+  std::string unseen = "__device__ void unseen();\n";
+  expectMarkedFaults(
+      {{"hides.cu", unseen + unreleased("unseen();", notAnalysed, "")},
+       {"fenced.cu", unseen + unreleased("unseen(); __threadfence();", "", "")},
+       {"skipped.cu", unseen + unreleased("if (*more) unseen();", "", missingRelease)},
+       {"ptx.cu", unreleased("asm volatile(\"call.uni f;\");", notAnalysed, "")}},
+      {"--", "-rdc=true"});
 }
 
 } // namespace

@@ -57,7 +57,9 @@ std::vector<Warning> Ordering::warnings(Words arguments) const {
   arguments.insert(arguments.begin(), {"check", "-j1", orderingOnly});
   ProcessResult result = fencelint(arguments);
   std::vector<Warning> found = parseWarnings(result.out);
-  EXPECT_EQ(result.status, found.empty() ? 0 : 1) << result.err;
+  bool gaveUp = llvm::any_of(found, [](const Warning &one) { return one.check == "not-analysed"; });
+  EXPECT_EQ(result.status, gaveUp ? 2 : found.empty() ? 0 : 1) << result.err;
+  EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("error: ")));
   return found;
 }
 

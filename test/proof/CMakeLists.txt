@@ -1,2 +1,2 @@
-fencelint_test(proof-test AmendmentsTest.cpp ExplainTest.cpp LINK fencelint-ordering)
+fencelint_test(proof-test ExplainTest.cpp GraphEditsTest.cpp LINK fencelint-ordering)
 add_dependencies(proof-test fencelint)

@@ -41,6 +41,7 @@ TEST_F(Proofs, ExplainShowsTheStaleRead) {
                                 |   fences for its GPU
                                 | a.cu:5: *out = data;
                                 |   reads the old value
+the accesses are taken to meet: two functions have the same buffer
 )"));
 }
 
@@ -60,6 +61,7 @@ TEST_F(Proofs, ExplainShowsALostUpdateAndSpellsOutControlCharacters) {
                            {"check", "--explain"});
   EXPECT_THAT(out, HasSubstr("a.cu:3: atomicAdd_block(&sum, 1); // \\x1b[2J |\n"));
   EXPECT_THAT(out, HasSubstr("one is lost"));
+  EXPECT_THAT(out, HasSubstr("the accesses meet in thread (0, 0, 0) of block ("));
 }
 
 TEST_F(Proofs, AFenceAcrossABarrierIsAnsweredWithSeqCst) {

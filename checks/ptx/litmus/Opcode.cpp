@@ -1,5 +1,7 @@
 #include "checks/ptx/litmus/Opcode.h"
 
+#include "checks/ptx/Mnemonic.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace fencelint::ptx {
@@ -11,12 +13,6 @@ using enum Order;
 
 template <typename Value> using Spellings = std::initializer_list<std::pair<StringRef, Value>>;
 
-const Spellings<Order> orders = {{"weak", Weak},       {"relaxed", Relaxed}, {"acquire", Acquire},
-                                 {"release", Release}, {"acq_rel", AcqRel},  {"sc", SeqCst}};
-const Spellings<Scope> scopes = {{"cta", Scope::Block},
-                                 {"cluster", Scope::Cluster},
-                                 {"gpu", Scope::Device},
-                                 {"sys", Scope::System}};
 const Spellings<Update> updates = {{"add", Update::Add},
                                    {"sub", Update::Subtract},
                                    {"exch", Update::Exchange},
@@ -34,15 +30,16 @@ const Spellings<Instruction> wholeOpcodes = {{"bar.cta.sync", {Kind::BarrierSync
                                              {"membar.gl", {Kind::Fence, SeqCst, Scope::Device}},
                                              {"membar.sys", {Kind::Fence, SeqCst, Scope::System}}};
 
-/// False if the word is not one of these, or `value` already has one.
-template <typename Value>
-bool setOnce(std::optional<Value> &value, Spellings<Value> spellings, StringRef word) {
+template <typename Value> std::optional<Value> lookUp(Spellings<Value> spellings, StringRef word) {
   for (const auto &[spelling, meaning] : spellings)
-    if (spelling == word && !value) {
-      value = meaning;
-      return true;
-    }
-  return false;
+    if (spelling == word)
+      return meaning;
+  return std::nullopt;
+}
+
+/// False if there is no meaning, or `value` already has one.
+template <typename Value> bool setOnce(std::optional<Value> &value, std::optional<Value> meaning) {
+  return !value && (value = meaning);
 }
 
 bool canHave(Kind kind, Order order) {
@@ -61,22 +58,23 @@ bool canHave(Kind kind, Order order) {
 } // namespace
 
 llvm::Expected<Instruction> readOpcode(StringRef opcode) {
-  if (std::optional<Instruction> whole; setOnce(whole, wholeOpcodes, opcode))
+  if (std::optional<Instruction> whole = lookUp(wholeOpcodes, opcode))
     return *whole;
   auto fail = [&](const llvm::Twine &why) {
     return llvm::createStringError("'" + opcode + "' " + why);
   };
 
-  std::optional<Kind> kind;
-  if (!setOnce(kind, kinds, opcode.split('.').first))
+  Mnemonic mnemonic(opcode);
+  std::optional<Kind> kind = lookUp(kinds, mnemonic.opcode());
+  if (!kind)
     return fail("is not an instruction that the model knows");
   bool isUpdate = kind == Kind::Atom || kind == Kind::Red;
   std::optional<Order> order;
   std::optional<Scope> scope;
   std::optional<Update> update;
-  for (StringRef word : llvm::drop_begin(llvm::split(opcode, '.')))
-    if (!setOnce(order, orders, word) && !setOnce(scope, scopes, word) &&
-        !(isUpdate && setOnce(update, updates, word)))
+  for (StringRef word : mnemonic.qualifiers())
+    if (!setOnce(order, orderNamed(word)) && !setOnce(scope, scopeNamed(word)) &&
+        !(isUpdate && setOnce(update, lookUp(updates, word))))
       return fail("cannot have '." + word + "'");
 
   if (!order)

@@ -1,9 +1,7 @@
 #include "checks/rules/hardware/AtomicCall.h"
 
-#include "checks/edit/CudaFunctions.h"
-
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
+
 #include "clang/AST/ExprCXX.h"
 
 namespace fencelint::hardware {
@@ -19,35 +17,6 @@ QualType pointeeAsWritten(const Expr &pointer) {
                          ? pointer.getType().getTypePtr()
                          : pointer.IgnoreUnlessSpelledInSource()->getType().getTypePtr();
   return {type->getPointeeOrArrayElementType(), 0};
-}
-
-std::optional<AtomicCall> asLegacy(const CallExpr &call, const FunctionDecl &callee) {
-  const cuda::Operation *operation = cuda::findOperation(callee.getName());
-  if (!operation || call.getNumArgs() != operation->arguments || !edit::isCudaFunction(&callee))
-    return std::nullopt;
-  if (operation->isFence())
-    return AtomicCall{operation->name, operation, operation->scope};
-  return AtomicCall{operation->name, operation, operation->scope, call.getArg(0),
-                    pointeeAsWritten(*call.getArg(0))};
-}
-
-std::optional<AtomicCall> asMember(const CXXMemberCallExpr &call, StringRef name) {
-  const auto *owner = dyn_cast_if_present<ClassTemplateSpecializationDecl>(call.getRecordDecl());
-  if (!isInScoped(owner) || owner->getName() != "atomic_ref")
-    return std::nullopt;
-  const TemplateArgumentList &arguments = owner->getTemplateArgs();
-  return AtomicCall{name, nullptr, scopeOfType(arguments[1].getAsType()),
-                    call.getImplicitObjectArgument(), arguments[0].getAsType()};
-}
-
-std::optional<AtomicCall> asFunction(const CallExpr &call, const FunctionDecl &callee) {
-  StringRef name = callee.getName();
-  if (!isInScoped(&callee) || !name.starts_with("atomic_") || call.getNumArgs() == 0)
-    return std::nullopt;
-  std::optional<ThreadScope> scope = scopeOfType(call.getArg(call.getNumArgs() - 1)->getType());
-  if (name == "atomic_thread_fence")
-    return AtomicCall{name, nullptr, scope};
-  return AtomicCall{name, nullptr, scope, call.getArg(0), pointeeAsWritten(*call.getArg(0))};
 }
 
 /// Arithmetic on a vector goes element by element.
@@ -73,29 +42,24 @@ std::optional<Capability> needOfOverload(const cuda::Operation &operation, QualT
 
 } // namespace
 
-bool isInScoped(const Decl *declaration) {
-  const DeclContext *context = declaration ? declaration->getDeclContext() : nullptr;
-  while (context && context->isInlineNamespace())
-    context = context->getParent();
-  const auto *space = dyn_cast_if_present<NamespaceDecl>(context);
-  return space && space->getName() == "scoped" &&
-         space->getParent()->getRedeclContext()->isTranslationUnit();
-}
-
-std::optional<ThreadScope> scopeOfType(QualType type) {
-  const EnumDecl *enumeration = type->getAsEnumDecl();
-  StringRef name = isInScoped(enumeration) ? enumeration->getName() : "";
-  return name.consume_back("_scope") ? parseScope(name) : std::nullopt;
-}
-
 std::optional<AtomicCall> AtomicCall::of(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (!callee || !callee->getIdentifier() || call.isInstantiationDependent())
     return std::nullopt;
-  if (const auto *member = dyn_cast<CXXMemberCallExpr>(&call))
-    return asMember(*member, callee->getName());
-  std::optional<AtomicCall> found = asLegacy(call, *callee);
-  return found ? found : asFunction(call, *callee);
+  const auto *member = dyn_cast<CXXMemberCallExpr>(&call);
+  std::optional<edit::AtomicFunction> function =
+      edit::asAtomicFunction(*callee, member ? member->getRecordDecl() : nullptr);
+  if (!function || function->operation == "construct" ||
+      !(function->legacy || function->family == edit::AtomicFunction::Family::Scoped))
+    return std::nullopt;
+  AtomicCall found{callee->getName(), function->legacy, function->scope};
+  if (!found.scope)
+    found.scope = edit::scopeOfType(call.getArg(call.getNumArgs() - 1)->getType());
+  if (!function->isFence()) {
+    found.address = member ? member->getImplicitObjectArgument() : call.getArg(0);
+    found.type = member ? function->type : pointeeAsWritten(*found.address);
+  }
+  return found;
 }
 
 llvm::SmallVector<Capability, 2> AtomicCall::needs(const ASTContext &ast) const {

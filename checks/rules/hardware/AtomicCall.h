@@ -1,8 +1,8 @@
-// Recognises a call of an atomic or a fence, and what it needs of the GPU.
+// What a call of an atomic or a fence needs of the GPU.
 
 #pragma once
 
-#include "checks/cuda/Operations.h"
+#include "checks/edit/AtomicFunction.h"
 #include "checks/rules/hardware/Demand.h"
 
 #include "clang/AST/Expr.h"
@@ -22,11 +22,5 @@ struct AtomicCall {
   /// All but those that follow from the address or the host.
   llvm::SmallVector<Capability, 2> needs(const clang::ASTContext &ast) const;
 };
-
-/// Whether a declaration is a direct member of the library's namespace.
-bool isInScoped(const clang::Decl *declaration);
-
-/// Nothing for a type that is not one of the library's scopes.
-std::optional<ThreadScope> scopeOfType(clang::QualType type);
 
 } // namespace fencelint::hardware

@@ -1,9 +1,1 @@
-fencelint_layer(
-  AtomicCall.cpp
-  Demand.cpp
-  DemandSurvey.cpp
-  DeviceCode.cpp
-  Guards.cpp
-  LocalMemory.cpp
-  TargetFindings.cpp
-  USES edit CLANG)
+fencelint_layer(USES edit CLANG)

@@ -1,6 +1,6 @@
 #include "checks/rules/hardware/Demand.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/core/CheckTable.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,7 +16,11 @@ struct Limit {
 Limit limitOf(Capability need) {
   switch (need) {
   case Capability::LocalMemory:
-    return {"local memory", UINT_MAX};
+    return {"local memory; atomics need global or shared memory", UINT_MAX};
+  case Capability::ConstantMemory:
+    return {"constant memory; atomics need global or shared memory", UINT_MAX};
+  case Capability::VectorAddInShared:
+    return {"shared memory; the overload for vectors needs global memory", UINT_MAX};
   case Capability::Cluster:
     return {"cluster scope", 90};
   case Capability::Wide:
@@ -57,9 +61,8 @@ bool compilesThoughLacking(unsigned architecture, Capability need) {
 Finding describe(const Demand &demand, unsigned architecture) {
   Finding finding{.check = unsupportedTargetCheck.str(), .at = demand.at, .notes = demand.evidence};
   Limit limit = limitOf(demand.need);
-  if (demand.need == Capability::LocalMemory)
-    finding.message = llvm::formatv(
-        "'{0}' is applied to local memory; atomics need global or shared memory", demand.name);
+  if (isOnNoGpu(demand.need))
+    finding.message = llvm::formatv("'{0}' is applied to {1}", demand.name, limit.feature);
   else
     finding.message = llvm::formatv("'{0}' is not supported on sm_{1}: {2} needs {3} or later",
                                     demand.name, architecture, limit.feature,
@@ -70,7 +73,7 @@ Finding describe(const Demand &demand, unsigned architecture) {
 }
 
 void refuseRewrite(const Demand &unmet, edit::Sites &sites) {
-  if (unmet.need == Capability::LocalMemory || !unmet.site)
+  if (isOnNoGpu(unmet.need) || !unmet.site)
     return;
   if (auto site = sites.find(*unmet.site); site != sites.end())
     site->second.refuse(edit::Refusal::Unsupported);

@@ -8,7 +8,11 @@ namespace fencelint::hardware {
 
 /// What a call asks of the GPU, where not every GPU has it.
 enum class Capability : unsigned {
-  LocalMemory, ///< None has it.
+  // No GPU has these.
+  LocalMemory,
+  ConstantMemory,
+  VectorAddInShared,
+
   Cluster,
   Wide, ///< All 128 bits at once.
   SystemUpdate,
@@ -20,6 +24,8 @@ enum class Capability : unsigned {
   NarrowSwap,
   VectorAdd,
 };
+
+inline bool isOnNoGpu(Capability need) { return need <= Capability::VectorAddInShared; }
 
 /// One need of one call in device code.
 struct Demand {

@@ -1,7 +1,7 @@
 #include "checks/rules/hardware/DemandSurvey.h"
 
 #include "checks/rules/hardware/AtomicCall.h"
-#include "checks/rules/hardware/LocalMemory.h"
+#include "checks/rules/hardware/WrongMemory.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Preprocessor.h"
@@ -14,7 +14,7 @@ using namespace clang;
 /// Where a call, or the variable that it is made on, names one of the library's scopes.
 SourceLocation findScopeWord(const Stmt *syntax, bool followsVariables = true) {
   if (const auto *name = dyn_cast<DeclRefExpr>(syntax)) {
-    if (isa<EnumConstantDecl>(name->getDecl()) && scopeOfType(name->getType()))
+    if (isa<EnumConstantDecl>(name->getDecl()) && edit::scopeOfType(name->getType()))
       return name->getLocation();
     const auto *variable = dyn_cast<VarDecl>(name->getDecl());
     if (followsVariables && variable && variable->isLocalVarDecl() && variable->getInit())
@@ -35,8 +35,8 @@ public:
 
   std::vector<SeenDemand> run() {
     std::vector<DeviceCall> calls = findDeviceCalls(ast, files);
-    for (const LocalUse &use : findLocalUses(calls))
-      addLocalUse(use);
+    for (const WrongUse &use : findWrongMemory(calls))
+      addWrongUse(use);
     for (const DeviceCall &call : calls)
       if (std::optional<AtomicCall> atomic = AtomicCall::of(*call.syntax))
         addNeeds(call, *atomic);
@@ -65,12 +65,13 @@ private:
       seen.back().spelling = {nameOf(*call.syntax), cause};
   }
 
-  void addLocalUse(const LocalUse &use) {
-    Demand demand{.need = Capability::LocalMemory,
-                  .name = use.call->syntax->getDirectCallee()->getNameAsString()};
+  void addWrongUse(const WrongUse &use) {
+    Demand demand{.need = use.need, .name = use.call->syntax->getDirectCallee()->getNameAsString()};
+    std::string name = "'" + use.variable->getNameAsString() + "'";
     if (std::optional<Position> at = position(use.variable->getLocation()))
-      demand.evidence.push_back(
-          {*at, "each thread has its own '" + use.variable->getNameAsString() + "'"});
+      demand.evidence.push_back({*at, use.need == Capability::LocalMemory
+                                          ? "each thread has its own " + name
+                                          : name + " is declared here"});
     if (std::optional<Position> at = position(nameOf(*use.atomic));
         at && use.atomic != use.call->syntax)
       demand.evidence.push_back({*at, "the atomic is here"});

@@ -1,5 +1,1 @@
-fencelint_layer(
-  LegacyCalls.cpp
-  ProjectMacros.cpp
-  SiteSurvey.cpp
-  USES edit CLANG)
+fencelint_layer(USES edit CLANG)

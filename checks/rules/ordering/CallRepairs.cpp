@@ -12,8 +12,7 @@ namespace fencelint::ordering {
 using namespace clang;
 
 std::optional<Position> Repairs::legacyName(const Event &event) const {
-  return edit::legacyNameOf(event.syntax, context.facts, context.sites,
-                            context.ast.getSourceManager());
+  return edit::legacyNameOf(event.syntax, unit.facts, unit.sites, unit.ast.getSourceManager());
 }
 
 bool Repairs::addOrder(const Fault &fault, bool acquires) {
@@ -24,10 +23,10 @@ bool Repairs::addOrder(const Fault &fault, bool acquires) {
       isTaken(acquires ? "acquire" : "release") || isTaken("acq_rel"))
     return false;
   std::optional<Position> at = legacyName(event);
-  if (at && context.sites.at(*at).verdict() != edit::Refusal::None)
+  if (at && unit.sites.at(*at).verdict() != edit::Refusal::None)
     return false;
   if (const DeclRefExpr *order = edit::findOrder(event.syntax))
-    at = context.locator.position(order->getLocation());
+    at = unit.locator.position(order->getLocation());
   if (!at)
     return false;
   repair.calls.push_back({*at, acquires, !acquires});
@@ -41,11 +40,11 @@ bool Repairs::widen(EventId id, ThreadScope scope) {
     return false;
   std::optional<Position> at = legacyName(event);
   // A call that stays legacy takes another suffix, which the narrow floats do not have.
-  if (at && context.sites.at(*at).verdict() != edit::Refusal::None &&
+  if (at && unit.sites.at(*at).verdict() != edit::Refusal::None &&
       !cast<Expr>(event.syntax)->getType()->isBuiltinType())
     return false;
   if (const DeclRefExpr *word = edit::findScope(event.syntax))
-    at = context.locator.position(word->getLocation());
+    at = unit.locator.position(word->getLocation());
   if (!at)
     return false;
   repair.calls.push_back({.at = *at, .scope = std::max(scope, ThreadScope::Block)});

@@ -1,9 +1,119 @@
-// Finds compare-and-swap loops that are retried on the wrong test.
+// fencelint-cas-loop: a compare-and-swap loop that is retried on the wrong test.
 
-#include "checks/rules/ordering/Searches.h"
+#include "checks/rules/ordering/Repairs.h"
 
-namespace fencelint::ordering {
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace fencelint::ordering::casLoop {
 namespace {
+
+using namespace clang;
+
+Wording wordFloatTest(const Fault &, const Event &) {
+  return {"this compare-and-swap is retried by comparing floats, so it never ends on NaN and can "
+          "lose an update on a signed zero",
+          "compare bits, or go by the flag that compare_exchange_strong returns"};
+}
+
+Wording wordWrongTest(const Fault &, const Event &) {
+  return {"the result of this compare-and-swap is not compared with the value it expected, so "
+          "an update can be repeated or lost",
+          "compare with the expected value, or go by the flag that compare_exchange_strong "
+          "returns"};
+}
+
+/// Walks to `target`, other than through a lambda, and keeps `meaning` at the variable that its
+/// name stands for on the way. False if `target` is not there.
+bool lookUp(const Stmt *syntax, const Stmt *target, StringRef name, const NamedDecl *&meaning) {
+  if (!syntax || isa<LambdaExpr>(syntax))
+    return false;
+  if (syntax == target)
+    return true;
+  const NamedDecl *outside = meaning;
+  if (const auto *declarations = dyn_cast<DeclStmt>(syntax))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *named = dyn_cast<NamedDecl>(declaration);
+          named && named->getIdentifier() && named->getName() == name)
+        meaning = named;
+  if (llvm::any_of(syntax->children(),
+                   [&](const Stmt *child) { return lookUp(child, target, name, meaning); }))
+    return true;
+  if (!isa<DeclStmt>(syntax))
+    meaning = outside;
+  return false;
+}
+
+bool isVisibleAt(const ValueDecl &variable, const Stmt &place, const FunctionDecl &function) {
+  const NamedDecl *meaning =
+      llvm::is_contained(function.parameters(), &variable) ? &variable : nullptr;
+  return lookUp(function.getBody(), &place, variable.getName(), meaning) && meaning == &variable;
+}
+
+/// The function that holds a fault's loop, if its test is written there too. A comparison in a
+/// helper has other uses.
+const FunctionDecl *ownerOfTest(Repairs &repairs, const Fault &fault) {
+  int loop = repairs.graph.loops[fault.comparison->loop].statement;
+  if (!isa<BinaryOperator>(fault.comparison->syntax) || loop < 0)
+    return nullptr;
+  const FunctionDecl &function =
+      repairs.functionOf(repairs.graph.statements[loop].call, fault.event);
+  const NamedDecl *unused = nullptr;
+  return lookUp(function.getBody(), fault.comparison->syntax, "", unused) ? &function : nullptr;
+}
+
+bool compareBits(Repairs &repairs, const Fault &fault) {
+  const FunctionDecl *function = ownerOfTest(repairs, fault);
+  if (!function || Repairs::runsOnHost(*function))
+    return false;
+  const Expr &left = *cast<BinaryOperator>(fault.comparison->syntax)->getLHS();
+  const Expr &right = *cast<BinaryOperator>(fault.comparison->syntax)->getRHS();
+  QualType type = left.getType();
+  std::optional<edit::TokenSpan> first = repairs.unit.locator.span(left);
+  std::optional<edit::TokenSpan> second = repairs.unit.locator.span(right);
+  // A template's other instantiations may compare something else.
+  if (!first || !second || repairs.syntaxIndex.hasDependentType(left) ||
+      repairs.syntaxIndex.hasDependentType(right) ||
+      !(type->isFloat32Type() || type->isDoubleType()))
+    return false;
+  for (const edit::TokenSpan &side : {*first, *second}) {
+    repairs.insertText(*side.text, side.begin(),
+                       type->isDoubleType() ? "__double_as_longlong(" : "__float_as_uint(");
+    repairs.insertText(*side.text, side.end(), ")");
+  }
+  return true;
+}
+
+bool compareWithExpected(Repairs &repairs, const Fault &fault) {
+  const FunctionDecl *function = ownerOfTest(repairs, fault);
+  if (!function)
+    return false;
+  const Comparison &comparison = *fault.comparison;
+  const auto &test = cast<BinaryOperator>(*comparison.syntax);
+  auto isResult = [&](TermId side) {
+    return accessOf(repairs.graph, repairs.graph.terms.unconverted(side)) ==
+           &repairs.graph.events[fault.event];
+  };
+  // A test at the top of a loop also decides whether to start, which the new one might not.
+  const ValueDecl *expected = comparison.expectedVariable;
+  if (!expected || isResult(comparison.left) == isResult(comparison.right))
+    return false;
+  const Expr &wrong = isResult(comparison.left) ? *test.getRHS() : *test.getLHS();
+  QualType type = expected->getType().getNonReferenceType();
+  std::optional<edit::TokenSpan> span = repairs.unit.locator.span(wrong);
+  if (!span || !wrong.getType()->isIntegerType() || !type->isIntegerType() ||
+      wrong.HasSideEffects(repairs.unit.ast, /*IncludePossibleEffects=*/false) ||
+      repairs.unit.ast.getIntWidth(type) !=
+          repairs.unit.ast.getIntWidth(wrong.IgnoreImpCasts()->getType()) ||
+      !isVisibleAt(*expected, test, *function))
+    return false;
+  repairs.repair.edits.push_back(span->replacedBy(expected->getName().str()));
+  return true;
+}
+
+constexpr FaultKind floatTest{casLoopCheck, FaultKind::Proof::None, wordFloatTest, compareBits};
+constexpr FaultKind wrongTest{casLoopCheck, FaultKind::Proof::None, wordWrongTest,
+                              compareWithExpected};
 
 /// The comparisons by which a loop decides to stop.
 std::set<TermId> exitTests(analysis::AnalysisContext &context, const Loop &loop) {
@@ -24,7 +134,8 @@ std::set<TermId> exitTests(analysis::AnalysisContext &context, const Loop &loop)
     tests.insert(test);
     // A flag carries the outcome of a comparison to the loop's head.
     if (term.op == Op::Not || term.op == Op::And || term.op == Op::Or || term.op == Op::LoopValue ||
-        term.op == Op::Select || (term.op == Op::Equal && terms.constantOf(term.b) == 0))
+        term.op == Op::Select || term.op == Op::Extend || term.op == Op::Truncate ||
+        (term.op == Op::Equal && terms.constantOf(term.b) == 0))
       llvm::append_values(work, term.a, term.b, term.c);
   }
   return tests;
@@ -35,51 +146,65 @@ std::set<TermId> exitTests(analysis::AnalysisContext &context, const Loop &loop)
 bool testsThroughFunction(const Terms &terms, TermId test, TermId value) {
   return terms[test].op == Op::Equal &&
          llvm::any_of(std::array{terms[test].a, terms[test].b}, [&](TermId side) {
-           return terms[side].op == Op::Other && terms[side].a == value;
+           Term call = terms[terms.unconverted(side)];
+           return call.op == Op::Other && terms.unconverted(call.a) == value;
          });
+}
+
+/// What a comparison holds the result of a swap against; 0 if it is not about that result.
+TermId otherSideOf(const Comparison &comparison, TermId result, const Terms &terms) {
+  std::array sides{terms.unconverted(comparison.left), terms.unconverted(comparison.right)};
+  // A test before the swap sees what the last iteration left.
+  if (!llvm::is_contained(sides, result))
+    for (TermId &side : sides)
+      side = terms[side].op == Op::LoopValue ? terms.unconverted(terms[side].b) : side;
+  return llvm::is_contained(sides, result) ? sides[sides[0] == result ? 1 : 0] : 0;
 }
 
 } // namespace
 
-void Search::checkRetry(EventId swap) {
-  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(swap);
-  const Event &event = context[swap];
-  if (loops.empty() || context.values.variesIn(event.address, loops.front()) ||
-      context.graph.terms.constantOf(event.expected))
-    return;
+void examine(Search &search, EventId access) {
+  analysis::AnalysisContext &context = search.context;
+  const Event &swap = context[access];
   Terms &terms = context.graph.terms;
+  if (swap.rmw != RmwKind::CompareAndSwap || terms.constantOf(swap.expected))
+    return;
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(access);
+  if (loops.empty() || variesIn(context.graph, swap.address, loops.front()))
+    return;
   const Loop &loop = context.graph.loops[loops.front()];
   std::set<TermId> tests = exitTests(context, loop);
-  TermId result = terms.make(Op::Read, swap);
+  TermId result = terms.make(Op::Read, access);
+  TermId expected = terms.unconverted(swap.expected);
   // Bits are compared, by the user or within a compare-exchange.
-  if (tests.contains(terms.apply(Op::Equal, result, event.expected)))
+  if (llvm::any_of(tests, [&](TermId test) {
+        return terms[test].op == Op::Equal &&
+               std::minmax({terms.unconverted(terms[test].a), terms.unconverted(terms[test].b)}) ==
+                   std::minmax({result, expected});
+      }))
     return;
 
-  std::optional<Fault> fault;
+  const FaultKind *kind = nullptr;
+  const Comparison *culprit = nullptr;
   for (const Comparison &comparison : context.graph.comparisons) {
-    if (!tests.contains(comparison.atom) ||
-        !loop.events.contains(context.graph.loops[comparison.loop].events.first))
+    if (!loop.events.contains(context.graph.loops[comparison.loop].events.first) ||
+        !tests.contains(comparison.atom))
       continue;
-    // A test before the swap sees what the last iteration left.
-    bool isAhead = comparison.left != result && comparison.right != result;
-    auto latest = [&](TermId operand) {
-      return isAhead && terms[operand].op == Op::LoopValue ? terms[operand].b : operand;
-    };
-    if (latest(comparison.left) != result && latest(comparison.right) != result)
+    TermId other = otherSideOf(comparison, result, terms);
+    if (!other)
       continue;
-    TermId other = latest(latest(comparison.left) == result ? comparison.right : comparison.left);
-    bool floats = terms[comparison.atom].op == Op::FloatEqual;
     // `old == old` is the usual guard against NaN.
-    if (floats ? other == result : other == event.expected)
+    if (other == (terms[comparison.atom].op == Op::FloatEqual ? result : expected))
       return;
-    if (other == event.expected)
-      fault = {.kind = Fault::Kind::FloatRetry, .event = swap, .comparison = &comparison};
-    else if (!fault && signals.isUpdate(swap) && !terms.constantOf(other))
-      fault = {.kind = Fault::Kind::WrongRetry, .event = swap, .comparison = &comparison};
+    if (other == expected ||
+        (!kind && search.signals.isUpdate(access) && !terms.constantOf(other))) {
+      kind = other == expected ? &floatTest : &wrongTest;
+      culprit = &comparison;
+    }
   }
-  if (fault &&
+  if (kind &&
       llvm::none_of(tests, [&](TermId test) { return testsThroughFunction(terms, test, result); }))
-    faults.push_back(*fault);
+    search.report(*kind, Fault{.event = access, .comparison = culprit});
 }
 
-} // namespace fencelint::ordering
+} // namespace fencelint::ordering::casLoop

@@ -7,14 +7,14 @@
 namespace fencelint::ordering {
 namespace {
 
-using Kind = Fault::Kind;
+using Proof = FaultKind::Proof;
 using Harm = Scenario::Harm;
 
 handoff::Side opposite(handoff::Side side) {
   return side == handoff::Side::Release ? handoff::Side::Acquire : handoff::Side::Release;
 }
 
-handoff::ThreadSlice &strandOn(handoff::HandOffSlice &slice, handoff::Side side) {
+handoff::ThreadSlice &sideOn(handoff::HandOffSlice &slice, handoff::Side side) {
   return side == handoff::Side::Release ? slice.writer : slice.reader;
 }
 
@@ -38,7 +38,7 @@ void makeAtomic(Event &access, ThreadScope scope) {
 /// Makes a side faultless: one thread, and a fence of system scope between its ends.
 handoff::HandOffSlice withIdeal(handoff::HandOffSlice slice, handoff::Side side,
                                 bool isSequential) {
-  handoff::ThreadSlice &threadSlice = strandOn(slice, side);
+  handoff::ThreadSlice &threadSlice = sideOn(slice, side);
   Event fence{
       .kind = Event::Kind::Fence, .acquires = true, .releases = true, .isSequential = isSequential};
   threadSlice = {{threadSlice.actions.front(), {fence}, threadSlice.actions.back()}};
@@ -62,8 +62,8 @@ std::optional<ThreadScope> distanceOf(analysis::AnalysisContext &context,
                                       const handoff::ThreadSlice &threadSlice, EventId payload,
                                       EventId signal, bool lacksBarrier) {
   std::optional<ThreadScope> needed =
-      context.conditions.barrierBetween(context[payload], context[signal]);
-  if (needed && context.sharing.mayBeOneWarp(context[payload].entry))
+      context.threads.barrierBetween(context[payload], context[signal]);
+  if (needed && context.shapes.mayBeOneWarp(context[payload].entry))
     needed = ThreadScope::Warp;
   auto joins = [&](const handoff::Action &action) {
     return action.event.kind == Event::Kind::Barrier && action.event.scope >= needed;
@@ -94,22 +94,7 @@ void trustClusters(handoff::ThreadSlice &threadSlice) {
       action.event.scope = ThreadScope::Device;
 }
 
-bool isOfOrder(const Fault &fault) {
-  return llvm::is_contained(
-      {Kind::MissingRelease, Kind::MissingAcquire, Kind::NarrowFence, Kind::ReadOnlyPayload},
-      fault.kind);
-}
-
 } // namespace
-
-handoff::Side sideOf(const Fault &fault, const EventGraph &graph) {
-  if (fault.kind != Kind::NarrowFence)
-    return fault.kind == Kind::MissingRelease ? handoff::Side::Release : handoff::Side::Acquire;
-  const Event &signal = graph.events[fault.event];
-  return signal.writes && (!signal.reads || fault.narrowFences.front() < fault.event)
-             ? handoff::Side::Release
-             : handoff::Side::Acquire;
-}
 
 ThreadScope FaultProofs::spanOf(const Fault &fault, handoff::Side side) {
   EventId partner = fault.partner.value_or(fault.event);
@@ -119,7 +104,7 @@ ThreadScope FaultProofs::spanOf(const Fault &fault, handoff::Side side) {
 
 std::optional<Scenario> FaultProofs::handOff(const Fault &fault, EventId payload,
                                              const handoff::GraphEdit &graphEdit) {
-  handoff::Side side = sideOf(fault, context.graph);
+  handoff::Side side = fault.side;
   std::optional<EventId> farPayload = side == handoff::Side::Release ? fault.after : fault.before;
   std::optional<handoff::Versions> own =
       unfoldSide(context, side, payload, fault.event, graphEdit, payload == fault.unjoined);
@@ -132,15 +117,15 @@ std::optional<Scenario> FaultProofs::handOff(const Fault &fault, EventId payload
     return std::nullopt;
 
   Scenario scenario{Harm::StalePayload};
-  strandOn(scenario.original, side) = own->original;
-  strandOn(scenario.amended, side) = own->amended;
+  sideOn(scenario.original, side) = own->original;
+  sideOn(scenario.amended, side) = own->amended;
   for (handoff::HandOffSlice *slice : {&scenario.original, &scenario.amended}) {
-    strandOn(*slice, opposite(side)) = far->original;
+    sideOn(*slice, opposite(side)) = far->original;
     slice->span = spanOf(fault, side);
     trustClusters(slice->writer);
     trustClusters(slice->reader);
     // PTX has a fence in a seq_cst access, but C++ promises none for other words.
-    for (handoff::Action &action : strandOn(*slice, side).actions)
+    for (handoff::Action &action : sideOn(*slice, side).actions)
       action.event.isSequential &= action.event.kind == Event::Kind::Fence;
     // The fault names the far end of only one of its payloads.
     if (Event &farEnd = payloadOn(*slice, opposite(side));
@@ -148,7 +133,7 @@ std::optional<Scenario> FaultProofs::handOff(const Fault &fault, EventId payload
       farEnd = {.kind = Event::Kind::Access, .writes = true, .guard = farEnd.guard};
   }
   // The compiler may have chosen the cache by itself.
-  if (fault.kind == Kind::ReadOnlyPayload) {
+  if (fault.kind->proof == Proof::CachedLoad) {
     payloadOn(scenario.original, side).mode = AccessMode::ReadOnlyCache;
     if (!graphEdit.replaced.contains(payload))
       payloadOn(scenario.amended, side).mode = AccessMode::ReadOnlyCache;
@@ -160,7 +145,7 @@ std::optional<Scenario> FaultProofs::handOff(const Fault &fault, EventId payload
 Scenario FaultProofs::race(const Fault &fault, const handoff::GraphEdit &graphEdit) {
   const Event &access = context[fault.event];
   handoff::Versions own = unfold(context, {fault.event}, fault.event, graphEdit);
-  if (fault.kind == Kind::NarrowAtomic && access.reads && access.writes)
+  if (access.isStrong() && access.reads && access.writes)
     return {Harm::LostUpdate,
             {own.original, own.original, fault.scope},
             {own.amended, own.amended, fault.scope}};
@@ -170,27 +155,27 @@ Scenario FaultProofs::race(const Fault &fault, const handoff::GraphEdit &graphEd
                          .writes = !access.writes,
                          .mode = AccessMode::Atomic},
                         fault.partner};
-  auto sketchOf = [&](handoff::Action action) {
+  auto sliceOf = [&](handoff::Action action) {
     // An add of zero stands for a load here, whose write would blur what the next one sees.
     action.event.isIdleUpdate = false;
     const handoff::Action &write = access.writes ? action : other;
     const handoff::Action &read = access.writes ? other : action;
     return handoff::HandOffSlice{{{write}}, {{read, read}}, fault.scope};
   };
-  return {Harm::StaleWord, sketchOf(own.original.actions.front()),
-          sketchOf(own.amended.actions.front())};
+  return {Harm::StaleWord, sliceOf(own.original.actions.front()),
+          sliceOf(own.amended.actions.front())};
 }
 
 std::vector<Scenario> FaultProofs::scenariosOf(const Fault &fault,
                                                const handoff::GraphEdit &graphEdit) {
-  if (fault.kind == Kind::FloatRetry || fault.kind == Kind::WrongRetry)
+  if (fault.kind->proof == Proof::None)
     return {};
-  if (!isOfOrder(fault))
+  if (!fault.isOfHandOff())
     return {race(fault, graphEdit)};
   llvm::SmallSetVector<EventId, 4> payloads;
   for (std::optional<EventId> payload :
-       {sideOf(fault, context.graph) == handoff::Side::Release ? fault.before : fault.after,
-        fault.unfenced, fault.unjoined})
+       {fault.side == handoff::Side::Release ? fault.before : fault.after, fault.unfenced,
+        fault.unjoined})
     if (payload)
       payloads.insert(*payload);
   std::vector<Scenario> scenarios;
@@ -205,19 +190,18 @@ std::vector<Scenario> FaultProofs::scenariosOf(const Fault &fault,
 
 /// What else is wrong on the fault's own side has a warning and a repair of its own.
 void FaultProofs::excuseOtherFaults(const Fault &fault, Scenario &scenario) {
-  handoff::Side side = sideOf(fault, context.graph);
+  handoff::Side side = fault.side;
   auto mend = [&](handoff::Action &action, const Fault &other) {
-    bool isWeakAccess = !isOfOrder(other) && !other.comparison && action.origin == other.event;
+    bool isWeakAccess = other.kind->proof == Proof::Race && action.origin == other.event;
     if (isWeakAccess && &action.event != &payloadOn(scenario.original, side) &&
         &action.event != &payloadOn(scenario.amended, side))
       makeAtomic(action.event, other.scope);
-    if (fault.kind != Kind::NarrowFence && !fault.unfenced &&
-        llvm::is_contained(other.narrowFences, action.origin))
+    if (!fault.unfenced && llvm::is_contained(other.narrowFences, action.origin))
       action.event.scope = std::max(action.event.scope, other.scope);
   };
   for (handoff::HandOffSlice *slice : {&scenario.original, &scenario.amended}) {
     for (const Fault &other : diagnosis.faults)
-      for (handoff::Action &action : strandOn(*slice, side).actions)
+      for (handoff::Action &action : sideOn(*slice, side).actions)
         mend(action, other);
     if (Event &load = payloadOn(*slice, handoff::Side::Acquire);
         load.mode == AccessMode::ReadOnlyCache)
@@ -226,13 +210,13 @@ void FaultProofs::excuseOtherFaults(const Fault &fault, Scenario &scenario) {
 }
 
 RepairVerdict FaultProofs::judgeHandOff(const Fault &fault, Scenario scenario) {
-  handoff::Side side = sideOf(fault, context.graph);
+  handoff::Side side = fault.side;
   auto idealise = [&](handoff::Side which) {
     scenario.original = withIdeal(scenario.original, which, /*isSequential=*/false);
     scenario.amended = withIdeal(scenario.amended, which, /*isSequential=*/false);
   };
   // No order helps such a load, and any that is missing is another fault.
-  if (fault.kind == Kind::ReadOnlyPayload) {
+  if (fault.kind->proof == Proof::CachedLoad) {
     idealise(side);
     idealise(opposite(side));
     return compare(context, scenario);
@@ -250,7 +234,7 @@ RepairVerdict FaultProofs::judge(const Fault &fault, const handoff::GraphEdit &g
   RepairVerdict overall = RepairVerdict::NeverBad;
   for (const Scenario &scenario : scenariosOf(fault, graphEdit)) {
     RepairVerdict verdict =
-        isOfOrder(fault) ? judgeHandOff(fault, scenario) : compare(context, scenario);
+        fault.isOfHandOff() ? judgeHandOff(fault, scenario) : compare(context, scenario);
     if (verdict == RepairVerdict::StillBad || verdict == RepairVerdict::TooLarge)
       return verdict;
     if (verdict == RepairVerdict::Proven)

@@ -5,7 +5,7 @@
 #include "checks/handoff/Paths.h"
 #include "checks/handoff/Reduction.h"
 #include "checks/rules/ordering/RepairVerdict.h"
-#include "checks/rules/ordering/Searches.h"
+#include "checks/rules/ordering/Search.h"
 
 namespace fencelint::ordering {
 
@@ -21,10 +21,10 @@ struct Scenario;
 /// Puts a diagnosis's faults before the PTX model.
 class FaultProofs {
 public:
-  FaultProofs(analysis::AnalysisContext &context, const Diagnosis &diagnosis)
-      : search(context), context(context), diagnosis(diagnosis) {}
+  FaultProofs(Search &search, const Diagnosis &diagnosis)
+      : search(search), context(search.context), diagnosis(diagnosis) {}
 
-  /// Whether an amendment makes the fault's bad outcome unreachable. Not for a wrong retry.
+  /// Whether an edit makes the fault's bad outcome unreachable.
   RepairVerdict judge(const Fault &fault, const handoff::GraphEdit &graphEdit);
 
   /// Empty if the model finds none.
@@ -40,12 +40,9 @@ private:
   void excuseOtherFaults(const Fault &fault, Scenario &scenario);
   RepairVerdict judgeHandOff(const Fault &fault, Scenario scenario);
 
-  Search search;
+  Search &search;
   analysis::AnalysisContext &context;
   const Diagnosis &diagnosis;
 };
-
-/// The side of its hand-off on which a fault of order lies.
-handoff::Side sideOf(const Fault &fault, const EventGraph &graph);
 
 } // namespace fencelint::ordering

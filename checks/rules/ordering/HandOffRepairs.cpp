@@ -118,7 +118,7 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
                        EventRange between) {
   // Across a barrier the fence is another thread's, and forms no pattern with the signal.
   if (llvm::any_of(eventsIn(graph, between),
-                   [](const Event &event) { return event.kind == Event::Kind::Barrier; }))
+                   [](const Event &event) { return event.arrives() || event.waits(); }))
     return false;
   bool releases = between.last == fault.event;
   StringRef order = needsSeqCst ? "seq_cst" : releases ? "release" : "acquire";
@@ -142,7 +142,7 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 
 /// Whether all threads of a block reach a statement together, wherever its function is called.
 bool Repairs::isConvergent(const Statement &statement) const {
-  auto isUniform = [&](TermId guard) { return context.diagnosis.uniformGuards.contains(guard); };
+  auto isUniform = [&](TermId guard) { return !values.has(guard, analysis::Divergent); };
   for (const Statement &copy : graph.statements) {
     if (copy.syntax->getBeginLoc() != statement.syntax->getBeginLoc())
       continue;
@@ -158,8 +158,7 @@ bool Repairs::isConvergent(const Statement &statement) const {
     return true;
   EventRange body = statement.call < 0 ? entry.events : graph.calls[statement.call].events;
   return llvm::any_of(eventsIn(graph, body), [&](const Event &event) {
-    return event.kind == Event::Kind::Barrier && event.scope == ThreadScope::Block &&
-           event.guard == statement.guard;
+    return event.isBlockBarrier() && event.guard == statement.guard;
   });
 }
 
@@ -180,16 +179,6 @@ bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
     return true;
   }
   return false;
-}
-
-bool Repairs::widenFences(const Fault &fault) {
-  if (llvm::all_of(fault.narrowFences, [&](EventId fence) {
-        return context.locator.levelOf(fence, narrowFences) == 0 && widen(fence, fault.scope);
-      }))
-    return true;
-  repair = {};
-  graphEdit = {};
-  return sideOf(fault, graph) == handoff::Side::Release ? mendRelease(fault) : mendAcquire(fault);
 }
 
 } // namespace fencelint::ordering

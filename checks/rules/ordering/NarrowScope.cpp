@@ -1,55 +1,107 @@
-// Finds atomics whose scope leaves out threads that use their word.
+// fencelint-narrow-scope: an atomic or a fence whose scope leaves out threads that rely on it.
 
-#include "checks/rules/ordering/Searches.h"
+#include "checks/rules/ordering/Repairs.h"
 
-namespace fencelint::ordering {
+#include "llvm/Support/FormatVariadic.h"
+
+namespace fencelint::ordering::narrowScope {
 namespace {
 
-/// Whether only one block gets to an access: a numbered one, or the one that drew a ticket.
-bool isByOneBlock(analysis::AnalysisContext &context, const Event &access) {
+llvm::StringRef sharers(ThreadScope scope) {
+  return scope == ThreadScope::System ? "the host or another GPU" : "other blocks";
+}
+
+std::string advice(const Fault &fault) {
+  return llvm::formatv("use {0} scope", scopeName(fault.scope));
+}
+
+Wording wordFence(const Fault &fault, const Event &) {
+  return {llvm::formatv("this signal is shared with {0}, which its fence does not span, so they "
+                        "can see stale data",
+                        sharers(fault.scope)),
+          advice(fault)};
+}
+
+Wording wordAtomic(const Fault &fault, const Event &atomic) {
+  return {llvm::formatv("this atomic has {0} scope, but its word is shared with {1}, so updates "
+                        "can be lost or go unseen",
+                        scopeName(atomic.scope), sharers(fault.scope)),
+          advice(fault)};
+}
+
+bool widenFences(Repairs &repairs, const Fault &fault) {
+  if (llvm::all_of(fault.narrowFences, [&](EventId fence) {
+        return repairs.unit.locator.levelOf(fence, repairs.narrowFences) == 0 &&
+               repairs.widen(fence, fault.scope);
+      }))
+    return true;
+  repairs.discard();
+  return addOrdering(repairs, fault);
+}
+
+bool widenAtomic(Repairs &repairs, const Fault &fault) {
+  return repairs.level == 0 && repairs.widen(fault.event, fault.scope);
+}
+
+constexpr FaultKind narrowFence{narrowScopeCheck, FaultKind::Proof::HandOff, wordFence,
+                                widenFences};
+constexpr FaultKind narrowAtomic{narrowScopeCheck, FaultKind::Proof::Race, wordAtomic, widenAtomic};
+
+/// Whether only the block that drew a certain ticket gets to an access. The conflict query does not
+/// know that no two threads draw the same.
+bool isBehindTicket(analysis::AnalysisContext &context, const Event &access) {
   return llvm::any_of(context.conditions.facts(access.guard), [&](auto fact) {
-    if (!fact.second || context.graph.terms[fact.first].op != Op::Equal)
-      return false;
-    if (context.values.has(fact.first, analysis::ByMemory))
-      return llvm::any_of(context.values.sources(fact.first), [&](EventId read) {
-        return context[read].writes && context[read].scope > ThreadScope::Block &&
-               context.locations.of(context[read]).hasConstantIndex();
-      });
-    Term test = context.graph.terms[fact.first];
-    return (context.locations.owners(context.locations.indexOf(test.a)) & analysis::ByBlock) != 0 ||
-           (context.locations.owners(context.locations.indexOf(test.b)) & analysis::ByBlock) != 0;
+    return fact.second && context.graph.terms[fact.first].op == Op::Equal &&
+           llvm::any_of(context.values.sources(fact.first), [&](EventId read) {
+             return context[read].writes && context[read].scope > ThreadScope::Block &&
+                    context.locations.of(context[read]).isFixed();
+           });
   });
+}
+
+/// The scope that holds the other side of each wait that an atomic takes part in.
+ThreadScope spanOfWaits(Search &search, EventId atomic) {
+  ThreadScope needed = ThreadScope::Block;
+  if (const handoff::Signal *signal = search.signals.find(atomic); signal && signal->waits())
+    for (EventId write : search.handOffs.writersOf(*signal))
+      needed = std::max(needed, search.handOffs.spanOf(write, atomic).demanded);
+  for (const handoff::Signal *reader : search.handOffs.readersOf(atomic))
+    if (reader->waits())
+      needed = std::max(needed, search.handOffs.spanOf(atomic, reader->read).demanded);
+  return needed;
+}
+
+std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
+  analysis::AnalysisContext &context = search.context;
+  const Event &event = context[atomic];
+  if (event.mode != AccessMode::Atomic || event.scope == ThreadScope::System ||
+      context.locations.of(event).space != AddressSpace::Global)
+    return std::nullopt;
+  Fault fault{.event = atomic, .scope = ThreadScope::System};
+  if (context.sharing.isSharedWithHost(atomic) ||
+      context.sharing.isSharedAcrossDevices(atomic, atomic))
+    return fault;
+
+  bool isOfBlock = event.scope == ThreadScope::Block;
+  if (isOfBlock || context.sharing.mayBeAcrossDevices(atomic)) {
+    fault.scope = spanOfWaits(search, atomic);
+    if (fault.scope > event.scope && (isOfBlock || fault.scope == ThreadScope::System))
+      return fault;
+  }
+  if (!isOfBlock || context.shapes.hasManyBlocks(event.entry) != true ||
+      isBehindTicket(context, event))
+    return std::nullopt;
+  fault.scope = ThreadScope::Device;
+  fault.conflict = context.conflicts.between(atomic, atomic, analysis::Relation::OtherBlock);
+  return fault.conflict->isPossible() ? std::optional(fault) : std::nullopt;
 }
 
 } // namespace
 
-void Search::checkScope(EventId atomic) {
-  const Event &event = context[atomic];
-  const analysis::Location &location = context.locations.of(event);
-  if (event.scope == ThreadScope::System || location.space != analysis::Location::Space::Global)
-    return;
-  if (context.sharing.isSharedWithHost(atomic) ||
-      context.sharing.isSharedAcrossDevices(atomic, atomic)) {
-    faults.push_back({Fault::Kind::NarrowAtomic, atomic, ThreadScope::System});
-    return;
-  }
-
-  // A word that looks like one block's own may still be a signal to its neighbour.
-  ThreadScope needed = ThreadScope::Block;
-  if (event.scope == ThreadScope::Block && context.sharing.hasManyBlocks(event.entry) == true &&
-      !context.sharing.isPrivateToBlock(event) && !isByOneBlock(context, event))
-    needed = ThreadScope::Device;
-  if (event.scope == ThreadScope::Block || context.sharing.mayBeAcrossDevices(atomic)) {
-    if (const handoff::Signal *signal = signals.find(atomic); signal && signal->waits())
-      for (EventId write : handOffs.writersOf(*signal))
-        needed = std::max(needed, handOffs.spanOf(write, atomic).demanded);
-    for (const handoff::Signal *reader : handOffs.readersOf(atomic))
-      if (reader->waits())
-        needed = std::max(needed, handOffs.spanOf(atomic, reader->read).demanded);
-  }
-  if (needed > event.scope &&
-      (event.scope != ThreadScope::Cluster || needed == ThreadScope::System))
-    faults.push_back({Fault::Kind::NarrowAtomic, atomic, needed});
+void examine(Search &search, EventId access) {
+  search.report(narrowAtomic, findNarrowAtomic(search, access));
+  for (handoff::Side side : {handoff::Side::Release, handoff::Side::Acquire})
+    search.report(narrowFence, search.judge(access, side).narrow);
 }
 
-} // namespace fencelint::ordering
+} // namespace fencelint::ordering::narrowScope

@@ -1,6 +1,6 @@
 #include "checks/rules/ordering/OrderingFindings.h"
 
-#include "checks/core/CheckNames.h"
+#include "checks/rules/ordering/NotAnalysed.h"
 #include "checks/rules/ordering/Repairs.h"
 #include "checks/rules/ordering/TraceTable.h"
 #include "checks/rules/ordering/Wording.h"
@@ -14,12 +14,12 @@ namespace {
 
 Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
                 edit::EventLocator &locator) {
-  Wording wording = word(fault, graph);
-  Finding finding{.check = wording.check.str(),
+  Wording wording = fault.kind->word(fault, graph.events[fault.event]);
+  Finding finding{.check = fault.kind->check.str(),
                   .at = at,
                   .message = wording.message,
                   .formalOnly = fault.formalOnly};
-  for (const auto &[event, message] : wording.evidence)
+  for (const auto &[event, message] : evidenceFor(fault, graph))
     if (std::optional<Position> place = locator.position(event))
       finding.notes.push_back({*place, message});
   if (fault.comparison)
@@ -39,14 +39,11 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
 }
 
 std::set<unsigned> faultyEntries(const Diagnosis &diagnosis, const EventGraph &graph) {
-  std::set<unsigned> entries;
-  for (const Fault &fault : diagnosis.faults)
+  std::set<unsigned> entries(diagnosis.abandoned.begin(), diagnosis.abandoned.end());
+  for (const Fault &fault : llvm::concat<const Fault>(diagnosis.faults, diagnosis.doubts))
     for (std::optional<EventId> event : {std::optional(fault.event), fault.partner})
       if (event)
         entries.insert(graph.events[*event].entry);
-  for (auto [index, entry] : llvm::enumerate(graph.entries))
-    if (llvm::is_contained(diagnosis.abandoned, entry.function))
-      entries.insert(index);
   return entries;
 }
 
@@ -56,18 +53,18 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
                                     const edit::UnitSyntax &unit) {
   const EventGraph &graph = context.graph;
   edit::EventLocator &locator = unit.locator;
-  Diagnosis diagnosis = diagnose(context);
-  context.flow.renewBudget();
-  std::optional<FaultProofs> proofs;
+  Search search(context);
+  Diagnosis diagnosis = search.diagnose();
+  FaultProofs proofs(search, diagnosis);
   std::optional<Repairs> repairs;
   if (!diagnosis.faults.empty())
-    repairs.emplace(Repairs::Context{unit, graph, diagnosis, proofs.emplace(context, diagnosis)});
+    repairs.emplace(unit, context, diagnosis, proofs);
 
-  std::map<Fault::Kind, std::set<EventId>> guilty;
+  std::map<const FaultKind *, std::set<EventId>> guilty;
   for (const Fault &fault : diagnosis.faults)
     guilty[fault.kind].insert(fault.event);
 
-  std::vector<Finding> findings;
+  std::vector<Finding> findings = findNotAnalysed(diagnosis, graph, locator);
   for (const Fault &fault : diagnosis.faults) {
     // A wrong retry test is wrong for every caller.
     unsigned level = fault.comparison ? 0 : locator.levelOf(fault.event, guilty[fault.kind]);
@@ -75,23 +72,18 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
     if (!at || !locator.isUsers(fault.event))
       continue;
     Finding &finding = findings.emplace_back(present(fault, *at, graph, locator));
+    context.budget.workOn(graph.events[fault.event].entry);
     auto [repair, verdict] = repairs->mend(fault, level);
     // Every repair is written with the library, which needs C++11.
-    if (unit.ast.getLangOpts().CPlusPlus11)
+    if (unit.ast.getLangOpts().CPlusPlus11 && !context.budget.isSpent())
       finding.repair = std::move(repair);
     if (verdict)
       finding.notes.insert(finding.notes.end() - 1, {*at, whyWithheld(*verdict).str()});
-    finding.trace = tabulate(proofs->badExecution(fault), locator, unit.files);
+    finding.trace = tabulate(proofs.badExecution(fault), locator, unit.files);
+    if (fault.conflict)
+      finding.trace += explain(*fault.conflict);
   }
-  for (const clang::FunctionDecl *function : diagnosis.abandoned)
-    if (std::optional<Position> at = locator.position(function->getLocation()))
-      findings.push_back(
-          {.check = notAnalysedCheck.str(),
-           .at = *at,
-           .message = "the ordering in '" + function->getNameAsString() +
-                      "' was not analysed: with its calls inlined, it is too large or too deep",
-           .notes = {
-               {*at, "review it by hand, and mark it NOLINT(" + notAnalysedCheck.str() + ")"}}});
+  context.budget.workOnUnit();
   return {std::move(findings), faultyEntries(diagnosis, graph)};
 }
 

@@ -10,48 +10,47 @@ namespace fencelint::ordering {
 
 using namespace clang;
 
-Repairs::Repairs(const Context &context)
-    : context(context), graph(context.graph), syntaxIndex(context.ast, context.files) {
-  for (const Fault &fault : context.diagnosis.faults) {
+Repairs::Repairs(const edit::UnitSyntax &unit, analysis::AnalysisContext &context,
+                 const Diagnosis &diagnosis, FaultProofs &proofs)
+    : unit(unit), graph(context.graph), syntaxIndex(unit.ast, unit.files), values(context.values),
+      proofs(proofs) {
+  for (const Fault &fault : diagnosis.faults) {
     narrowFences.insert(fault.narrowFences.begin(), fault.narrowFences.end());
-    if (fault.kind == Fault::Kind::ReadOnlyPayload && fault.after)
-      readOnlyLoads.insert(*fault.after);
+    if (fault.kind->proof == FaultKind::Proof::CachedLoad && fault.after)
+      cachedLoads.insert(*fault.after);
   }
 }
 
 Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
+  if (!fault.kind->mend)
+    return {};
   needsSeqCst = false;
-  Offer cheapest = attempt(fault, fault, faultLevel);
+  Offer cheapest = attempt(fault, fault, fault.kind->mend, faultLevel);
   if (cheapest.verdict != RepairVerdict::StillBad || !(fault.unfenced || fault.unjoined))
     return cheapest;
   // A fence with a barrier between it and its signal forms no pattern. It works only through the
   // order of seq_cst fences, so it needs another fence beside it, or such a one on the other side.
   Fault fenced = fault;
-  fenced.kind = sideOf(fault, graph) == handoff::Side::Release ? Fault::Kind::MissingRelease
-                                                               : Fault::Kind::MissingAcquire;
   fenced.unfenced = fault.unfenced ? fault.unfenced : fault.unjoined;
   for (bool sequential : {false, true}) {
     needsSeqCst = sequential;
-    if (Offer stronger = attempt(fault, fenced, faultLevel); stronger.repair)
+    if (Offer stronger = attempt(fault, fenced, addOrdering, faultLevel); stronger.repair)
       return stronger;
   }
   return cheapest;
 }
 
-Repairs::Offer Repairs::attempt(const Fault &fault, const Fault &plan, unsigned faultLevel) {
+Repairs::Offer Repairs::attempt(const Fault &fault, const Fault &plan,
+                                decltype(FaultKind::mend) mend, unsigned faultLevel) {
   // A helper takes the ordering after all if its caller cannot, unless it is relaxed on purpose.
-  bool lacksOrder =
-      plan.kind == Fault::Kind::MissingRelease || plan.kind == Fault::Kind::MissingAcquire;
-  unsigned deepest = !lacksOrder ? faultLevel : context.locator.isInGeneralWrapper(plan.event);
-  bool isRetry = plan.kind == Fault::Kind::FloatRetry || plan.kind == Fault::Kind::WrongRetry;
+  unsigned deepest = mend != addOrdering ? faultLevel : unit.locator.isInGeneralWrapper(plan.event);
   std::optional<RepairVerdict> verdict;
   for (level = faultLevel;; --level) {
-    repair = {};
-    graphEdit = {};
-    if (mendAtLevel(plan)) {
-      if (isRetry)
+    discard();
+    if (mend(*this, plan)) {
+      if (fault.kind->proof == FaultKind::Proof::None)
         return {repair};
-      verdict = context.proofs.judge(fault, graphEdit);
+      verdict = proofs.judge(fault, graphEdit);
       if (verdict == RepairVerdict::Proven)
         return {repair};
     }
@@ -70,27 +69,9 @@ void Repairs::amend(const Statement &statement, Where where, Event inserted) {
       .push_back({statement.events, std::move(inserted)});
 }
 
-bool Repairs::mendAtLevel(const Fault &fault) {
-  switch (fault.kind) {
-  case Fault::Kind::MissingRelease:
-    return mendRelease(fault);
-  case Fault::Kind::MissingAcquire:
-    return mendAcquire(fault);
-  case Fault::Kind::NarrowFence:
-    return widenFences(fault);
-  case Fault::Kind::NarrowAtomic:
-    return level == 0 && widen(fault.event, fault.scope);
-  case Fault::Kind::PlainPoll:
-  case Fault::Kind::PlainSignal:
-  case Fault::Kind::PlainRead:
-    return level == 0 && makeAtomic(fault);
-  case Fault::Kind::FloatRetry:
-  case Fault::Kind::WrongRetry:
-    return mendRetry(fault);
-  case Fault::Kind::ReadOnlyPayload:
-    return bypassReadOnlyCache(fault);
-  }
-  llvm_unreachable("unknown fault");
+void Repairs::discard() {
+  repair = {};
+  graphEdit = {};
 }
 
 /// The function of an inlined call, or with no call the entry point that holds `event`.
@@ -101,7 +82,7 @@ const FunctionDecl &Repairs::functionOf(int call, EventId event) const {
 }
 
 bool Repairs::isMacro(StringRef word, SourceLocation location) const {
-  return edit::isMacroAt(context.preprocessor, word, location);
+  return edit::isMacroAt(unit.preprocessor, word, location);
 }
 
 /// Such a function would not compile with a fence, a barrier or an intrinsic in it.
@@ -111,8 +92,8 @@ bool Repairs::runsOnHost(const FunctionDecl &function) {
 }
 
 FileID Repairs::includeHost(const Stmt &syntax) const {
-  const SourceManager &sources = context.ast.getSourceManager();
-  return context.facts.includeHost(sources.getFileID(sources.getFileLoc(syntax.getBeginLoc())));
+  const SourceManager &sources = unit.ast.getSourceManager();
+  return unit.facts.includeHost(sources.getFileID(sources.getFileLoc(syntax.getBeginLoc())));
 }
 
 std::optional<std::string> Repairs::libraryPrefix(const FunctionDecl &function, const Stmt &syntax,
@@ -120,14 +101,14 @@ std::optional<std::string> Repairs::libraryPrefix(const FunctionDecl &function, 
   auto isTaken = [&](StringRef word) { return isMacro(word, syntax.getBeginLoc()); };
   FileID host = includeHost(syntax);
   if (runsOnHost(function) || syntaxIndex.clashes().isTaken() || isTaken("scoped") ||
-      llvm::any_of(words, isTaken) || context.files.path(host).empty() ||
-      context.facts.fragmentIncluders().contains(host))
+      llvm::any_of(words, isTaken) || unit.files.path(host).empty() ||
+      unit.facts.fragmentIncluders().contains(host))
     return std::nullopt;
   return syntaxIndex.clashes().isHiddenIn(function) ? "::scoped::" : "scoped::";
 }
 
 void Repairs::includeLibraryFor(const Stmt &syntax) {
-  repair.needsInclude.push_back(context.files.path(includeHost(syntax)).str());
+  repair.needsInclude.push_back(unit.files.path(includeHost(syntax)).str());
 }
 
 } // namespace fencelint::ordering

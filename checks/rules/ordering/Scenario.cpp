@@ -7,7 +7,7 @@ namespace {
 
 using Harm = Scenario::Harm;
 
-/// A sketch as a program, with the numbers of the actions at its four ends.
+/// A slice as a program, with the numbers of the actions at its four ends.
 struct Trial {
   Trial(analysis::AnalysisContext &context, const handoff::HandOffSlice &slice, Harm harm)
       : slice(slice), harm(harm), reduced(reduce(context, slice)),

@@ -83,7 +83,7 @@ void Repairs::insertText(const source::SourceText &text, unsigned offset, const 
 bool Repairs::insert(const Statement &statement, Where where, const std::string &code) {
   using Slot = edit::SyntaxIndex::Slot;
   Slot slot = syntaxIndex.slotOf(*statement.syntax);
-  std::optional<edit::TokenSpan> span = context.locator.span(*statement.syntax);
+  std::optional<edit::TokenSpan> span = unit.locator.span(*statement.syntax);
   if (slot == Slot::Other || !span || !extendToEnd(*span, *statement.syntax))
     return false;
   const source::SourceText &text = *span->text;

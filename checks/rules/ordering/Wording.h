@@ -1,23 +1,21 @@
-// The messages and notes of the ordering checks.
+// The words that several ordering checks have in common.
 
 #pragma once
 
-#include "checks/rules/ordering/Faults.h"
+#include "checks/rules/ordering/Fault.h"
 #include "checks/rules/ordering/RepairVerdict.h"
-
-#include "llvm/ADT/StringRef.h"
 
 namespace fencelint::ordering {
 
-/// What a fault's warning says.
-struct Wording {
-  llvm::StringRef check;
-  std::string message;
-  std::vector<std::pair<EventId, std::string>> evidence;
-  std::string advice;
-};
+/// The notes that point at the other parts of a fault.
+std::vector<std::pair<EventId, std::string>> evidenceFor(const Fault &fault,
+                                                         const EventGraph &graph);
 
-Wording word(const Fault &fault, const EventGraph &graph);
+/// What to do about a missing release or acquire.
+std::string orderingAdvice(const Fault &fault);
+
+/// A line for `--explain`: why two accesses are taken to meet.
+std::string explain(const analysis::Conflict &conflict);
 
 /// The note on a repair that the model did not bear out.
 llvm::StringRef whyWithheld(RepairVerdict verdict);

@@ -40,7 +40,7 @@ bool TighteningAnalysis::isOnOneDevice(EventId access) {
 bool TighteningAnalysis::mayAnnounce(EventId tally) {
   const Event &event = context[tally];
   bool isBin = context.values.has(event.address, analysis::ByMemory) &&
-               !context.locations.of(event).hasConstantIndex();
+               !context.locations.of(event).isFixed();
   EventRange range = context.graph.entries[event.entry].events;
   return llvm::any_of(llvm::seq(range.first, range.last), [&](EventId id) {
     const Event &other = context[id];

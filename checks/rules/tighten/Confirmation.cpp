@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-#include <deque>
-
 namespace fencelint::tighten {
 namespace {
 
@@ -15,18 +13,17 @@ using Predicate = llvm::function_ref<bool(EventId)>;
 /// The path from an event to the nearest that is wanted, in program order. Empty if there is none.
 std::vector<EventId> pathToNearest(analysis::AnalysisContext &context, EventId start,
                                    analysis::Direction direction, Predicate isWanted) {
-  std::set<EventId> seen;
-  for (std::deque<EventId> work{start}; !work.empty(); work.pop_front()) {
-    for (EventId id : context.flow.next(work.front(), direction)) {
-      if (id != start && isWanted(id))
-        return direction == analysis::Direction::Forward
-                   ? handoff::shortestPath(context, start, id)
-                   : handoff::shortestPath(context, id, start);
-      if (seen.insert(id).second)
-        work.push_back(id);
-    }
-  }
-  return {};
+  std::optional<EventId> nearest;
+  context.flow.search({start}, direction, [&](const analysis::Step &step) {
+    if (!nearest && step.event != start && isWanted(step.event))
+      nearest = step.event;
+    return !nearest;
+  });
+  if (!nearest)
+    return {};
+  return direction == analysis::Direction::Forward
+             ? handoff::shortestPath(context, start, *nearest)
+             : handoff::shortestPath(context, *nearest, start);
 }
 
 std::vector<EventId> joined(std::vector<EventId> first, llvm::ArrayRef<EventId> second) {
@@ -85,7 +82,7 @@ handoff::GraphEdit amendmentFor(analysis::AnalysisContext &context,
 std::vector<std::vector<EventId>> sidesOf(SignalWords &words, EventId signal,
                                           analysis::Direction outwards,
                                           const handoff::GraphEdit &graphEdit) {
-  constexpr size_t mostSides = 4;
+
   std::vector<std::vector<EventId>> sides;
   for (EventId point : words.points()) {
     bool isOnSide = outwards == analysis::Direction::Forward ? words.precedes(signal, point)
@@ -105,7 +102,7 @@ std::vector<std::vector<EventId>> sidesOf(SignalWords &words, EventId signal,
     return std::tuple(!isChanged, side.size(), side);
   };
   llvm::sort(sides, [&](const auto &a, const auto &b) { return rank(a) < rank(b); });
-  sides.resize(std::min(sides.size(), mostSides));
+
   return sides;
 }
 

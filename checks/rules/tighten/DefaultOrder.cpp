@@ -1,14 +1,13 @@
-// libcu++'s atomics are seq_cst, at system scope, unless they are told otherwise.
+// fencelint-default-order: a call to libcu++ that is left at seq_cst order or at system scope.
 
-#include "checks/core/CheckNames.h"
-#include "checks/rules/tighten/WrittenCall.h"
+#include "checks/rules/tighten/WrittenCalls.h"
 #include "checks/source/Declarations.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace fencelint::tighten {
+namespace fencelint::tighten::defaultOrder {
 namespace {
 
 using namespace clang;
@@ -96,10 +95,10 @@ size_t countUses(const Stmt *syntax, const VarDecl &variable) {
 
 class Speller {
 public:
-  Speller(llvm::ArrayRef<WrittenCall> calls, const EventGraph &graph, edit::EventLocator &locator)
-      : locator(locator) {
-    for (const WrittenCall &call : calls) {
-      const Event &event = graph.events[call.copies.front()];
+  explicit Speller(const WrittenCalls &calls) : locator(calls.unit.locator) {
+    const EventGraph &graph = calls.graph;
+    for (const WrittenCall &call : calls.all()) {
+      const Event &event = calls.eventOf(call);
       Omissions omitted = omissionsOf(event);
       const FunctionDecl *function =
           event.call < 0 ? graph.entries[event.entry].function : graph.calls[event.call].callee;
@@ -190,9 +189,6 @@ private:
 
 } // namespace
 
-std::vector<Finding> findDefaultOrders(llvm::ArrayRef<WrittenCall> calls, const EventGraph &graph,
-                                       edit::EventLocator &locator) {
-  return Speller(calls, graph, locator).findings();
-}
+std::vector<Finding> examine(const WrittenCalls &calls) { return Speller(calls).findings(); }
 
-} // namespace fencelint::tighten
+} // namespace fencelint::tighten::defaultOrder

@@ -18,44 +18,25 @@ bool orders(const Event &event, analysis::Direction direction) {
   return direction == analysis::Direction::Forward ? event.releases : event.acquires;
 }
 
-bool isBlockBarrier(const Event &event) {
-  return event.kind == Kind::Barrier && event.scope == ThreadScope::Block;
-}
-
 } // namespace
 
 /// Each access comes with whether a barrier lies on the way.
 std::vector<std::pair<EventId, bool>>
 TighteningAnalysis::uncovered(EventId fence, analysis::Direction direction, bool inShared) {
-  struct Step {
-    EventId event;
-    bool crossed = false;
-    bool covered = false;
-
-    auto operator<=>(const Step &) const = default;
-  };
+  enum Mark : uint8_t { Crossed = 1, Covered = 2 };
   ThreadScope needed = inShared ? ThreadScope::Block : context[fence].scope;
   std::vector<std::pair<EventId, bool>> found;
-  std::set<Step> seen;
-  for (std::vector<Step> work{{fence}}; !work.empty();) {
-    Step from = work.back();
-    work.pop_back();
-    for (EventId id : context.flow.next(from.event, direction)) {
-      const Event &event = context[id];
-      bool covers =
-          orders(event, direction) && event.scope >= std::min(needed, ThreadScope::Device);
-      if (event.isStrong() && words.isInShared(id) == inShared && !from.covered && !covers)
-        found.emplace_back(id, from.crossed);
-      // A seq_cst fence is judged in its turn. A weaker one serves only its own thread.
-      covers &= event.kind == Kind::Fence && event.scope >= needed;
-      if ((covers && event.isSequential) || (inShared && isBlockBarrier(event)))
-        continue;
-      bool crosses = event.kind == Kind::Barrier;
-      if (Step step{id, from.crossed || crosses, (from.covered || covers) && !crosses};
-          seen.insert(step).second)
-        work.push_back(step);
-    }
-  }
+  context.flow.search({fence}, direction, [&](analysis::Step &step) {
+    const Event &event = context[step.event];
+    bool covers = orders(event, direction) && event.scope >= std::min(needed, ThreadScope::Device);
+    if (event.isStrong() && words.isInShared(step.event) == inShared &&
+        (step.marks & Covered) == 0 && !covers)
+      found.emplace_back(step.event, (step.marks & Crossed) != 0);
+    // A seq_cst fence is judged in its turn. A weaker one serves only its own thread.
+    covers &= event.kind == Kind::Fence && event.scope >= needed;
+    step.marks = event.kind == Kind::Barrier ? Crossed : step.marks | (covers ? Covered : 0);
+    return !(covers && event.isSequential) && !(inShared && event.isBlockBarrier());
+  });
   return found;
 }
 
@@ -113,7 +94,7 @@ TighteningAnalysis::Service TighteningAnalysis::serviceOf(EventId fence,
         continue;
       if (!llvm::is_contained(service.accesses, access))
         service.accesses.push_back(access);
-      if (crossed && !context.conditions.isSameThread(context[fence], context[access]))
+      if (crossed && !context.threads.isSameThread(context[fence], context[access]))
         service.acrossBarrier.push_back(access);
     }
   }
@@ -136,19 +117,14 @@ void TighteningAnalysis::noteAccessesAcrossBarriers() {
 std::vector<EventId> TighteningAnalysis::neighbours(EventId event, analysis::Direction direction,
                                                     bool passBarriers) {
   std::vector<EventId> found;
-  std::set<EventId> seen;
-  for (std::vector<EventId> work{event}; !work.empty();) {
-    EventId from = work.back();
-    work.pop_back();
-    for (EventId id : context.flow.next(from, direction)) {
-      Kind kind = context[id].kind;
-      if (seen.insert(id).second)
-        (kind == Kind::Access || kind == Kind::Fence || (kind == Kind::Barrier && !passBarriers)
-             ? found
-             : work)
-            .push_back(id);
-    }
-  }
+  context.flow.search({event}, direction, [&](const analysis::Step &step) {
+    Kind kind = context[step.event].kind;
+    bool isNeighbour =
+        kind == Kind::Access || kind == Kind::Fence || (kind == Kind::Barrier && !passBarriers);
+    if (isNeighbour)
+      found.push_back(step.event);
+    return !isNeighbour;
+  });
   return found;
 }
 
@@ -179,16 +155,13 @@ bool TighteningAnalysis::staysInBlock(EventId fence) {
     // It may be a flag for someone unseen.
     if (words.precedes(fence, write) && followsGlobalWrite(fence) &&
         (context.graph.terms.constantOf(context[write].value) ||
-         context.conditions.isByLeaders(context[write])))
+         context.threads.isByLeaders(context[write])))
       return false;
-    const analysis::Index slice =
-        context.locations.blockPart(context.locations.of(context[write]).index);
-    for (EventId other = range.first; other < range.last; ++other)
-      if (other != write && context[other].kind == Kind::Access &&
-          context.sharing.mayAlias(write, other) &&
-          (slice.empty() ||
-           slice != context.locations.blockPart(context.locations.of(context[other]).index)))
-        return false;
+    if (llvm::any_of(context.sharing.aliasesBeside(write), [&](EventId other) {
+          return other != write &&
+                 context.conflicts.mayMeet(write, other, analysis::Relation::OtherBlock);
+        }))
+      return false;
   }
   return true;
 }
@@ -206,8 +179,9 @@ bool TighteningAnalysis::isCovered(EventId fence) {
                  : isComplete(id);
     };
     std::vector<EventId> next = neighbours(fence, direction, /*passBarriers=*/false);
-    bool meetsBarrier = !next.empty() &&
-                        llvm::all_of(next, [&](EventId id) { return isBlockBarrier(context[id]); });
+    bool meetsBarrier = !next.empty() && llvm::all_of(next, [&](EventId id) {
+      return context[id].isBlockBarrier();
+    });
     if (meetsBarrier && (context[fence].scope == ThreadScope::Block || staysInBlock(fence)))
       return true;
     return meetsBarrier
@@ -222,9 +196,9 @@ std::optional<EventId> TighteningAnalysis::foldTarget(EventId fence, const Requi
   EventId target = need.evidence.front();
   auto [first, second] = need.releases ? std::pair(fence, target) : std::pair(target, fence);
   // Plain accesses in between, such as those that give the address, only become more ordered.
-  constexpr EventId farthest = 4;
+
   bool isAdjacent =
-      first < second && second - first <= farthest &&
+      first < second && second - first <= limits::foldDistance &&
       llvm::all_of(
           llvm::seq(first + 1, second + 1),
           [&](EventId id) {

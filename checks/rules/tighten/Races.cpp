@@ -135,12 +135,10 @@ private:
   }
 
   bool isKeptApart(EventId a, EventId b) {
-    const analysis::Location &one = context.locations.of(context[a]);
-    bool isOwn = one.index == context.locations.of(context[b]).index &&
-                 context.locations.owners(one.index) != 0;
-    bool inOneBlock = words.isInShared(a) || !one.hasConstantIndex();
-    return isOwn || (inOneBlock && words.hasBarrierBetween(a, b)) || isHandedOver(a, b, false) ||
-           isHandedOver(b, a, false);
+    return isHandedOver(a, b, false) || isHandedOver(b, a, false) ||
+           (!context.conflicts.mayMeet(a, b, analysis::Relation::OtherBlock) &&
+            (words.hasBarrierBetween(a, b) ||
+             !context.conflicts.mayMeet(a, b, analysis::Relation::SameBlock)));
   }
 
   SignalWords &words;

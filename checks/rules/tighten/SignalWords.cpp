@@ -8,34 +8,25 @@ namespace {
 
 /// Whether a number is computed from an address, so that adding it may lead to another object.
 bool holdsAddress(const Terms &terms, TermId number) {
-  llvm::DenseSet<TermId> seen;
-  for (llvm::SmallVector<TermId> work{number}; !work.empty();) {
-    TermId id = work.pop_back_val();
-    if (terms[id].op == Op::Variable)
-      return true;
-    if (id && seen.insert(id).second)
-      llvm::append_values(work, terms[id].a, terms[id].b, terms[id].c);
-  }
-  return false;
+  bool holds = false;
+  walk(terms, number,
+       [&](TermId part, TermStack &) { return !(holds |= terms[part].op == Op::Variable); });
+  return holds;
 }
 
 bool pointsToShared(const EventGraph &graph, TermId address) {
-  llvm::DenseSet<TermId> seen;
-  for (llvm::SmallVector<TermId> work{address}; !work.empty();) {
-    TermId id = work.pop_back_val();
-    Term term = graph.terms[id];
-    if (!seen.insert(id).second)
-      continue;
+  bool isShared = true;
+  walk(graph.terms, address, [&](TermId part, TermStack &more) {
+    Term term = graph.terms[part];
     if (term.op == Op::Member || (term.op == Op::Offset && !holdsAddress(graph.terms, term.b)))
-      work.push_back(term.a);
+      more.push_back(term.a);
     else if (term.op == Op::Select)
-      llvm::append_values(work, term.b, term.c);
-    else if (term.op == Op::LoopValue)
-      llvm::append_values(work, term.a, term.b);
-    else if (term.op != Op::Variable || graph.symbols[term.value].kind != Symbol::Kind::Shared)
-      return false;
-  }
-  return true;
+      llvm::append_values(more, term.b, term.c);
+    else if (term.op != Op::LoopValue)
+      isShared &= term.op == Op::Variable && graph.symbols[term.value].kind == Symbol::Kind::Shared;
+    return term.op == Op::LoopValue;
+  });
+  return address && isShared;
 }
 
 } // namespace
@@ -50,8 +41,8 @@ SignalWords::SignalWords(analysis::AnalysisContext &context, handoff::Signals &s
       strong.push_back(id);
     if (isOrderingPoint(context[id]))
       orderingPoints.push_back(id);
-    if (context[id].kind == Event::Kind::Barrier && context[id].scope == ThreadScope::Block)
-      blockBarriers.push_back(id);
+    if (context[id].kind == Event::Kind::Barrier)
+      barriers.push_back(id);
   }
   for (EventId access : strong)
     llvm::copy_if(strong, std::back_inserter(aliases[access]), [&](EventId other) {
@@ -82,13 +73,11 @@ bool SignalWords::precedes(EventId first, EventId second) {
     return false;
   auto [entry, isNew] = successors.try_emplace(first, range.last - range.first);
   llvm::BitVector &reached = entry->second;
-  for (llvm::SmallVector<EventId> work(isNew ? 1 : 0, first); !work.empty();) {
-    for (EventId next : context.flow.next(work.pop_back_val(), analysis::Direction::Forward)) {
-      if (!reached.test(next - range.first))
-        work.push_back(next);
-      reached.set(next - range.first);
-    }
-  }
+  if (isNew)
+    context.flow.search({first}, analysis::Direction::Forward, [&](const analysis::Step &step) {
+      reached.set(step.event - range.first);
+      return true;
+    });
   return reached.test(second - range.first);
 }
 
@@ -166,12 +155,7 @@ bool SignalWords::isUncontested(EventId write) {
   };
   if (context.graph.terms.constantOf(event.value) && llvm::all_of(writers, storesTheSame))
     return true;
-  unsigned owners = context.locations.owners(context.locations.of(event).index);
-  bool hasOneThread =
-      (owners & analysis::ByThreadIndex) != 0 || context.conditions.isByOneThread(event);
-  return (writers.size() == 1 && hasOneThread &&
-          (isInShared(write) || context.sharing.isPrivateToBlock(event))) ||
-         isUnlock(write);
+  return (writers.size() == 1 && !context.conflicts.mayMeet(write, write)) || isUnlock(write);
 }
 
 bool SignalWords::actsAsStore(EventId access) {
@@ -186,9 +170,9 @@ bool SignalWords::isSameWord(EventId a, EventId b) {
     return !context.values.has(term, analysis::ByThreadIndex | analysis::ByBlock |
                                          analysis::Divergent | analysis::ByIteration);
   };
-  return one.places.size() == 1 && one.places == other.places && one.index == other.index &&
-         isFixed(one.places.front().root) &&
-         llvm::all_of(llvm::make_first_range(one.index), isFixed);
+  return one.places.size() == 1 && one.places == other.places && one.offset == other.offset &&
+         context[a].size == context[b].size && isFixed(one.places.front().root) &&
+         llvm::all_of(one.offset.atoms(), isFixed);
 }
 
 bool SignalWords::isInShared(EventId access) {
@@ -213,8 +197,22 @@ bool SignalWords::reachesBeyondSight(EventId access) {
 }
 
 bool SignalWords::hasBarrierBetween(EventId first, EventId second) {
-  return llvm::any_of(blockBarriers, [&](EventId barrier) {
-    return precedes(first, barrier) && precedes(barrier, second);
+  return llvm::any_of(barriers, [&](EventId barrier) {
+    return context[barrier].isBlockBarrier() && precedes(first, barrier) &&
+           precedes(barrier, second);
+  });
+}
+
+bool SignalWords::meetAtBarrier(EventId first, EventId second) {
+  auto joinsLanes = [&](const Event &barrier, const Event &lanes, const Event &leader) {
+    return context.threads.barrierBetween(lanes, leader) == ThreadScope::Warp &&
+           context.threads.joins(barrier, lanes, leader);
+  };
+  return llvm::any_of(barriers, [&](EventId id) {
+    const Event &barrier = context[id];
+    return precedes(first, id) && precedes(id, second) &&
+           (barrier.isBlockBarrier() || joinsLanes(barrier, context[first], context[second]) ||
+            joinsLanes(barrier, context[second], context[first]));
   });
 }
 
@@ -230,7 +228,7 @@ bool SignalWords::leadsTo(EventId first, EventId second) {
   unsigned both = traitsBeyond(context[first].guard, context[second].guard) &
                   traitsBeyond(context[second].guard, context[first].guard);
   return isOrPrecedes(first, second) && (both & analysis::ByBlock) == 0 &&
-         ((both & analysis::ByThreadIndex) == 0 || hasBarrierBetween(first, second));
+         ((both & analysis::ByThreadIndex) == 0 || meetAtBarrier(first, second));
 }
 
 bool SignalWords::isGatedBy(EventId read, EventId event) {
@@ -243,9 +241,8 @@ bool SignalWords::isGatedBy(EventId read, EventId event) {
   // A wait holds up only those who run it, and their block at its next barrier.
   unsigned skipsBy =
       traitsBeyond(context.graph.loops[signal->waitLoop].guard, context[event].guard);
-  return entry->second =
-             (skipsBy & analysis::ByBlock) == 0 &&
-             ((skipsBy & analysis::ByThreadIndex) == 0 || hasBarrierBetween(read, event));
+  return entry->second = (skipsBy & analysis::ByBlock) == 0 &&
+                         ((skipsBy & analysis::ByThreadIndex) == 0 || meetAtBarrier(read, event));
 }
 
 } // namespace fencelint::tighten

@@ -16,8 +16,7 @@ inline bool mayBeTightened(const Event &event) {
   return isOrderingPoint(event) || event.isIdleUpdate || event.rmw == RmwKind::Exchange;
 }
 
-/// The strong accesses of a graph's device code, and who meets whom at each word. Unlike the
-/// searches for faults, nothing here stops at a horizon: a missed path would be a wrong edit.
+/// The strong accesses of a graph's device code, and who meets whom at each word.
 class SignalWords {
 public:
   /// `discarded` are the read-modify-writes whose result the program does not look at.
@@ -72,6 +71,8 @@ public:
   handoff::Signals &signals;
 
 private:
+  /// Whether a barrier between two events joins the threads of the one to those of the other.
+  bool meetAtBarrier(EventId first, EventId second);
   void noteVersions(TermId condition);
   /// The traits of the conditions that one guard has and another lacks.
   unsigned traitsBeyond(TermId guard, TermId other);
@@ -80,7 +81,7 @@ private:
   llvm::DenseSet<EventId> versions;
   std::vector<EventId> strong;
   std::vector<EventId> orderingPoints;
-  std::vector<EventId> blockBarriers;
+  std::vector<EventId> barriers;
   std::map<EventId, std::vector<EventId>> aliases;
   std::map<EventId, llvm::BitVector> successors; ///< Numbered from the entry point's first event.
   llvm::DenseMap<std::pair<EventId, EventId>, bool> gates;

@@ -1,4 +1,4 @@
-// The checks strong-order and wide-scope: their warnings and their fixes.
+// Runs the tightening checks over a unit.
 
 #pragma once
 

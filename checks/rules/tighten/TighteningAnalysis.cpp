@@ -5,13 +5,30 @@
 namespace fencelint::tighten {
 namespace {
 
-// The analysis compares these in pairs.
-constexpr size_t mostStrongEvents = 1000;
-constexpr size_t mostAccessesBesideFences = 1500;
-
 bool isCandidate(const Event &event) {
   return event.kind == Event::Kind::Fence ||
          (event.kind == Event::Kind::Access && event.mode == AccessMode::Atomic);
+}
+
+/// Whether the rules for tightening know all that an event may rely on a fence for.
+bool isModelled(const Event &event) {
+  switch (event.kind) {
+  case Event::Kind::Join:
+  case Event::Kind::Assume:
+  case Event::Kind::Shuffle:
+  case Event::Kind::SetDevice:
+  case Event::Kind::HostWait:
+    return true;
+  case Event::Kind::Access:
+    return event.mode != AccessMode::Uncached && event.proxy == Proxy::Generic &&
+           !event.mayBeHoisted && event.space != AddressSpace::ClusterShared;
+  case Event::Kind::Fence:
+    return event.space == AddressSpace::Generic;
+  case Event::Kind::Barrier:
+    return event.isBlockBarrier() || event.scope == ThreadScope::Warp;
+  default:
+    return false;
+  }
 }
 
 bool isTooLarge(const EventGraph &graph) {
@@ -25,7 +42,7 @@ bool isTooLarge(const EventGraph &graph) {
   size_t accesses = llvm::count_if(graph.events, [&](const Event &event) {
     return event.kind == Event::Kind::Access && ordered.contains(event.entry);
   });
-  return strong > mostStrongEvents || accesses > mostAccessesBesideFences ||
+  return strong > limits::strongEventsToTighten || accesses > limits::accessesBesideFences ||
          !graph.tooLarge.empty();
 }
 
@@ -41,7 +58,6 @@ std::map<EventId, RequiredOrdering> TighteningAnalysis::measure(analysis::Analys
   if (unchanged.empty() || isTooLarge(graph))
     return unchanged;
 
-  context.flow.renewBudget();
   TighteningAnalysis tightening(context, facts);
   std::map<EventId, RequiredOrdering> needs;
   for (EventId id : llvm::make_first_range(unchanged)) {
@@ -53,15 +69,13 @@ std::map<EventId, RequiredOrdering> TighteningAnalysis::measure(analysis::Analys
       needs[id] = tightening.needOfAccess(id);
   }
   tightening.confirm(needs);
-  // With its budget spent, the alias analysis has answered "no" to everything.
-  return tightening.context.flow.spend() ? needs : unchanged;
+  return context.budget.isSpent() ? unchanged : needs;
 }
 
 TighteningAnalysis::TighteningAnalysis(analysis::AnalysisContext &context, const SourceFacts &facts)
     : facts(facts), context(context), signals(context), words(context, signals, facts.discarded) {
   for (const Event &event : context.graph.events)
-    if (event.kind == Event::Kind::Opaque || event.kind == Event::Kind::Launch ||
-        event.mode == AccessMode::Uncached || context.graph.entries[event.entry].unmodelled)
+    if (!isModelled(event))
       opaqueEntries.insert(event.entry);
   std::vector<Race> races = findRaces(words);
   for (const Race &race : races)

@@ -1,0 +1,35 @@
+// Bounds the work on each entry point.
+
+#pragma once
+
+#include "checks/core/Limits.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace fencelint::analysis {
+
+/// Once an account is spent, every answer for it is worthless, and whoever asked has to say so.
+class Budget {
+public:
+  explicit Budget(size_t entries) : left(entries + 1, limits::searchSteps), account(entries) {}
+
+  void workOn(unsigned entry) { account = entry; }
+  /// For work that belongs to no one entry point.
+  void workOnUnit() { account = left.size() - 1; }
+
+  /// False if nothing is left.
+  bool spend(size_t steps = 1) {
+    left[account] -= std::min(steps, left[account]);
+    return !isSpent();
+  }
+  /// Spends all of it if a recursion has gone too deep.
+  bool allowsDepth(unsigned depth) { return spend(depth > limits::termDepth ? left[account] : 1); }
+  bool isSpent() const { return left[account] == 0; }
+
+private:
+  std::vector<size_t> left;
+  size_t account;
+};
+
+} // namespace fencelint::analysis

@@ -1,0 +1,145 @@
+#include "checks/analysis/Buffers.h"
+
+namespace fencelint::analysis {
+namespace {
+
+using Kind = Event::Kind;
+
+bool sharePlace(const Location &a, const Location &b) {
+  return llvm::any_of(a.places, [&](const Place &one) {
+    return llvm::any_of(b.places, [&](const Place &other) {
+      return one.root == other.root && overlap(one.fields, other.fields);
+    });
+  });
+}
+
+/// Code that is out of sight may wait for the kernel too.
+bool endsKernel(const Event &event) {
+  return event.kind == Kind::HostWait || event.kind == Kind::Unknown;
+}
+
+} // namespace
+
+Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shapes &shapes)
+    : graph(graph), flow(flow), locations(locations), shapes(shapes) {
+  std::map<EventId, TermId> devices; // Each choice of one, and each entry point's start.
+  std::set<unsigned> busyEntries;
+  for (auto [id, event] : llvm::enumerate(graph.events)) {
+    if (id == graph.entries[event.entry].events.first || event.kind == Kind::SetDevice)
+      devices[id] = event.value ? event.value : graph.terms.constant(0);
+    if (event.kind == Kind::Access || event.kind == Kind::SetDevice)
+      busyEntries.insert(event.entry);
+    if (event.kind == Kind::Access && !shapes.launchesOf(event.entry).empty())
+      for (const Place &place : locations.of(event).places)
+        roots[event.entry].insert(place.root);
+  }
+
+  std::map<std::tuple<unsigned, Place, Polynomial>, unsigned> numbers;
+  for (const Launch &launch : graph.launches) {
+    unsigned host = graph.events[launch.event].entry;
+    for (auto [root, pointer] : bindings(launch)) {
+      // Buffers that swap roles in a loop are never the same in one launch.
+      const Location &location = locations.of(pointer);
+      if (location.places.size() != 1)
+        continue;
+      auto [entry, isNew] = numbers.try_emplace({host, location.places[0], location.offset}, count);
+      count += isNew ? 1 : 0;
+      add(root, entry->second);
+    }
+    if (busyEntries.contains(host))
+      followHost(launch, std::prev(devices.upper_bound(launch.event))->second);
+  }
+}
+
+llvm::ArrayRef<unsigned> Buffers::of(TermId root) const {
+  auto found = buffers.find(root);
+  return found == buffers.end() ? llvm::ArrayRef<unsigned>() : llvm::ArrayRef(found->second);
+}
+
+llvm::ArrayRef<Buffers::HostAccess> Buffers::hostAccessesTo(TermId root) const {
+  auto found = hostAccesses.find(root);
+  return found == hostAccesses.end() ? llvm::ArrayRef<HostAccess>() : llvm::ArrayRef(found->second);
+}
+
+void Buffers::add(TermId root, unsigned buffer) {
+  if (!llvm::is_contained(buffers[root], buffer))
+    buffers[root].push_back(buffer);
+}
+
+TermId Buffers::bind(TermId root, const Launch &launch, const Entry &kernel) {
+  Term term = graph.terms[root];
+  if (term.op == Op::Variable)
+    return graph.symbols[term.value].kind == Symbol::Kind::Managed ? root : 0;
+  if (term.op == Op::Field || term.op == Op::Element) {
+    TermId whole = bind(term.a, launch, kernel);
+    if (whole && term.op == Op::Field)
+      return graph.terms.field(whole, term.value);
+    return whole ? graph.terms.make(Op::Element, 0, whole) : 0;
+  }
+  for (auto [parameter, argument] : llvm::zip(kernel.parameters, launch.arguments))
+    if (parameter == root)
+      return argument;
+  return 0;
+}
+
+std::vector<Buffers::Binding> Buffers::bindings(const Launch &launch) {
+  std::vector<Binding> found;
+  if (std::optional<unsigned> kernel = shapes.entryOf(launch))
+    for (TermId root : roots[*kernel])
+      if (TermId pointer = bind(root, launch, graph.entries[*kernel]))
+        found.push_back({root, pointer});
+  return found;
+}
+
+void Buffers::followHost(const Launch &launch, TermId device) {
+  constexpr uint8_t onOtherDevice = 1;
+  std::vector<Binding> own = bindings(launch);
+  if (own.empty())
+    return;
+  std::set<EventId> seen;
+  flow.search({launch.event}, Direction::Forward, [&](Step &step) {
+    const Event &event = graph.events[step.event];
+    if (event.kind == Kind::Access && seen.insert(step.event).second)
+      for (auto [root, pointer] : own)
+        if (sharePlace(locations.of(event), locations.of(pointer)))
+          hostAccesses[root].push_back({step.event, pointer});
+    if (event.kind == Kind::SetDevice)
+      step.marks = event.value != device || (event.loop >= 0 && variesIn(graph, device, event.loop))
+                       ? onOtherDevice
+                       : 0;
+    if (event.kind == Kind::Launch && step.marks == onOtherDevice)
+      matchAcrossDevices(launch,
+                         *std::ranges::lower_bound(graph.launches, step.event, {}, &Launch::event));
+    return !endsKernel(event);
+  });
+}
+
+void Buffers::matchAcrossDevices(const Launch &first, const Launch &second) {
+  int loop = &first == &second ? graph.events[first.event].loop : -1;
+  auto varies = [&](TermId term) { return loop >= 0 && variesIn(graph, term, loop); };
+  std::vector<Binding> theirs = bindings(second);
+  for (const Binding &a : bindings(first)) {
+    for (const Binding &b : theirs) {
+      const Location &one = locations.of(a.pointer);
+      const Location &other = locations.of(b.pointer);
+      if (!sharePlace(one, other))
+        continue;
+      bool identical = one.places == other.places && one.offset == other.offset;
+      // One device's `buffers[d]` is another's `buffers[1 - d]`.
+      bool crossed = !identical && a.root != b.root && varies(a.pointer) && varies(b.pointer);
+      if ((identical && !varies(a.pointer)) || crossed) {
+        add(a.root, count);
+        add(b.root, count++);
+        acrossDevices.insert({a.root, b.root});
+      }
+    }
+  }
+  if (std::optional<unsigned> kernel = shapes.entryOf(first);
+      kernel && first.kernel == second.kernel)
+    for (auto [parameter, a, b] :
+         llvm::zip(graph.entries[*kernel].parameters, first.arguments, second.arguments))
+      if (a != b || varies(a))
+        differByDevice.insert(parameter);
+}
+
+} // namespace fencelint::analysis

@@ -1,0 +1,45 @@
+// The conflict query: can two threads reach two accesses, and touch the same bytes?
+
+#pragma once
+
+#include "checks/analysis/Question.h"
+#include "checks/analysis/Sharing.h"
+
+namespace fencelint::analysis {
+
+/// It says nothing of time: barriers and signals between the two are for the caller to judge.
+class Conflicts {
+public:
+  Conflicts(EventGraph &graph, Budget &budget, Values &values, ClosedForms &forms,
+            Locations &locations, const Shapes &shapes, Sharing &sharing)
+      : graph(graph), budget(budget), values(values), forms(forms), locations(locations),
+        shapes(shapes), sharing(sharing) {}
+
+  Conflict between(EventId a, EventId b, Relation relation);
+  bool mayMeet(EventId a, EventId b, Relation relation) {
+    return between(a, b, relation).isPossible();
+  }
+  /// For any two threads of a grid.
+  bool mayMeet(EventId a, EventId b) {
+    return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
+  }
+
+private:
+  using Access = std::tuple<TermId, TermId, unsigned>; ///< An address, a guard and a size.
+
+  Conflict decide(const Question &question);
+
+  EventGraph &graph;
+  Budget &budget;
+  Values &values;
+  ClosedForms &forms;
+  Locations &locations;
+  const Shapes &shapes;
+  Sharing &sharing;
+  std::map<std::tuple<unsigned, Access, Access, Relation>, Conflict> answers;
+  /// Formulas name their variables in order, so a template's instantiations share theirs.
+  Terms formulas;
+  std::map<std::tuple<TermId, TermId, bool>, Conflict> solved;
+};
+
+} // namespace fencelint::analysis

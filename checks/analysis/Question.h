@@ -1,0 +1,53 @@
+// What the conflict query asks of each of its methods, and what it answers.
+
+#pragma once
+
+#include "checks/analysis/Shapes.h"
+#include "checks/ir/Polynomial.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace fencelint::analysis {
+
+/// How two different threads stand to each other. A block's threads include those of one warp.
+enum class Relation { SameWarp, SameBlock, OtherBlock, OtherGpu };
+
+/// One thread's access to a buffer.
+struct Footprint {
+  Polynomial offset;
+  int64_t size;
+  TermId guard;
+};
+
+struct Question {
+  std::array<Footprint, 2> sides;
+  Relation relation;
+  const Shape &shape;
+};
+
+struct ThreadPosition {
+  std::array<int64_t, 3> thread{};
+  std::array<int64_t, 3> block{};
+};
+
+struct Conflict {
+  enum class Answer { No, Yes, Unknown };
+  /// Why it is unknown.
+  enum class Doubt {
+    None,
+    Presumed,    ///< No, if the sizes, strides and tables that are not known are as they look.
+    NotModelled, ///< The two addresses cannot be compared.
+    Limit,
+  };
+
+  Answer answer;
+  llvm::StringRef rule; ///< What decided, in words.
+  Doubt doubt = Doubt::None;
+  /// For a yes: two threads that meet, given some values for what is not known.
+  std::array<ThreadPosition, 2> witness;
+
+  /// Takes what is presumed for true.
+  bool isPossible() const { return answer != Answer::No && doubt != Doubt::Presumed; }
+};
+
+} // namespace fencelint::analysis

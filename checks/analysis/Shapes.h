@@ -1,0 +1,59 @@
+// The sizes of each entry point's blocks and grid, from its launches and its own code.
+
+#pragma once
+
+#include "checks/ir/EventGraph.h"
+
+#include <map>
+
+namespace fencelint::analysis {
+
+/// One dimension of a block or of a grid.
+struct Extent {
+  int64_t most = 1;
+  bool isExact = true;
+  bool isLaunched = false; ///< Whether `most` comes from launches, and not from the hardware.
+};
+
+/// A dimension that no launch fixes and that the code never looks at counts as 1. If the code looks
+/// at none, x may be any size. If it has rows and `__syncwarp`, and never works out a lane, a row
+/// of unknown length is at most a warp.
+struct Shape {
+  std::array<Extent, 3> block;
+  std::array<Extent, 3> grid;
+
+  /// For a `ThreadIndex`, `BlockIndex`, `BlockSize` or `GridSize`.
+  Extent extentOf(const Term &index) const;
+};
+
+inline bool isLaunchRegister(Op op) { return op >= Op::ThreadIndex && op <= Op::GridSize; }
+
+class Shapes {
+public:
+  explicit Shapes(const EventGraph &graph);
+
+  const Shape &of(unsigned entry) const { return usages[entry].shape; }
+  llvm::ArrayRef<const Launch *> launchesOf(unsigned entry) const { return usages[entry].launches; }
+  /// Nothing for a kernel that is not in the graph.
+  std::optional<unsigned> entryOf(const Launch &launch) const;
+
+  /// Whether an entry point runs as several blocks; nothing if there is no telling.
+  std::optional<bool> hasManyBlocks(unsigned entry) const;
+  /// Whether an entry point's block may be no more than a warp.
+  bool mayBeOneWarp(unsigned entry) const;
+
+private:
+  struct Usage {
+    Shape shape;
+    std::vector<const Launch *> launches;
+    bool readsGrid = false;
+    bool hasBlockBarrier = false;
+  };
+
+  static void measure(const EventGraph &graph, const Entry &entry, Usage &usage);
+
+  std::vector<Usage> usages;
+  std::map<const clang::FunctionDecl *, unsigned> entries;
+};
+
+} // namespace fencelint::analysis

@@ -1,0 +1,204 @@
+#include "checks/analysis/ThreadPair.h"
+
+#include "checks/core/Limits.h"
+#include "checks/ir/Evaluator.h"
+
+namespace fencelint::analysis {
+namespace {
+
+/// A block's index times its size, or an index times a stride, then stays within 32 bits.
+constexpr int64_t smallValues = 1 << 15;
+
+class Translator {
+public:
+  Translator(const Question &question, const EventGraph &graph, Values &values, ClosedForms &forms,
+             Terms &out)
+      : question(question), terms(graph.terms), values(values), forms(forms), out(out),
+        holds(out.constant(1)) {}
+
+  Formula run() {
+    const auto &[first, second] = question.sides;
+    TermId offset = offsetOf(0);
+    TermId difference = out.apply(Op::Add, offset, out.negative(offsetOf(1)));
+    require(out.apply(Op::Less, out.constant(-first.size), difference));
+    require(out.apply(Op::Less, difference, out.constant(second.size)));
+    addGuard(0);
+    addGuard(1);
+    addRelation();
+    addBounds();
+
+    TermId isSmall = out.constant(1);
+    Evaluator offsets(out, difference);
+    for (TermId variable : offsets.leaves())
+      if (!out[variable].a || out[out[variable].a].value > smallValues)
+        isSmall = out.apply(Op::And, isSmall,
+                            out.apply(Op::Less, variable, out.constant(smallValues), {64, false}));
+    return {holds, difference, isSmall, hasUnknowns};
+  }
+
+private:
+  bool sharesBlock() const { return question.relation <= Relation::SameBlock; }
+  void require(TermId condition) { holds = out.apply(Op::And, holds, condition); }
+
+  TermId offsetOf(unsigned side) {
+    TermId sum = out.constant(0);
+    for (const auto &[monomial, coefficient] : question.sides[side].offset) {
+      TermId product = out.constant(coefficient);
+      for (TermId atom : monomial)
+        product = out.apply(Op::Multiply, product, translate(atom, side));
+      sum = out.apply(Op::Add, sum, product);
+    }
+    return sum;
+  }
+
+  /// Leaving a condition out only lets more threads through.
+  void addGuard(unsigned side) {
+    Evaluator offset(terms, question.sides[side].offset.atoms());
+    auto matters = [&](TermId leaf) {
+      return terms[leaf].op == Op::ThreadIndex || terms[leaf].op == Op::BlockIndex ||
+             llvm::binary_search(offset.leaves(), leaf);
+    };
+    llvm::SmallVector<TermId> work{question.sides[side].guard};
+    for (size_t seen = 0; !work.empty() && seen < limits::conditionsInAQuery;) {
+      TermId id = work.pop_back_val();
+      if (terms[id].op == Op::Guard || terms[id].op == Op::And) {
+        llvm::append_values(work, terms[id].a, terms[id].b);
+      } else if (id) {
+        ++seen;
+        TermId closed = forms.of(id);
+        if (llvm::any_of(Evaluator(terms, closed).leaves(), matters))
+          require(translate(closed, side));
+      }
+    }
+  }
+
+  void addRelation() {
+    if (question.relation == Relation::OtherGpu)
+      return;
+    TermId differ = out.constant(0);
+    Op index = sharesBlock() ? Op::ThreadIndex : Op::BlockIndex;
+    for (int64_t dimension = 0; dimension < allDimensions; ++dimension)
+      differ = out.apply(Op::Or, differ,
+                         out.apply(Op::Not, out.apply(Op::Equal, indexOf(index, dimension, 0),
+                                                      indexOf(index, dimension, 1))));
+    require(differ);
+    auto warpOf = [&](unsigned side) {
+      return out.apply(Op::Divide, indexOf(Op::ThreadIndex, allDimensions, side),
+                       out.constant(warpSize));
+    };
+    if (question.relation == Relation::SameWarp)
+      require(out.apply(Op::Equal, warpOf(0), warpOf(1)));
+  }
+
+  /// A size that nothing mentions may as well be the largest.
+  void addBounds() {
+    for (auto [op, dimension] : std::set(usedSizes))
+      for (unsigned side : {0, 1})
+        require(out.apply(
+            Op::Less,
+            indexOf(op == Op::BlockSize ? Op::ThreadIndex : Op::BlockIndex, dimension, side),
+            sizeOf(op, dimension)));
+  }
+
+  TermId sizeOf(Op op, int64_t dimension) {
+    if (dimension == allDimensions)
+      return out.apply(Op::Multiply, out.apply(Op::Multiply, sizeOf(op, 0), sizeOf(op, 1)),
+                       sizeOf(op, 2));
+    Extent extent = question.shape.extentOf({.op = op, .value = dimension});
+    if (extent.isExact)
+      return out.constant(extent.most);
+    usedSizes.emplace(op, dimension);
+    hasUnknowns = true;
+    int64_t number = Formula::positions + (op == Op::BlockSize ? 0 : 3) + dimension;
+    return out.apply(Op::Add, out.make(Op::Free, number, out.constant(extent.most)),
+                     out.constant(1));
+  }
+
+  TermId indexOf(Op op, int64_t dimension, unsigned side) {
+    if (dimension == allDimensions) {
+      TermId rank = indexOf(op, 2, side);
+      for (int64_t inner : {1, 0}) {
+        if (!out.constantOf(rank))
+          rank = out.apply(Op::Multiply, rank,
+                           sizeOf(op == Op::ThreadIndex ? Op::BlockSize : Op::GridSize, inner));
+        rank = out.apply(Op::Add, rank, indexOf(op, inner, side));
+      }
+      return rank;
+    }
+    int64_t most = question.shape.extentOf({.op = op, .value = dimension}).most;
+    int64_t owner = op == Op::BlockIndex && sharesBlock() ? 0 : side;
+    return most == 1 ? out.constant(0)
+                     : out.make(Op::Free, owner * 6 + (op == Op::BlockIndex ? 3 : 0) + dimension,
+                                out.constant(most));
+  }
+
+  /// Whether both threads see the same value.
+  bool isCommon(TermId leaf) {
+    if (question.relation == Relation::OtherGpu || values.has(leaf, Divergent | ByIteration))
+      return false;
+    if (values.has(leaf, ByMemory))
+      return sharesBlock() && terms[leaf].op == Op::Spread;
+    return sharesBlock() || !values.has(leaf, ByBlock);
+  }
+
+  TermId variableFor(TermId leaf, unsigned side) {
+    Op op = terms[leaf].op;
+    hasUnknowns |= op != Op::Iteration;
+    auto [entry, isNew] = variables.try_emplace({leaf, isCommon(leaf) ? 0 : side});
+    if (isNew)
+      entry->second = out.make(Op::Free, Formula::positions + Formula::sizes + variableCount++,
+                               isCondition(op)       ? out.constant(2)
+                               : op == Op::Iteration ? out.constant(INT32_MAX)
+                                                     : 0);
+    return entry->second;
+  }
+
+  TermId translate(TermId root, unsigned side) {
+    llvm::DenseMap<TermId, TermId> &done = translated[side];
+    Evaluator evaluator(terms, root);
+    for (TermId id : evaluator.parts()) {
+      if (done.contains(id))
+        continue;
+      Term term = terms[id];
+      TermId result = 0;
+      if (term.op == Op::Constant) {
+        result = out.constant(term.value);
+      } else if (term.op == Op::ThreadIndex || term.op == Op::BlockIndex) {
+        hasUnknowns |= term.op == Op::ThreadIndex && !question.shape.extentOf(term).isExact;
+        result = indexOf(term.op, term.value, side);
+      } else if (isLaunchRegister(term.op)) {
+        result = sizeOf(term.op, term.value);
+      } else if (term.op == Op::Select) {
+        result = out.select(done.at(term.a), done.at(term.b), done.at(term.c));
+      } else if (isComputed(term.op) && term.op != Op::FloatEqual && term.op != Op::FloatLess &&
+                 term.type.bits <= 64) {
+        result = out.apply(term.op, done.at(term.a), done.lookup(term.b), term.type);
+      } else {
+        result = variableFor(id, side);
+      }
+      done[id] = result;
+    }
+    return done.at(root);
+  }
+
+  const Question &question;
+  const Terms &terms;
+  Values &values;
+  ClosedForms &forms;
+  Terms &out;
+  TermId holds;
+  bool hasUnknowns = false;
+  int64_t variableCount = 0;
+  std::set<std::pair<Op, int64_t>> usedSizes;
+  std::map<std::pair<TermId, unsigned>, TermId> variables;
+  std::array<llvm::DenseMap<TermId, TermId>, 2> translated;
+};
+
+} // namespace
+
+Formula translate(const Question &question, const EventGraph &graph, Values &values,
+                  ClosedForms &forms, Terms &formulas) {
+  return Translator(question, graph, values, forms, formulas).run();
+}
+
+} // namespace fencelint::analysis

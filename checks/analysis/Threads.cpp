@@ -1,0 +1,128 @@
+#include "checks/analysis/Threads.h"
+
+#include "checks/ir/Evaluator.h"
+
+namespace fencelint::analysis {
+
+std::array<int64_t, 3> Threads::sampleBlock(unsigned entry) const {
+  const auto &[x, y, z] = shapes.of(entry).block;
+  auto sample = [](const Extent &extent, int64_t size) {
+    return extent.isLaunched ? extent.most : std::min(extent.most, size);
+  };
+  // A row is longer than a warp, so that the one is not taken for the other.
+  return {sample(x, y.most == 1 && z.most == 1 ? 1024 : 2 * warpSize),
+          sample(y, z.most == 1 ? 32 : 8), sample(z, 4)};
+}
+
+std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry,
+                                       std::optional<int64_t> uniform) {
+  Evaluator evaluator(graph.terms, term);
+  if (llvm::any_of(evaluator.leaves(), [&](TermId leaf) {
+        Op op = graph.terms[leaf].op;
+        return op != Op::ThreadIndex && op != Op::BlockSize &&
+               (!uniform || values.has(leaf, ByThreadIndex));
+      }))
+    return {};
+  auto [x, y, z] = sampleBlock(entry);
+  std::array<int64_t, 4> size{x, y, z, x * y * z};
+  std::vector<int64_t> results;
+  for (int64_t rank = 0; rank < size.back(); ++rank) {
+    std::array<int64_t, 4> index{rank % x, rank / x % y, rank / (x * y), rank};
+    evaluator.run([&](const Term &leaf) {
+      if (leaf.op == Op::ThreadIndex || leaf.op == Op::BlockSize)
+        return (leaf.op == Op::ThreadIndex ? index : size)[leaf.value];
+      return leaf.op == Op::BlockIndex ? 0 : uniform.value_or(0);
+    });
+    results.push_back(evaluator[term]);
+  }
+  return results;
+}
+
+/// Empty if the condition picks no threads that can be named.
+const Threads::Set &Threads::passing(TermId condition, bool truth, unsigned entry) {
+  auto [found, isNew] = byCondition.try_emplace({condition, truth, sampleBlock(entry)});
+  Set &threads = found->second;
+  if (!isNew)
+    return threads;
+  // An equation picks as many threads whatever it asks for, so any value that some thread has will
+  // do. A bound that is not known may let all pass.
+  bool picks = truth && graph.terms[condition].op == Op::Equal;
+  for (int64_t uniform : {1, 0, 2, 64}) {
+    threads.clear();
+    for (int64_t value : evaluate(condition, entry, picks ? std::optional(uniform) : std::nullopt))
+      threads.push_back((value != 0) == truth);
+    if (threads.any() || !picks)
+      break;
+  }
+  return threads;
+}
+
+const Threads::Set &Threads::runnersOf(const Event &event) {
+  auto [found, isNew] = byGuard.try_emplace({event.entry, event.guard});
+  Set &threads = found->second;
+  if (!isNew)
+    return threads;
+  auto [x, y, z] = sampleBlock(event.entry);
+  threads.resize(x * y * z, true);
+  if (values.has(event.guard, ByThreadIndex | ByMemory))
+    for (auto [condition, truth] : conditions.facts(event.guard))
+      if (values.has(condition, ByThreadIndex))
+        if (const Set &some = passing(condition, truth, event.entry); some.anyCommon(threads))
+          threads &= some;
+  return threads;
+}
+
+bool Threads::isByLeaders(const Event &event) {
+  return runnersOf(event).count() * 2 <= runnersOf(event).size();
+}
+
+std::optional<ThreadScope> Threads::barrierBetween(const Event &payload, const Event &signal) {
+  if (payload.entry != signal.entry || !isByLeaders(signal))
+    return std::nullopt;
+  const Set &leaders = runnersOf(signal);
+  Set others = runnersOf(payload);
+  if (others.reset(leaders).none())
+    return std::nullopt;
+  for (unsigned first = 0; first < others.size(); first += warpSize) {
+    unsigned last = std::min<unsigned>(first + warpSize, others.size());
+    if (others.find_first_in(first, last) >= 0 && leaders.find_first_in(first, last) < 0)
+      return ThreadScope::Block;
+  }
+  return ThreadScope::Warp;
+}
+
+bool Threads::signalsForOthers(const Event &signal) {
+  if (!isByLeaders(signal))
+    return false;
+  auto [found, isNew] = accessors.try_emplace(signal.entry);
+  EventRange events = graph.entries[signal.entry].events;
+  for (EventId id = events.first; isNew && id < events.last; ++id)
+    if (graph.events[id].kind == Event::Kind::Access)
+      found->second |= runnersOf(graph.events[id]);
+  return Set(found->second).reset(runnersOf(signal)).any();
+}
+
+bool Threads::joins(const Event &barrier, const Event &payload, const Event &signal) {
+  if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
+    return true;
+  const Set &workers = runnersOf(payload);
+  std::vector<int64_t> names =
+      barrier.barrier ? evaluate(barrier.barrier, barrier.entry, 1) : std::vector<int64_t>();
+  names.resize(workers.size());
+  std::set<int64_t> signalled;
+  for (unsigned thread : runnersOf(signal).set_bits())
+    signalled.insert(names[thread]);
+  // If more threads come than the barrier counts, it lets them go in batches.
+  bool isKnown =
+      shapes.of(barrier.entry).extentOf({.op = Op::BlockSize, .value = allDimensions}).isLaunched;
+  std::optional<int64_t> count = graph.terms.constantOf(barrier.participants);
+  std::map<int64_t, int64_t> arrivals;
+  for (unsigned thread : runnersOf(barrier).set_bits())
+    if (isKnown && count && barrier.scope == ThreadScope::Block &&
+        ++arrivals[names[thread]] > *count)
+      return false;
+  return llvm::all_of(workers.set_bits(),
+                      [&](unsigned thread) { return signalled.contains(names[thread]); });
+}
+
+} // namespace fencelint::analysis

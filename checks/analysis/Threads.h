@@ -1,0 +1,54 @@
+// Which of a block's threads run an event, and which barrier joins two such sets.
+
+#pragma once
+
+#include "checks/analysis/Conditions.h"
+#include "checks/analysis/Shapes.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace fencelint::analysis {
+
+/// Evaluates each condition on a thread's index for every thread of a block. Where no launch fixes
+/// the block, it takes a large one.
+class Threads {
+public:
+  Threads(const EventGraph &graph, Values &values, Conditions &conditions, const Shapes &shapes)
+      : graph(graph), values(values), conditions(conditions), shapes(shapes) {}
+
+  /// Whether no more than half of a block, picked by index, runs an event.
+  bool isByLeaders(const Event &event);
+  bool isByOneThread(const Event &event) { return runnersOf(event).count() == 1; }
+  /// Whether one and the same thread of a block runs both events.
+  bool isSameThread(const Event &a, const Event &b) {
+    return isByOneThread(a) && runnersOf(a) == runnersOf(b);
+  }
+
+  /// Which barrier must stand between two events, because leaders signal for other threads.
+  std::optional<ThreadScope> barrierBetween(const Event &payload, const Event &signal);
+  /// Whether that holds for any access of the signal's entry point.
+  bool signalsForOthers(const Event &signal);
+  /// Whether a barrier's name and count let it join each of a payload's threads to a signalling
+  /// one.
+  bool joins(const Event &barrier, const Event &payload, const Event &signal);
+
+private:
+  using Set = llvm::BitVector; ///< By rank in the block.
+
+  std::array<int64_t, 3> sampleBlock(unsigned entry) const;
+  /// For each thread, with `uniform` for the values that the block shares. Empty if a value
+  /// depends on the thread in a way that is not known.
+  std::vector<int64_t> evaluate(TermId term, unsigned entry, std::optional<int64_t> uniform);
+  const Set &passing(TermId condition, bool truth, unsigned entry);
+  const Set &runnersOf(const Event &event);
+
+  const EventGraph &graph;
+  Values &values;
+  Conditions &conditions;
+  const Shapes &shapes;
+  std::map<std::tuple<TermId, bool, std::array<int64_t, 3>>, Set> byCondition;
+  std::map<std::pair<unsigned, TermId>, Set> byGuard;
+  std::map<unsigned, Set> accessors; ///< By entry point.
+};
+
+} // namespace fencelint::analysis

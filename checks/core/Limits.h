@@ -1,0 +1,50 @@
+// Every limit of the analysis, grouped by what reaching it does. None of them answers "no".
+
+#pragma once
+
+#include <cstddef>
+
+namespace fencelint::limits {
+
+// Past these, the function is reported as not analysed.
+
+/// Expressions and statements of one entry point, with its calls inlined.
+inline constexpr size_t loweringSteps = 2'000'000;
+/// Of expressions, statements and calls together. It keeps the interpreter within the stack.
+inline constexpr unsigned nesting = 2000;
+/// Of the searches in one entry point; a few seconds' work.
+inline constexpr size_t searchSteps = 100'000'000;
+/// Of a recursion over terms.
+inline constexpr unsigned termDepth = 1000;
+
+// Past this, a conflict is unknown. Where a fault hangs on it, its kernel is not analysed.
+
+/// In Z3's own units, which unlike time are the same in every run.
+inline constexpr unsigned solverWork = 3'000'000;
+
+// Past these, a value counts as one that could be anything, so that more accesses may meet.
+
+inline constexpr size_t summands = 32;
+inline constexpr size_t conditionsInAQuery = 64;
+/// The places that a pointer is loaded from. With more, it may be the same field of any object.
+inline constexpr size_t pointerHolders = 16;
+/// Of a shared variable that holds data. One that passes a signal on is followed however many.
+inline constexpr size_t writesToFollow = 4;
+
+// Past these, the next method takes over, or an edit is not made.
+
+/// Guesses at a witness, before Z3 is asked.
+inline constexpr unsigned guesses = 400;
+/// Tightening compares these in pairs.
+inline constexpr size_t strongEventsToTighten = 1000;
+inline constexpr size_t accessesBesideFences = 1500;
+/// Events between a fence and the atomic that takes over its order.
+inline constexpr unsigned foldDistance = 4;
+
+// Past these, the memory model answers that the program is too large.
+
+/// A set of events is one machine word.
+inline constexpr unsigned modelEvents = 64;
+inline constexpr unsigned modelInstructionsWalked = 20'000;
+
+} // namespace fencelint::limits

@@ -1,0 +1,98 @@
+// Runs destructors: of variables at the end of their scope, and of temporaries.
+
+#include "checks/lower/Interpreter.h"
+
+namespace fencelint::lower {
+namespace {
+
+using namespace clang;
+
+const CXXRecordDecl *classToDestroy(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && record->hasDefinition() && !record->hasTrivialDestructor() ? record : nullptr;
+}
+
+/// Collects the expressions that make the very object that `expression` gives.
+void addSources(const Expr *expression, llvm::DenseSet<const Expr *> &sources) {
+  expression = expression->IgnoreParens();
+  if (const auto *choice = dyn_cast<ConditionalOperator>(expression)) {
+    addSources(choice->getTrueExpr(), sources);
+    addSources(choice->getFalseExpr(), sources);
+  } else if (const auto *comma = dyn_cast<BinaryOperator>(expression);
+             comma && comma->isCommaOp()) {
+    addSources(comma->getRHS(), sources);
+  } else if (const auto *copy = dyn_cast<CXXConstructExpr>(expression);
+             copy && copy->isElidable()) {
+    addSources(copy->getArg(0), sources);
+  } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(expression)) {
+    addSources(argument->getExpr(), sources);
+  } else if (const auto *member = dyn_cast<CXXDefaultInitExpr>(expression)) {
+    addSources(member->getExpr(), sources);
+  } else if (isa<FullExpr, CastExpr, CXXBindTemporaryExpr, MaterializeTemporaryExpr>(expression)) {
+    sources.insert(expression);
+    addSources(cast<Expr>(*expression->child_begin()), sources);
+  }
+}
+
+} // namespace
+
+TermId Interpreter::initialiser(const Expr *expression) {
+  if (expression && expression->isPRValue() && classToDestroy(expression->getType()))
+    addSources(expression, initialisers);
+  return evaluate(expression);
+}
+
+TermId Interpreter::evaluateTemporary(const Expr &temporary, const Expr &value) {
+  const auto *stored = dyn_cast<MaterializeTemporaryExpr>(&temporary);
+  TermId result = initialiser(&value);
+  TermId object = newObject(&temporary, result);
+  const CXXRecordDecl *record = classToDestroy(temporary.getType());
+  if (record && !initialisers.contains(&temporary))
+    (stored && stored->getStorageDuration() != SD_FullExpression ? frame().cleanups
+                                                                 : frame().temporaries)
+        .push_back({object, record, state.guard});
+  return stored ? object : result;
+}
+
+TermId Interpreter::evaluateFull(const ExprWithCleanups &full) {
+  size_t outer = frame().temporaries.size();
+  TermId result = evaluate(full.getSubExpr());
+  while (frame().temporaries.size() > outer) {
+    auto [object, record, guard] = frame().temporaries.back();
+    frame().temporaries.pop_back();
+    // One in an arm of `&&` or `?:` exists only if that arm ran.
+    ThreadState without =
+        branch(terms.conditionsBeyond(guard, terms.commonGuard(guard, state.guard)));
+    destroy(object, *record);
+    state.merge(std::move(without), terms);
+  }
+  return result;
+}
+
+void Interpreter::destroyWithScope(TermId object, QualType type) {
+  if (const CXXRecordDecl *record = classToDestroy(type))
+    frame().cleanups.push_back({object, record});
+}
+
+void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
+  const CXXDestructorDecl *destructor = record.getDestructor();
+  if (!destructor || destructor->isTrivial())
+    return;
+  if (destructor->isUserProvided())
+    invoke({nullptr, destructor, address, &record});
+  for (const FieldDecl *field : llvm::reverse(llvm::to_vector(record.fields())))
+    if (const CXXRecordDecl *part = classToDestroy(field->getType()))
+      destroy(memberOf(address, *field), *part);
+  for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
+    if (const CXXRecordDecl *part = classToDestroy(base.getType()))
+      destroy(baseOf(address, record, base.getType()), *part);
+}
+
+void Interpreter::runCleanups(size_t keep) {
+  for (size_t index = frame().cleanups.size(); index > keep && state.isLive(); --index) {
+    Cleanup cleanup = frame().cleanups[index - 1];
+    destroy(cleanup.object, *cleanup.record);
+  }
+}
+
+} // namespace fencelint::lower

@@ -1,0 +1,101 @@
+// fencelint-missing-acquire: data that can be stale although its signal has been seen.
+
+#include "checks/rules/ordering/Repairs.h"
+#include "checks/rules/ordering/Wording.h"
+
+#include "clang/AST/Expr.h"
+
+namespace fencelint::ordering::missingAcquire {
+namespace {
+
+using namespace clang;
+
+Wording wordNoAcquire(const Fault &fault, const Event &signal) {
+  Wording wording{"data used after this signal can be stale: no acquire follows the signal",
+                  orderingAdvice(fault)};
+  if (fault.unjoined)
+    wording.message = "only some threads read this signal, and no barrier passes it on before the "
+                      "others use the data, which can be stale";
+  else if (signal.writes && fault.waitLoop < 0)
+    wording.message += "; a fence before it publishes this thread's writes, but does not refresh "
+                       "what it reads";
+  return wording;
+}
+
+Wording wordCachedLoad(const Fault &, const Event &) {
+  return {"data used after this signal can be stale: it is read through the read-only cache, "
+          "which no fence refreshes",
+          "read it with an ordinary load, without __ldg or __restrict__"};
+}
+
+bool bypassReadOnlyCache(Repairs &repairs, const Fault &fault) {
+  const Event &load = repairs.graph.events[*fault.after];
+  const auto *call = dyn_cast_if_present<CallExpr>(load.syntax);
+  // Through a `__restrict__` pointer the compiler would choose that cache by itself.
+  if (!call || call->getNumArgs() != 1 ||
+      repairs.unit.locator.levelOf(*fault.after, repairs.cachedLoads) > 0 ||
+      llvm::any_of(repairs.graph.entries[load.entry].parameters, [&](TermId parameter) {
+        return repairs.graph.terms[parameter].op == Op::Parameter &&
+               repairs.graph.symbols[repairs.graph.terms[parameter].value].isRestricted;
+      }))
+    return false;
+  std::optional<edit::TokenSpan> span = repairs.unit.locator.span(*call);
+  if (!span || span->text->spelling(span->first) != "__ldg" || !call->getRParenLoc().isFileID() ||
+      !call->getArg(0)->IgnoreImpCasts()->getType()->isPointerType())
+    return false;
+  repairs.amend(*fault.after).mode = AccessMode::Plain;
+  const source::SourceText &text = *span->text;
+  const auto *address = dyn_cast<UnaryOperator>(call->getArg(0)->IgnoreImpCasts());
+  if (address && address->getOpcode() == UO_AddrOf && text.spelling(span->first + 2) == "&") {
+    repairs.repair.edits.push_back(
+        edit::TokenSpan{span->file, &text, span->first, span->first + 2}.replacedBy("("));
+    return true;
+  }
+  repairs.repair.edits.push_back(
+      edit::TokenSpan{span->file, &text, span->first, span->first}.replacedBy("(*"));
+  repairs.repair.edits.push_back(
+      edit::TokenSpan{span->file, &text, span->last, span->last}.replacedBy("))"));
+  return true;
+}
+
+constexpr FaultKind noAcquire{missingAcquireCheck, FaultKind::Proof::HandOff, wordNoAcquire,
+                              addOrdering};
+constexpr FaultKind cachedLoad{missingAcquireCheck, FaultKind::Proof::CachedLoad, wordCachedLoad,
+                               bypassReadOnlyCache};
+
+/// The compiler chooses that cache for a `__restrict__` pointer that the kernel never writes
+/// through.
+bool usesReadOnlyCache(analysis::AnalysisContext &context, EventId read) {
+  if (context[read].mode != AccessMode::Plain)
+    return context[read].mode == AccessMode::ReadOnlyCache;
+  const std::vector<analysis::Place> &places = context.locations.of(context[read]).places;
+  auto isRestricted = [&](const analysis::Place &place) {
+    Term root = context.graph.terms[place.root];
+    return root.op == Op::Parameter && context.graph.symbols[root.value].isRestricted &&
+           context.graph.symbols[root.value].kind == Symbol::Kind::KernelParameter;
+  };
+  return !places.empty() && llvm::all_of(places, isRestricted) &&
+         llvm::none_of(
+             context.sharing.aliasesBeside(read, analysis::Among::Writes),
+             [&](EventId other) { return context.locations.of(context[other]).places == places; });
+}
+
+} // namespace
+
+void examine(Search &search, EventId access) {
+  const SideFaults &found = search.judge(access, handoff::Side::Acquire);
+  search.report(noAcquire, found.missing ? found.missing : found.doubtful);
+
+  if (!search.context[access].reads || search.signals.find(access) ||
+      !usesReadOnlyCache(search.context, access))
+    return;
+  if (std::optional<handoff::HandOff> handOff = search.handOffs.deliveredTo(access))
+    search.report(cachedLoad, Fault{.event = handOff->signal->read,
+                                    .before = handOff->before,
+                                    .after = access,
+                                    .partner = handOff->write,
+                                    .conflict = handOff->conflict,
+                                    .unordered = {{access, true, false, false}}});
+}
+
+} // namespace fencelint::ordering::missingAcquire

@@ -1,0 +1,153 @@
+// Finds what one side of a signal lacks, for the three checks that report it.
+
+#include "checks/rules/ordering/Search.h"
+
+namespace fencelint::ordering {
+namespace {
+
+/// Judges one side of a signal, access by access, and keeps the worst that it finds.
+class SideJudge {
+public:
+  SideJudge(Search &search, EventId signal, handoff::Side side)
+      : search(search), context(search.context), signal(signal), side(side) {}
+
+  SideFaults judge(llvm::function_ref<std::optional<handoff::HandOff>(EventId)> complete) {
+    handoff::visitExposedAccesses(
+        context, signal, side, search.widestSpan(signal), [&](EventId payload) {
+          std::optional<handoff::HandOff> handOff =
+              context.sharing.mayBeWordOf(payload, signal) ? std::nullopt : complete(payload);
+          if (handOff)
+            examine(payload, *handOff);
+        });
+    return std::move(found);
+  }
+
+private:
+  std::optional<ThreadScope> barrierFor(EventId payload) {
+    const Event &access = context[payload];
+    // If every thread writes the same cell, the leader's own write is among them.
+    if (side == handoff::Side::Release && access.writes && !access.reads &&
+        !context.values.has(access.address, analysis::Divergent) &&
+        !context.threads.isByLeaders(access) &&
+        !context.values.has(access.guard, analysis::Divergent))
+      return std::nullopt;
+    std::optional<ThreadScope> barrier = context.threads.barrierBetween(access, context[signal]);
+    return barrier && context.shapes.mayBeOneWarp(access.entry) ? ThreadScope::Warp : barrier;
+  }
+
+  /// Hardware does not serve these from a stale cache, nor start a write before its branch.
+  bool isFormalOnly(const handoff::HandOff &handOff, const handoff::Gap &gap) const {
+    const Event &after = context[handOff.after];
+    if (side == handoff::Side::Release || gap.barrier)
+      return false;
+    return after.mode >= AccessMode::Uncached ||
+           (!after.reads && handOff.gate.kind != handoff::Gate::Kind::Wait &&
+            context[signal].rmw != RmwKind::CompareAndSwap &&
+            context[signal].rmw != RmwKind::Exchange);
+  }
+
+  void examine(EventId payload, const handoff::HandOff &handOff) {
+    handoff::Span span = search.handOffs.spanOf(handOff.write, handOff.signal->read);
+    handoff::Requirement requirement{side, span.demanded, barrierFor(payload),
+
+                                     side == handoff::Side::Acquire ? handOff.gate.condition : 0};
+    handoff::Gap gap = handoff::findGap(context, search.signals, payload, signal, requirement);
+    if (!gap || (span.demanded == ThreadScope::Block && otherSideHasBarrier(handOff)))
+      return;
+
+    Fault fault{.event = signal,
+                .scope = span.safe,
+                .formalOnly = isFormalOnly(handOff, gap),
+                .before = handOff.before,
+                .after = handOff.after,
+                .partner = side == handoff::Side::Release ? handOff.signal->read : handOff.write,
+                .side = side,
+                .conflict = handOff.conflict,
+                .hiddenBy = gap.hiddenBy};
+    if (fault.isInDoubt()) {
+      keep(found.doubtful, fault);
+      return;
+    }
+    if (side == handoff::Side::Acquire)
+      fault.event = search.signals.confirmationOf(*handOff.signal);
+    fault.waitLoop = side == handoff::Side::Acquire ? handOff.signal->waitLoop : -1;
+    if (gap.fence && !gap.narrowFences.empty()) {
+      handoff::Requirement anyFence = requirement;
+      anyFence.takesAnyFence = true;
+      if (!handoff::findGap(context, search.signals, payload, signal, anyFence).fence) {
+        Fault widened = fault;
+
+        widened.narrowFences = gap.narrowFences;
+        widened.unfenced = payload;
+        keep(found.narrow, widened);
+        found.narrow->unordered.push_back({payload, true, false, fault.formalOnly});
+        gap.fence = false;
+      }
+    }
+    if (gap.fence)
+      fault.unfenced = payload;
+    if (gap.barrier) {
+      fault.unjoined = payload;
+      fault.barrier = context.threads.barrierBetween(context[payload], context[signal])
+                          .value_or(ThreadScope::Block);
+    }
+    if (!gap)
+      return;
+    keep(found.missing, fault);
+    found.missing->unordered.push_back({payload, gap.fence, gap.barrier, fault.formalOnly});
+  }
+
+  /// Within a block, a barrier anywhere between the two accesses orders them.
+  bool otherSideHasBarrier(const handoff::HandOff &handOff) {
+    bool release = side == handoff::Side::Acquire;
+    EventId from = release ? handOff.before : handOff.signal->read;
+    EventId to = release ? handOff.write : handOff.after;
+    return !context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); });
+  }
+
+  static void keep(std::optional<Fault> &kept, const Fault &fault) {
+    if (!kept || (kept->formalOnly && !fault.formalOnly)) {
+      // The repair goes before the first access, whichever gave the alarm.
+      std::optional<EventId> nearest = kept ? kept->unfenced : std::nullopt;
+      std::vector<UnorderedAccess> earlier = kept ? kept->unordered : fault.unordered;
+      kept = fault;
+      kept->unordered = std::move(earlier);
+      kept->unfenced = nearest ? nearest : fault.unfenced;
+      return;
+    }
+    kept->scope = std::max(kept->scope, fault.scope);
+    kept->unfenced = kept->unfenced ? kept->unfenced : fault.unfenced;
+    if (!kept->unjoined) {
+      kept->unjoined = fault.unjoined;
+      kept->barrier = fault.barrier;
+    }
+  }
+
+  Search &search;
+  analysis::AnalysisContext &context;
+  EventId signal;
+  handoff::Side side;
+  SideFaults found;
+};
+
+} // namespace
+
+const SideFaults &Search::judge(EventId access, handoff::Side side) {
+  auto [entry, isNew] = sides.try_emplace({access, side});
+  if (!isNew)
+    return entry->second;
+  if (side == handoff::Side::Release) {
+    if (!handOffs.readersOf(access).empty() && (context[access].isStrong() || waitFor(access)))
+      entry->second = SideJudge(*this, access, side).judge([&](EventId before) {
+        return handOffs.completeFromWriter(before, access);
+      });
+  } else if (const handoff::Signal *signal = signals.find(access);
+             signal && !handOffs.writersOf(*signal).empty()) {
+    entry->second = SideJudge(*this, access, side).judge([&](EventId after) {
+      return handOffs.completeFromReader(*signal, after);
+    });
+  }
+  return entry->second;
+}
+
+} // namespace fencelint::ordering

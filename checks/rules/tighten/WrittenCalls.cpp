@@ -1,0 +1,128 @@
+#include "checks/rules/tighten/WrittenCalls.h"
+
+#include "checks/edit/CallSyntax.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+namespace fencelint::tighten {
+
+using namespace clang;
+
+WrittenCalls::WrittenCalls(const std::map<EventId, RequiredOrdering> &needs,
+                           const EventGraph &graph, const edit::UnitSyntax &unit)
+    : graph(graph), unit(unit) {
+  for (const auto &[id, need] : needs) {
+    std::optional<Position> at =
+        unit.locator.isUsers(id) ? unit.locator.position(id) : std::nullopt;
+    if (!at)
+      continue;
+    auto [entry, isNew] = byPlace.try_emplace(*at, WrittenCall{*at, {}, need});
+    if (!isNew)
+      join(entry->second, id, need);
+    entry->second.copies.push_back(id);
+  }
+}
+
+void WrittenCalls::join(WrittenCall &call, EventId id, const RequiredOrdering &more) const {
+  RequiredOrdering &all = call.need;
+  const Event &first = eventOf(call);
+  const Event &other = graph.events[id];
+  auto placeOf = [&](std::optional<EventId> event) {
+    return event ? unit.locator.position(*event) : std::nullopt;
+  };
+  if (first.syntax->getEndLoc() != other.syntax->getEndLoc() || first.scope != other.scope ||
+      first.isSequential != other.isSequential)
+    all = {KeepReason::NotEditable};
+  ThreadScope scope = std::max(all.scope, more.scope);
+  if (all.keepReason == KeepReason::None && more.keepReason != KeepReason::None)
+    all = more;
+  all.scope = scope;
+  all.acquires |= more.acquires;
+  all.releases |= more.releases;
+  all.isOneWay &= more.isOneWay && first.writes == other.writes;
+  if (placeOf(all.foldsInto) != placeOf(more.foldsInto))
+    all.foldsInto.reset();
+}
+
+std::optional<Position> WrittenCalls::handle(const Event &event, const DeclRefExpr *word) const {
+  if (!event.syntax->getBeginLoc().isFileID() ||
+      llvm::any_of(ArrayRef<StringRef>{"acquire", "release", "acq_rel", "block", "load", "store"},
+                   [&](StringRef name) {
+                     return edit::isMacroAt(unit.preprocessor, name, event.syntax->getBeginLoc());
+                   }))
+    return std::nullopt;
+  if (word)
+    return unit.locator.position(word->getLocation());
+  std::optional<Position> at =
+      edit::legacyNameOf(event.syntax, unit.facts, unit.sites, unit.ast.getSourceManager());
+  return at && unit.sites.at(*at).verdict() == edit::Refusal::None ? at : std::nullopt;
+}
+
+Finding WrittenCalls::kept(const WrittenCall &call, StringRef check, KeepReason keepReason) const {
+  Finding remark{.check = check.str(), .at = call.at, .isRemark = true};
+  if (keepReason == KeepReason::None)
+    return remark;
+  remark.message = "kept: " + explain(keepReason).str();
+  if (keepReason != call.need.keepReason)
+    return remark;
+  for (auto [index, event] : llvm::enumerate(call.need.evidence))
+    if (event != unseenAccess)
+      addNote(remark, event,
+              keepReason != KeepReason::Cycle ? "the access is here"
+              : index == 0                    ? "it orders this access"
+                                              : "with this one");
+  return remark;
+}
+
+void WrittenCalls::addNote(Finding &finding, EventId event, StringRef message) const {
+  if (std::optional<Position> at = unit.locator.position(event))
+    if (Note note{*at, message.str()}; !llvm::is_contained(finding.notes, note))
+      finding.notes.push_back(std::move(note));
+}
+
+Finding offer(const WrittenCall &call, StringRef check, std::string message, std::string advice,
+              Repair repair) {
+  return {.check = check.str(),
+          .at = call.at,
+          .message = std::move(message),
+          .notes = {{call.at, std::move(advice)}},
+          .repair = std::move(repair)};
+}
+
+StringRef explain(KeepReason keepReason) {
+  switch (keepReason) {
+  case KeepReason::None:
+    return "";
+  case KeepReason::TooLarge:
+    return "the translation unit is too large to analyse in full";
+  case KeepReason::Faulty:
+    return "its kernel has an ordering fault, or a race that --strict shows";
+  case KeepReason::UnseenCaller:
+    return "it may have a caller that is out of sight";
+  case KeepReason::UnseenCode:
+    return "its kernel runs code whose accesses cannot be seen";
+  case KeepReason::Conditional:
+    return "its kernel depends on an #if, or on a constant condition";
+  case KeepReason::WideScope:
+    return "it is meant for the host, another GPU or a cluster";
+  case KeepReason::Cycle:
+    return "an access before it and one after it may both race with other threads, which takes "
+           "seq_cst";
+  case KeepReason::SequenceLock:
+    return "its kernel uses a sequence lock, whose data races on purpose";
+  case KeepReason::AcrossBarrier:
+    return "a barrier stands between a fence and its signal, so the hand-off rests on seq_cst";
+  case KeepReason::UnseenPartner:
+    return "the other side may be in another kernel or on the host";
+  case KeepReason::NoPurpose:
+    return "what it is there for cannot be seen";
+  case KeepReason::NotProved:
+    return "the memory model does not confirm the change";
+  case KeepReason::NotEditable:
+    return "it is not written in a way that can be changed safely";
+  }
+  llvm_unreachable("unknown doubt");
+}
+
+} // namespace fencelint::tighten
