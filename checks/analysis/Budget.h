@@ -12,9 +12,11 @@ namespace fencelint::analysis {
 /// Once an account is spent, every answer for it is worthless, and whoever asked has to say so.
 class Budget {
 public:
-  explicit Budget(size_t entries) : left(entries + 1, limits::searchSteps), account(entries) {}
+  explicit Budget(size_t entries) : left(2 * entries + 1, limits::searchSteps) { workOnUnit(); }
 
-  void workOn(unsigned entry) { account = entry; }
+  void workOn(size_t entry) { account = 2 * entry; }
+  /// For the searches whose faults only `Strict` reports, which must not starve the others.
+  void workOnStrict(size_t entry) { account = 2 * entry + 1; }
   /// For work that belongs to no one entry point.
   void workOnUnit() { account = left.size() - 1; }
 
@@ -29,7 +31,7 @@ public:
 
 private:
   std::vector<size_t> left;
-  size_t account;
+  size_t account = 0;
 };
 
 } // namespace fencelint::analysis

@@ -77,7 +77,7 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
     conflict.witness[1].block = conflict.witness[0].block;
   if (!areComparable && conflict.isPossible())
     conflict = {Answer::Unknown, "they may be to the same buffer", Doubt::NotModelled};
-  return answers[key] = conflict;
+  return budget.isSpent() ? conflict : answers[key] = conflict;
 }
 
 Conflict Conflicts::decide(const Question &question) {
@@ -107,7 +107,7 @@ Conflict Conflicts::decide(const Question &question) {
     return presumed;
   if (!budget.spend(stepsToSolve)) {
     solved.erase(entry);
-    return {Answer::Unknown, "the budget is spent", Doubt::Limit};
+    return outOfBudget;
   }
   return entry->second = solve(formula, formulas, limits::solverWork);
 }

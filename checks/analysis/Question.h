@@ -50,4 +50,7 @@ struct Conflict {
   bool isPossible() const { return answer != Answer::No && doubt != Doubt::Presumed; }
 };
 
+inline constexpr Conflict outOfBudget{Conflict::Answer::Unknown, "the budget is spent",
+                                      Conflict::Doubt::Limit};
+
 } // namespace fencelint::analysis

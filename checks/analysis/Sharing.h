@@ -35,7 +35,6 @@ public:
   /// Whether a kernel on another GPU can reach the very word of one access through the other.
   bool isSharedAcrossDevices(EventId a, EventId b);
 
-private:
   /// Accesses that may alias have one in common.
   struct Key {
     enum class Kind { Root, Buffer, Name, Holder, Field, HostAccess };
@@ -44,7 +43,9 @@ private:
 
     auto operator<=>(const Key &) const = default;
   };
+  std::set<Key> keysOf(EventId access);
 
+private:
   struct Bucket {
     std::vector<EventId> moving;
     std::multimap<int64_t, EventId> fixed; ///< By offset.
@@ -53,7 +54,6 @@ private:
 
   bool isHosts(EventId access) const;
   std::optional<Key> likenessOf(TermId root);
-  std::set<Key> keysOf(EventId access);
   bool rootsMatch(TermId a, TermId b, bool goByName);
   bool hostMayAlias(EventId onDevice, EventId onHost);
 

@@ -11,26 +11,74 @@ HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
     : context(context), signals(signals) {
   for (const auto &[read, signal] : signals.all()) {
     context.budget.workOn(context[read].entry);
-    for (EventId write : writers[read] = findWriters(signal))
-      readers[write].push_back(&signal);
+    if (!signal.waits() || llvm::any_of(context.sharing.aliasesBeside(read, Among::Strong),
+                                        [&](EventId write) { return canRead(signal, write); }))
+      continue;
+    openWaits.insert(read);
+    for (analysis::Sharing::Key key : context.sharing.keysOf(read))
+      openWaitsByKey[key].push_back(&signal);
   }
   context.budget.workOnUnit();
 }
 
-std::vector<EventId> HandOffs::findWriters(const Signal &signal) {
-  std::vector<EventId> found;
-  auto add = [&](llvm::ArrayRef<EventId> accesses) {
-    for (EventId write : accesses)
-      if (context.budget.spend() && context[write].writes &&
-          context.sharing.mayBeWordOf(write, signal.read) && signals.opensAny(write, signal))
-        found.push_back(write);
-  };
-  add(context.sharing.aliasesBeside(signal.read, signal.waits() ? Among::Writes : Among::Strong));
-  // Kernels run one after another, unless one waits for what only the other writes.
-  if (signal.waits() &&
-      llvm::none_of(found, [&](EventId write) { return context[write].isStrong(); }))
-    add(context.sharing.aliasesElsewhere(signal.read, Among::Writes));
+void HandOffs::forget() {
+  writers.clear();
+  readers.clear();
+  relays.clear();
+  searches.clear();
+}
+
+bool HandOffs::canRead(const Signal &signal, EventId write) {
+  return context.budget.spend() && context[write].writes &&
+         (signal.waits() || context[write].isStrong()) &&
+         context.sharing.mayBeWordOf(write, signal.read) && signals.opensAny(write, signal);
+}
+
+const std::vector<EventId> &HandOffs::writersOf(const Signal &signal) {
+  auto [entry, isNew] = writers.try_emplace(signal.read);
+  std::vector<EventId> &found = entry->second;
+  if (!isNew)
+    return found;
+  found = context.sharing.aliasesBeside(signal.read, Among::Writes);
+  if (openWaits.contains(signal.read))
+    llvm::append_range(found, context.sharing.aliasesElsewhere(signal.read, Among::Writes));
+  std::erase_if(found, [&](EventId write) { return !canRead(signal, write); });
   return found;
+}
+
+const std::vector<const Signal *> &HandOffs::signalsBeside(EventId write) {
+  llvm::ArrayRef<EventId> aliases = context.sharing.aliasesBeside(write);
+  auto [entry, isNew] = signalsAmong.try_emplace(aliases.empty() ? nullptr : aliases.data());
+  for (EventId read : isNew ? aliases : llvm::ArrayRef<EventId>())
+    if (const Signal *signal = signals.find(read))
+      entry->second.push_back(signal);
+  return entry->second;
+}
+
+bool HandOffs::mayHaveReaders(EventId write) {
+  if (!context[write].writes || signals.all().empty())
+    return false;
+  return !signalsBeside(write).empty() ||
+         llvm::any_of(context.sharing.keysOf(write),
+                      [&](analysis::Sharing::Key key) { return openWaitsByKey.contains(key); });
+}
+
+const HandOffs::Readers &HandOffs::findReaders(EventId write) {
+  auto [entry, isNew] = readers.try_emplace(write);
+  auto &[all, waiting] = entry->second;
+  if (!isNew || !mayHaveReaders(write))
+    return entry->second;
+  all = signalsBeside(write);
+  for (analysis::Sharing::Key key : context.sharing.keysOf(write))
+    if (auto waits = openWaitsByKey.find(key); waits != openWaitsByKey.end())
+      llvm::append_range(all, waits->second);
+  std::ranges::sort(all, {}, &Signal::read);
+  all.erase(llvm::unique(all), all.end());
+  std::erase_if(all, [&](const Signal *signal) { return !canRead(*signal, write); });
+  llvm::copy_if(all, std::back_inserter(waiting), [&](const Signal *signal) {
+    return signal->waits() || signal->skipsIf || !relaysOf(*signal).empty();
+  });
+  return entry->second;
 }
 
 Span HandOffs::spanOf(EventId write, EventId read) {
@@ -265,11 +313,22 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
 }
 
 std::optional<HandOff> HandOffs::completeFromWriter(EventId before, EventId write) {
-  for (const Signal *signal : readersOf(write))
+  const auto &[all, waiting] = findReaders(write);
+  for (const Signal *signal : waiting)
     if (context.budget.spend() && mayCarry(before, write, signal->read))
       for (EventId after : rivalsOf(before, signal->read))
         if (std::optional<HandOff> handOff = link(before, write, *signal, after))
           return handOff;
+  if (all.size() == waiting.size())
+    return std::nullopt;
+  for (EventId after : rivalsOf(before, write))
+    for (TermId term : {context[after].guard, context[after].address})
+      if (context.budget.spend() && context.values.has(term, analysis::ByStrongRead))
+        for (EventId read : context.values.sources(term))
+          if (std::ranges::binary_search(all, read, {}, &Signal::read) &&
+              mayCarry(before, write, read))
+            if (std::optional<HandOff> handOff = link(before, write, *signals.find(read), after))
+              return handOff;
   return std::nullopt;
 }
 

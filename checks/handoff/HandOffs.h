@@ -30,10 +30,15 @@ class HandOffs {
 public:
   HandOffs(analysis::AnalysisContext &context, Signals &signals);
 
-  /// The signals that can read a write.
-  const std::vector<const Signal *> &readersOf(EventId write) { return readers[write]; }
+  /// The signals that can read a write, in order.
+  const std::vector<const Signal *> &readersOf(EventId write) { return findReaders(write).all; }
+  /// A quick test for that. The lists are made only when a fence is lacking, since with many uses
+  /// of one word each is long.
+  bool mayHaveReaders(EventId write);
   /// The writes that a signal can read.
-  const std::vector<EventId> &writersOf(const Signal &signal) { return writers[signal.read]; }
+  const std::vector<EventId> &writersOf(const Signal &signal);
+  /// Drops what may have been worked out with a spent budget.
+  void forget();
 
   std::optional<HandOff> completeFromWriter(EventId before, EventId write);
   /// `after` may also be a write with which the reader passes the news on.
@@ -45,11 +50,19 @@ public:
   Span spanOf(EventId write, EventId read);
 
 private:
+  struct Readers {
+    std::vector<const Signal *> all;
+    /// Those that can gate an access without flowing into its guard or its address.
+    std::vector<const Signal *> waiting;
+  };
+
   std::optional<HandOff> link(EventId before, EventId write, const Signal &signal, EventId after);
   std::vector<std::pair<EventId, const Signal *>> relaysOf(const Signal &signal);
   bool isOrderedWith(EventId signal, EventId event, analysis::Direction direction);
   bool isGridBarrier(const Signal &wait, EventId except);
-  std::vector<EventId> findWriters(const Signal &signal);
+  bool canRead(const Signal &signal, EventId write);
+  const std::vector<const Signal *> &signalsBeside(EventId write);
+  const Readers &findReaders(EventId write);
   bool mayCarry(EventId payload, EventId write, EventId read);
   llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
   bool needsOrder(const HandOff &handOff);
@@ -64,7 +77,11 @@ private:
   analysis::AnalysisContext &context;
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
-  std::map<EventId, std::vector<const Signal *>> readers;
+  std::map<EventId, Readers> readers;
+  std::map<const EventId *, std::vector<const Signal *>> signalsAmong; ///< By list of aliases.
+  /// Kernels run one after another, unless one waits for what only the other writes. These do.
+  std::set<EventId> openWaits;
+  std::map<analysis::Sharing::Key, std::vector<const Signal *>> openWaitsByKey;
   std::map<EventId, std::vector<std::pair<EventId, const Signal *>>> relays;
   std::map<std::pair<EventId, analysis::Direction>, analysis::Flow::Search> searches;
 };

@@ -218,21 +218,22 @@ private:
 } // namespace
 
 void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
-                          ThreadScope scope, llvm::function_ref<void(EventId)> visit) {
+                          ThreadScope scope, llvm::function_ref<bool(EventId)> visit) {
   llvm::DenseSet<EventId> listed;
+  bool goesOn = true;
   Step start = startAt(signal, orders(context[signal], side),
                        !context.threads.signalsForOthers(context[signal]));
   auto advance = [&](Step &step) {
     const Event &event = context[step.event];
-    if (event.kind == Kind::Access && listed.insert(step.event).second)
-      visit(step.event);
+    if (goesOn && event.kind == Kind::Access && listed.insert(step.event).second)
+      goesOn = visit(step.event);
     // A fence beyond the barrier may be the leader's alone, which `findGap` has to judge.
     mark(step, Fenced,
          event.kind == Kind::Fence && orders(event, side) && spans(event.scope, scope) &&
              event.space == AddressSpace::Generic &&
              (!has(step, Crossed) || has(start, Crossed) || !context.threads.isByLeaders(event)));
     mark(step, Crossed, event.isBlockBarrier());
-    return !has(step, Ordered) && !isBarrierOver(event, scope);
+    return goesOn && !has(step, Ordered) && !isBarrierOver(event, scope);
   };
   if (!has(start, Ordered))
     context.flow.search(

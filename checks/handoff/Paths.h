@@ -30,9 +30,10 @@ struct Gap {
   explicit operator bool() const { return fence || barrier; }
 };
 
-/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope.
+/// Visits the accesses, nearest first, that are not plainly ordered with a signal at a scope, for
+/// as long as `visit` returns true.
 void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
-                          ThreadScope scope, llvm::function_ref<void(EventId)> visit);
+                          ThreadScope scope, llvm::function_ref<bool(EventId)> visit);
 
 /// Follows the paths that the two events' conditions allow.
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,

@@ -39,26 +39,25 @@ std::optional<Capability> needOf(const CallExpr &call, const VarDecl &variable) 
   return std::nullopt;
 }
 
-bool names(const Stmt *syntax, const VarDecl &variable) {
-  const auto *name = dyn_cast<DeclRefExpr>(syntax);
-  return name && name->getDecl() == &variable;
-}
+using Variables = llvm::DenseSet<const ValueDecl *>;
 
-bool isOnlyRead(const VarDecl &variable, const Stmt *syntax) {
+/// Finds the variables that are used for more than their value, and so may change.
+void addUnsteady(const Stmt *syntax, Variables &unsteady) {
   if (!syntax)
-    return true;
+    return;
   if (const auto *cast = dyn_cast<ImplicitCastExpr>(syntax);
       cast && (cast->getCastKind() == CK_LValueToRValue || cast->getType().isConstQualified()) &&
-      names(cast->getSubExpr()->IgnoreParens(), variable))
-    return true;
-  return !names(syntax, variable) && llvm::all_of(syntax->children(), [&](const Stmt *child) {
-    return isOnlyRead(variable, child);
-  });
+      isa<DeclRefExpr>(cast->getSubExpr()->IgnoreParens()))
+    return;
+  if (const auto *name = dyn_cast<DeclRefExpr>(syntax))
+    unsteady.insert(name->getDecl());
+  for (const Stmt *child : syntax->children())
+    addUnsteady(child, unsteady);
 }
 
 class Tracer {
 public:
-  explicit Tracer(const FunctionDecl &function) : function(function) {}
+  explicit Tracer(const Variables &unsteady) : unsteady(unsteady) {}
 
   /// For a pointer or an `atomic_ref`.
   Origin ofAddress(const Expr *address) {
@@ -124,10 +123,10 @@ private:
   bool keepsItsValue(const VarDecl &variable) const {
     if (variable.getType()->isReferenceType())
       return false;
-    return variable.getType().isConstQualified() || isOnlyRead(variable, function.getBody());
+    return variable.getType().isConstQualified() || !unsteady.contains(&variable);
   }
 
-  const FunctionDecl &function;
+  const Variables &unsteady;
   llvm::SmallDenseSet<const VarDecl *> seen;
 };
 
@@ -137,7 +136,7 @@ public:
     for (const DeviceCall &call : calls)
       if (std::optional<AtomicCall> atomic = AtomicCall::of(*call.syntax);
           atomic && atomic->address)
-        add(call, Tracer(*call.caller).ofAddress(atomic->address), call.syntax);
+        add(call, tracerIn(*call.caller).ofAddress(atomic->address), call.syntax);
     llvm::DenseMap<const FunctionDecl *, std::vector<const DeviceCall *>> callsOf;
     for (const DeviceCall &call : calls)
       if (const FunctionDecl *callee = call.syntax->getDirectCallee())
@@ -151,6 +150,13 @@ public:
   }
 
 private:
+  Tracer tracerIn(const FunctionDecl &function) {
+    auto [entry, isNew] = unsteady.try_emplace(&function);
+    if (isNew)
+      addUnsteady(function.getBody(), entry->second);
+    return Tracer(entry->second);
+  }
+
   /// A helper that tests something first may be testing where the address lies.
   void add(const DeviceCall &call, Origin origin, const CallExpr *atomic) {
     if (!origin.variable)
@@ -172,13 +178,14 @@ private:
     if (index >= call.syntax->getNumArgs())
       return;
     const Expr *argument = call.syntax->getArg(index);
-    Tracer tracer(*call.caller);
+    Tracer tracer = tracerIn(*call.caller);
     add(call,
         parameter->getType()->isReferenceType() ? tracer.ofObject(argument)
                                                 : tracer.ofAddress(argument),
         helper.atomic);
   }
 
+  std::map<const FunctionDecl *, Variables> unsteady;
   std::vector<WrongUse> uses;
   llvm::SmallVector<WrongUse> pending;
   llvm::DenseSet<std::pair<const VarDecl *, const CallExpr *>> parameters;

@@ -132,69 +132,69 @@ Fault faultOfPoll(Search &search, const handoff::Signal &signal) {
   return fault;
 }
 
-/// The events that can run just before or after one, with no barrier over a scope in between.
-class Phase {
-public:
-  Phase(analysis::AnalysisContext &context, EventId event, ThreadScope scope)
-      : context(context), event(event),
-        earlier(context.flow, {event}, analysis::Direction::Backward, passes(context, scope)),
-        later(context.flow, {event}, analysis::Direction::Forward, passes(context, scope)) {}
+/// A first guess for a compare-and-swap, or a peek that saves an atomic, may be stale.
+bool onlyPrepares(analysis::AnalysisContext &context, EventId read, const Event &update) {
+  return update.address == context[read].address &&
+         (context.values.flowsFrom(update.expected, read) ||
+          context.values.flowsFrom(update.guard, read));
+}
 
-  bool holds(EventId other) {
-    return (context.flow.mayLead(other, event) && earlier.reaches(other)) ||
-           (context.flow.mayLead(event, other) && later.reaches(other));
-  }
-
-private:
-  static std::function<bool(analysis::Step &)> passes(analysis::AnalysisContext &context,
-                                                      ThreadScope scope) {
-    return [&context, scope](const analysis::Step &step) {
-      const Event &passed = context[step.event];
-      return passed.kind != Event::Kind::Unknown && !(passed.waits() && passed.scope >= scope);
-    };
-  }
-
-  analysis::AnalysisContext &context;
-  EventId event;
-  analysis::Flow::Search earlier;
-  analysis::Flow::Search later;
-};
+/// The nearest update that a read can meet, with no barrier of both threads in between.
+std::optional<Fault> findRace(Search &search, EventId read, analysis::Relation relation,
+                              llvm::function_ref<bool(EventId)> isUpdate) {
+  analysis::AnalysisContext &context = search.context;
+  ThreadScope both =
+      relation == analysis::Relation::OtherBlock ? ThreadScope::Cluster : ThreadScope::Warp;
+  std::optional<Fault> fault;
+  for (analysis::Direction direction :
+       {analysis::Direction::Backward, analysis::Direction::Forward})
+    context.flow.search({read}, direction, [&](const analysis::Step &step) {
+      const Event &event = context[step.event];
+      if (!fault && isUpdate(step.event))
+        if (analysis::Conflict conflict = context.conflicts.between(step.event, read, relation);
+            conflict.isPossible())
+          fault = {.event = read,
+                   .scope = search.widestSpan(read),
+                   .formalOnly = true,
+                   .partner = step.event,
+                   .conflict = conflict};
+      return !fault && event.kind != Event::Kind::Unknown &&
+             !(event.waits() && event.scope >= both);
+    });
+  return fault;
+}
 
 std::optional<Fault> findRacingRead(Search &search, EventId read) {
   analysis::AnalysisContext &context = search.context;
-  std::vector<EventId> updates;
-  for (EventId other : context.sharing.aliasesBeside(read, analysis::Among::Strong)) {
-    const Event &update = context[other];
-    if (!context.budget.spend() || update.mode != AccessMode::Atomic || !update.writes)
-      continue;
-    // A first guess for a compare-and-swap, or a peek that saves an atomic, may be stale.
-    if (update.address == context[read].address &&
-        (context.values.flowsFrom(update.expected, read) ||
-         context.values.flowsFrom(update.guard, read)))
-      return std::nullopt;
-    updates.push_back(other);
-  }
-  if (updates.empty() || search.handOffs.deliveredTo(read))
+  llvm::ArrayRef<EventId> strong = context.sharing.aliasesBeside(read, analysis::Among::Strong);
+  auto updates = [&](EventId id) {
+    return context[id].mode == AccessMode::Atomic && context[id].writes;
+  };
+  if (!context.budget.spend(strong.size()) || llvm::none_of(strong, updates) ||
+      llvm::any_of(
+          strong,
+          [&](EventId id) { return updates(id) && onlyPrepares(context, read, context[id]); }) ||
+      search.handOffs.deliveredTo(read))
     return std::nullopt;
-  Phase inBlock(context, read, ThreadScope::Warp);
-  Phase inGrid(context, read, ThreadScope::Cluster);
-  bool isShared = context.locations.of(context[read]).isShared();
-  for (EventId update : updates) {
-    for (analysis::Relation relation :
-         {analysis::Relation::OtherBlock, analysis::Relation::SameBlock}) {
-      if (relation == analysis::Relation::OtherBlock ? isShared || !inGrid.holds(update)
-                                                     : !inBlock.holds(update))
-        continue;
-      if (analysis::Conflict conflict = context.conflicts.between(update, read, relation);
-          conflict.isPossible())
-        return Fault{.event = read,
-                     .scope = search.widestSpan(read),
-                     .formalOnly = true,
-                     .partner = update,
-                     .conflict = conflict};
+  auto isUpdate = [&](EventId id) { return updates(id) && llvm::binary_search(strong, id); };
+  std::optional<Fault> fault;
+  if (!context.locations.of(context[read]).isShared())
+    fault = findRace(search, read, analysis::Relation::OtherBlock, isUpdate);
+  return fault ? fault : findRace(search, read, analysis::Relation::SameBlock, isUpdate);
+}
+
+void examineRead(Search &search, EventId read) {
+  analysis::Budget &budget = search.context.budget;
+  budget.workOnStrict(search.context[read].entry);
+  if (!budget.isSpent()) {
+    std::optional<Fault> fault = findRacingRead(search, read);
+    if (budget.isSpent()) {
+      fault = {.event = read, .formalOnly = true, .conflict = analysis::outOfBudget};
+      search.handOffs.forget();
     }
+    search.report(plainRead, fault);
   }
-  return std::nullopt;
+  budget.workOn(search.context[read].entry);
 }
 
 } // namespace
@@ -215,7 +215,7 @@ void examine(Search &search, EventId access) {
   if (signal)
     search.report(plainPoll, faultOfPoll(search, *signal));
   else if (event.reads)
-    search.report(plainRead, findRacingRead(search, access));
+    examineRead(search, access);
 }
 
 } // namespace fencelint::ordering::plainAccess

@@ -16,11 +16,13 @@ Diagnosis Search::diagnose() {
 #undef FENCELINT_ROW
       sides.clear();
     }
-    if (context.budget.isSpent())
+    if (context.budget.isSpent()) {
       diagnosis.abandoned.push_back(index);
-    else
+      handOffs.forget();
+    } else {
       for (Fault &fault : faults)
         (fault.isInDoubt() ? diagnosis.doubts : diagnosis.faults).push_back(std::move(fault));
+    }
     faults.clear();
   }
   context.budget.workOnUnit();

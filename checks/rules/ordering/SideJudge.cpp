@@ -11,13 +11,19 @@ public:
   SideJudge(Search &search, EventId signal, handoff::Side side)
       : search(search), context(search.context), signal(signal), side(side) {}
 
-  SideFaults judge(llvm::function_ref<std::optional<handoff::HandOff>(EventId)> complete) {
+  SideFaults judge() {
+    handoff::HandOffs &handOffs = search.handOffs;
+    const handoff::Signal *read =
+        side == handoff::Side::Acquire ? search.signals.find(signal) : nullptr;
     handoff::visitExposedAccesses(
         context, signal, side, search.widestSpan(signal), [&](EventId payload) {
-          std::optional<handoff::HandOff> handOff =
-              context.sharing.mayBeWordOf(payload, signal) ? std::nullopt : complete(payload);
-          if (handOff)
+          if (context.sharing.mayBeWordOf(payload, signal))
+            return true;
+          if (std::optional<handoff::HandOff> handOff =
+                  read ? handOffs.completeFromReader(*read, payload)
+                       : handOffs.completeFromWriter(payload, signal))
             examine(payload, *handOff);
+          return read ? !handOffs.writersOf(*read).empty() : !handOffs.readersOf(signal).empty();
         });
     return std::move(found);
   }
@@ -134,19 +140,11 @@ private:
 
 const SideFaults &Search::judge(EventId access, handoff::Side side) {
   auto [entry, isNew] = sides.try_emplace({access, side});
-  if (!isNew)
-    return entry->second;
-  if (side == handoff::Side::Release) {
-    if (!handOffs.readersOf(access).empty() && (context[access].isStrong() || waitFor(access)))
-      entry->second = SideJudge(*this, access, side).judge([&](EventId before) {
-        return handOffs.completeFromWriter(before, access);
-      });
-  } else if (const handoff::Signal *signal = signals.find(access);
-             signal && !handOffs.writersOf(*signal).empty()) {
-    entry->second = SideJudge(*this, access, side).judge([&](EventId after) {
-      return handOffs.completeFromReader(*signal, after);
-    });
-  }
+  if (isNew &&
+      (side == handoff::Side::Acquire
+           ? signals.find(access) != nullptr
+           : handOffs.mayHaveReaders(access) && (context[access].isStrong() || waitFor(access))))
+    entry->second = SideJudge(*this, access, side).judge();
   return entry->second;
 }
 
