@@ -47,11 +47,25 @@ TermId Interpreter::constantOf(const Expr &expression) {
   auto [entry, isNew] = constants.try_emplace(&expression);
   Expr::EvalResult result;
   if (isNew && !expression.isValueDependent() &&
-      expression.getType()->isIntegralOrEnumerationType() &&
-      expression.EvaluateAsInt(result, ast) && result.Val.getInt().getBitWidth() <= 64)
-    entry->second = wrap(result.Val.getInt().extOrTrunc(64).getSExtValue(),
-                         {intType(expression.getType()).bits});
+      expression.getType()->isIntegralOrEnumerationType() && expression.EvaluateAsInt(result, ast))
+    entry->second = terms.constantOf(constantOf(result.Val.getInt(), expression.getType()));
   return entry->second ? terms.constant(*entry->second) : 0;
+}
+
+/// Clang has its value already, and the initialiser may be a search through a whole table.
+TermId Interpreter::constantOf(const VarDecl &variable) {
+  const VarDecl *definition = nullptr;
+  if (!variable.getType()->isIntegralOrEnumerationType() ||
+      !variable.isUsableInConstantExpressions(ast) || !variable.getAnyInitializer(definition))
+    return 0;
+  const APValue *value = definition->evaluateValue();
+  return value && value->isInt() ? constantOf(value->getInt(), variable.getType()) : 0;
+}
+
+TermId Interpreter::constantOf(const llvm::APSInt &value, QualType type) {
+  return value.getBitWidth() > 64
+             ? 0
+             : terms.constant(wrap(value.extOrTrunc(64).getSExtValue(), {intType(type).bits}));
 }
 
 TermId Interpreter::evaluateLive(const Expr &expression) {
@@ -67,6 +81,8 @@ TermId Interpreter::evaluateLive(const Expr &expression) {
     return evaluateMember(*member);
   if (const auto *full = dyn_cast<ExprWithCleanups>(&expression))
     return evaluateFull(*full);
+  if (TermId value = isa<ConstantExpr>(expression) ? constantOf(expression) : 0)
+    return value;
   if (const Expr *inner = wrapped(expression))
     return evaluate(inner);
   if (const auto *call = dyn_cast<CallExpr>(&expression))

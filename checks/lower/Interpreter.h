@@ -151,6 +151,8 @@ private:
   TermId evaluateLambda(const clang::LambdaExpr &lambda);
   /// 0 if the expression is not a constant integer.
   TermId constantOf(const clang::Expr &expression);
+  TermId constantOf(const clang::VarDecl &variable);
+  TermId constantOf(const llvm::APSInt &value, clang::QualType type);
   TermId combine(const void *function, llvm::ArrayRef<TermId> arguments);
 
   // Operators.cpp: conversions and arithmetic, with C++'s widths and signs.

@@ -84,6 +84,8 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
   const auto firstTerm = static_cast<TermId>(terms.size());
   const size_t comparisons = graph.comparisons.size();
   const size_t launches = graph.launches.size();
+  const size_t statements = graph.statements.size();
+  const size_t calls = graph.calls.size();
   const Target exitBefore = frame().exit;
   const auto labelsBefore = frame().labels;
   std::set<Cell> &changing = changedInLoop[identity];
@@ -97,6 +99,8 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
     graph.loops.resize(index);
     graph.comparisons.resize(comparisons);
     graph.launches.resize(launches);
+    graph.statements.resize(statements);
+    graph.calls.resize(calls);
     graph.loops.push_back({{first, first}, outer, currentStatement, before.guard, firstTerm});
     frame().exit = exitBefore;
     frame().labels = labelsBefore;

@@ -50,11 +50,21 @@ Op operatorFor(BinaryOperatorKind kind) {
 TermId Interpreter::evaluateCast(const CastExpr &cast) {
   const Expr *operand = cast.getSubExpr();
   QualType from = operand->getType();
-  if (cast.getCastKind() == CK_LValueToRValue && from.isConstQualified())
-    if (const auto *name = dyn_cast<DeclRefExpr>(operand->IgnoreParens());
-        name && name->isNonOdrUse())
+  if (cast.getCastKind() == CK_LValueToRValue && from.isConstQualified()) {
+    const Expr *name = operand->IgnoreParens();
+    const auto *variable = isa<DeclRefExpr, MemberExpr>(name)
+                               ? dyn_cast_if_present<VarDecl>(name->getReferencedDeclOfCallee())
+                               : nullptr;
+    if (TermId value = variable ? constantOf(*variable) : 0) {
+      // A static member may be named through an object that has effects of its own.
+      if (const auto *member = dyn_cast<MemberExpr>(name))
+        evaluate(member->getBase());
+      return value;
+    }
+    if (const auto *plain = dyn_cast<DeclRefExpr>(name); plain && plain->isNonOdrUse())
       if (TermId value = constantOf(cast))
         return value;
+  }
   TermId value = evaluate(operand);
   switch (cast.getCastKind()) {
   case CK_LValueToRValue:

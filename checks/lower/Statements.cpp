@@ -164,7 +164,9 @@ void Interpreter::declare(const Decl &declaration) {
   const auto *variable = dyn_cast<VarDecl>(&declaration);
   if (!variable || variable->hasGlobalStorage() || variable->hasAttr<CUDASharedAttr>())
     return;
-  destroyWithScope(newObject(variable, initialiser(variable->getInit())), variable->getType());
+  TermId value = constantOf(*variable);
+  destroyWithScope(newObject(variable, value ? value : initialiser(variable->getInit())),
+                   variable->getType());
 }
 
 Interpreter::Target Interpreter::newTarget() const {
