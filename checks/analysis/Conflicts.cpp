@@ -72,7 +72,8 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
                          : Footprint{{}, 1, access.guard};
   };
   Conflict conflict =
-      decide({{footprint(first, one), footprint(second, other)}, relation, shapes.of(first.entry)});
+      decide({{footprint(first, one), footprint(second, other)}, relation, shapes.of(first.entry)},
+             first.entry);
   if (relation <= Relation::SameBlock)
     conflict.witness[1].block = conflict.witness[0].block;
   if (!areComparable && conflict.isPossible())
@@ -80,7 +81,7 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
   return budget.isSpent() ? conflict : answers[key] = conflict;
 }
 
-Conflict Conflicts::decide(const Question &question) {
+Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
   budget.spend(stepsToTranslate);
   Separation separation = separateSlices(question, graph, values, forms, locations);
   if (separation == Separation::Proven)
@@ -105,11 +106,15 @@ Conflict Conflicts::decide(const Question &question) {
     return entry->second = *found;
   if (isLikely)
     return presumed;
-  if (!budget.spend(stepsToSolve)) {
+  if (!suitsSolver(formula, formulas))
+    return entry->second = {Answer::Unknown, "it is too hard for the solver", Doubt::Limit};
+  if (solverFailures[entryPoint] >= limits::solverFailures || !budget.spend(stepsToSolve)) {
     solved.erase(entry);
     return outOfBudget;
   }
-  return entry->second = solve(formula, formulas, limits::solverWork);
+  entry->second = solve(formula, formulas, limits::solverWork);
+  solverFailures[entryPoint] += entry->second.doubt == Doubt::Limit ? 1 : 0;
+  return entry->second;
 }
 
 } // namespace fencelint::analysis

@@ -27,7 +27,7 @@ public:
 private:
   using Access = std::tuple<TermId, TermId, unsigned>; ///< An address, a guard and a size.
 
-  Conflict decide(const Question &question);
+  Conflict decide(const Question &question, unsigned entryPoint);
 
   EventGraph &graph;
   Budget &budget;
@@ -40,6 +40,7 @@ private:
   /// Formulas name their variables in order, so a template's instantiations share theirs.
   Terms formulas;
   std::map<std::tuple<TermId, TermId, bool>, Conflict> solved;
+  std::map<unsigned, unsigned> solverFailures; ///< By entry point.
 };
 
 } // namespace fencelint::analysis

@@ -69,8 +69,9 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
   bool splitsRows = false;
   walk(graph.terms, roots, [&](TermId part, TermStack &) {
     Term term = graph.terms[part];
-    if (term.op == Op::ThreadIndex || term.op == Op::BlockIndex)
-      (term.op == Op::ThreadIndex ? ofBlock : ofGrid).set(term.value % allDimensions);
+    if (isLaunchRegister(term.op))
+      (term.op == Op::ThreadIndex || term.op == Op::BlockSize ? ofBlock : ofGrid)
+          .set(term.value % allDimensions);
     splitsRows |=
         llvm::is_contained({Op::Divide, Op::Remainder, Op::BitAnd, Op::ShiftRight}, term.op) &&
         graph.terms[graph.terms.unconverted(term.a)].op == Op::ThreadIndex;

@@ -257,12 +257,16 @@ private:
     bool goesBack = false;
     bool skipsStride = false;
     for (unsigned side : {0, 1}) {
+      bool stepsBack = false;
+      bool startsAhead = false;
       for (const auto &[key, coefficient] : sides[side]) {
         const auto &[stride, varying] = key;
         auto match = sides[1 - side].find(key);
         bool isCommon = match != sides[1 - side].end() && match->second == coefficient;
         if (varying.empty()) {
           skipsStride |= !isCommon && !stride.empty();
+          stepsBack |= !isCommon && stride.empty() && coefficient < 0;
+          startsAhead |= !stride.empty() && coefficient > 0;
         } else if (isCommon) {
           sharesSweep |= varying.size() > 1 || (coordinatesOf(varying[0]) & wanted) == 0;
           sharesStart |= isTicket(varying[0]) || isBlocksOwn(varying[0]);
@@ -271,6 +275,8 @@ private:
           goesBack |= coefficient < 0;
         }
       }
+      // As in `p[block * n - 1]`, and not in `p[block * n + n - 1]` or `p[block * n + i - 1]`.
+      goesBack |= stepsBack && !startsAhead && !hasOwnSweep[side];
     }
     if (sides[0] == sides[1] || (hasOwnSweep[0] && hasOwnSweep[1]))
       return sides[0] != sides[1] && goesBack;

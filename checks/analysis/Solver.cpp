@@ -1,6 +1,9 @@
 #include "checks/analysis/Solver.h"
 
+#include "checks/core/Limits.h"
 #include "checks/ir/Evaluator.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <z3++.h>
 
@@ -119,6 +122,14 @@ private:
 };
 
 } // namespace
+
+bool suitsSolver(const Formula &formula, const Terms &terms) {
+  Evaluator parts(terms, formula.holds);
+  return llvm::count_if(parts.parts(), [&](TermId id) {
+           return llvm::is_contained({Op::Multiply, Op::Divide, Op::Remainder}, terms[id].op) &&
+                  !terms.constantOf(terms[id].b);
+         }) <= limits::solverProducts;
+}
 
 Conflict solve(const Formula &formula, const Terms &terms, unsigned work) {
   Encoding encoding(formula, terms);

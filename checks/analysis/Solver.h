@@ -9,6 +9,8 @@ namespace fencelint::analysis {
 /// Tries small values, the same ones in every run. Most conflicts show at once.
 std::optional<Conflict> guess(const Formula &formula, const Terms &terms);
 
+bool suitsSolver(const Formula &formula, const Terms &terms);
+
 /// `work` is in Z3's own units.
 Conflict solve(const Formula &formula, const Terms &terms, unsigned work);
 

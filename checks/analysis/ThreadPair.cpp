@@ -6,9 +6,6 @@
 namespace fencelint::analysis {
 namespace {
 
-/// A block's index times its size, or an index times a stride, then stays within 32 bits.
-constexpr int64_t smallValues = 1 << 15;
-
 class Translator {
 public:
   Translator(const Question &question, const EventGraph &graph, Values &values, ClosedForms &forms,
@@ -27,6 +24,7 @@ public:
     addRelation();
     addBounds();
 
+    int64_t smallValues = boundOnUnknowns();
     TermId isSmall = out.constant(1);
     Evaluator offsets(out, difference);
     for (TermId variable : offsets.leaves())
@@ -38,6 +36,17 @@ public:
 
 private:
   bool sharesBlock() const { return question.relation <= Relation::SameBlock; }
+  int64_t boundOnUnknowns() const {
+    int64_t bound = limits::smallValues;
+    Evaluator formula(out, holds);
+    for (TermId id : formula.parts())
+      if (out[id].op != Op::Multiply && out[id].op != Op::BitXor && isComputed(out[id].op))
+        for (TermId operand : {out[id].a, out[id].b})
+          if (int64_t value = out.constantOf(operand).value_or(0); llvm::isInt<30>(value))
+            bound = std::max(bound, 2 * std::abs(value));
+    return bound;
+  }
+
   void require(TermId condition) { holds = out.apply(Op::And, holds, condition); }
 
   TermId offsetOf(unsigned side) {

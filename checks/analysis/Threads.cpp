@@ -72,6 +72,21 @@ const Threads::Set &Threads::runnersOf(const Event &event) {
   return threads;
 }
 
+bool Threads::knowsRunnersOf(const Event &event) {
+  return llvm::all_of(conditions.facts(event.guard), [&](auto fact) {
+    return !values.has(fact.first, Divergent) ||
+           !evaluate(fact.first, event.entry, std::nullopt).empty();
+  });
+}
+
+bool Threads::isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others) {
+  Set left = runnersOf(event);
+  for (EventId other : others)
+    if (knowsRunnersOf(graph.events[other]))
+      left.reset(runnersOf(graph.events[other]));
+  return left.none();
+}
+
 bool Threads::isByLeaders(const Event &event) {
   return runnersOf(event).count() * 2 <= runnersOf(event).size();
 }
@@ -114,6 +129,7 @@ bool Threads::joins(const Event &barrier, const Event &payload, const Event &sig
     signalled.insert(names[thread]);
   // If more threads come than the barrier counts, it lets them go in batches.
   bool isKnown =
+      knowsRunnersOf(barrier) &&
       shapes.of(barrier.entry).extentOf({.op = Op::BlockSize, .value = allDimensions}).isLaunched;
   std::optional<int64_t> count = graph.terms.constantOf(barrier.participants);
   std::map<int64_t, int64_t> arrivals;

@@ -24,6 +24,9 @@ public:
     return isByOneThread(a) && runnersOf(a) == runnersOf(b);
   }
 
+  /// Whether each thread that runs `event` runs one of `others` too.
+  bool isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others);
+
   /// Which barrier must stand between two events, because leaders signal for other threads.
   std::optional<ThreadScope> barrierBetween(const Event &payload, const Event &signal);
   /// Whether that holds for any access of the signal's entry point.
@@ -40,7 +43,9 @@ private:
   /// depends on the thread in a way that is not known.
   std::vector<int64_t> evaluate(TermId term, unsigned entry, std::optional<int64_t> uniform);
   const Set &passing(TermId condition, bool truth, unsigned entry);
+  /// A condition that cannot be evaluated lets all pass.
   const Set &runnersOf(const Event &event);
+  bool knowsRunnersOf(const Event &event);
 
   const EventGraph &graph;
   Values &values;

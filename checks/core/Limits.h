@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace fencelint::limits {
 
@@ -17,10 +18,20 @@ inline constexpr size_t searchSteps = 100'000'000;
 /// Of a recursion over terms.
 inline constexpr unsigned termDepth = 1000;
 
-// Past this, a conflict is unknown. Where a fault hangs on it, its kernel is not analysed.
+// Past these, a conflict is unknown. Where a fault hangs on it, its kernel is not analysed.
 
-/// In Z3's own units, which unlike time are the same in every run.
-inline constexpr unsigned solverWork = 3'000'000;
+/// In Z3's own units, which unlike time are the same in every run. It is about a second's work.
+inline constexpr unsigned solverWork = 1'000'000;
+/// Products and quotients of two variables. Z3 makes a circuit of each, and seldom finishes with
+/// more.
+inline constexpr unsigned solverProducts = 4;
+/// How often Z3 may give up on an entry point before it is no longer asked.
+inline constexpr unsigned solverFailures = 2;
+
+// A value that is not known is taken to lie between 0 and this, so that no index overflows. It
+// grows to twice any constant that the question adds, divides by or compares with.
+
+inline constexpr int64_t smallValues = 1 << 15;
 
 // Past these, a value counts as one that could be anything, so that more accesses may meet.
 

@@ -81,6 +81,15 @@ const HandOffs::Readers &HandOffs::findReaders(EventId write) {
   return entry->second;
 }
 
+/// A value that each block looks up is presumed to be its own. A signal that is picked by such a
+/// value shows the opposite, if it would otherwise join no two threads at all.
+bool HandOffs::sharesKey(EventId write, EventId read) {
+  return context.conflicts.between(write, read, Relation::OtherBlock).doubt ==
+             analysis::Conflict::Doubt::Presumed &&
+         !context.conflicts.mayMeet(write, read, Relation::SameBlock) &&
+         context.values.has(context[read].address, analysis::ByMemory);
+}
+
 Span HandOffs::spanOf(EventId write, EventId read) {
   constexpr Span block{ThreadScope::Block, ThreadScope::Block, true};
   if (context.isHosts(write) || context.isHosts(read) ||
@@ -100,7 +109,8 @@ Span HandOffs::spanOf(EventId write, EventId read) {
     return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
 
   std::optional<bool> manyBlocks = context.shapes.hasManyBlocks(context[read].entry);
-  if (manyBlocks == false || !context.conflicts.mayMeet(write, read, Relation::OtherBlock))
+  if (manyBlocks == false ||
+      !(context.conflicts.mayMeet(write, read, Relation::OtherBlock) || sharesKey(write, read)))
     return {ThreadScope::Block, safe, true};
   return {manyBlocks && seen.space == AddressSpace::Global ? ThreadScope::Device
                                                            : ThreadScope::Block,
@@ -207,8 +217,20 @@ bool HandOffs::changesHands(HandOff &handOff) {
   Span span = spanOf(handOff.write, read);
   if (span.surelyInBlock)
     return meets(Relation::SameBlock);
-  return meets(Relation::OtherBlock) ||
-         (span.demanded == ThreadScope::System && meets(Relation::OtherGpu)) ||
+  if (meets(Relation::OtherBlock))
+    return true;
+  auto isKey = [&](TermId atom) {
+    return llvm::is_contained(context.locations.of(context[read]).offset.atoms(), atom);
+  };
+  if (handOff.conflict.doubt == analysis::Conflict::Doubt::Presumed &&
+      sharesKey(handOff.write, read) &&
+      llvm::any_of(context.locations.of(context[handOff.after]).offset.atoms(), isKey)) {
+    handOff.conflict = {analysis::Conflict::Answer::Unknown,
+                        "they have the key that picks the signal",
+                        analysis::Conflict::Doubt::NotModelled};
+    return true;
+  }
+  return (span.demanded == ThreadScope::System && meets(Relation::OtherGpu)) ||
          ((span.demanded == ThreadScope::Block || handOff.gate.kind == Gate::Kind::Wait) &&
           context.conflicts.mayMeet(handOff.write, read, Relation::SameBlock) &&
           meets(Relation::SameBlock));

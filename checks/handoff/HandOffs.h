@@ -65,6 +65,7 @@ private:
   const Readers &findReaders(EventId write);
   bool mayCarry(EventId payload, EventId write, EventId read);
   llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
+  bool sharesKey(EventId write, EventId read);
   bool needsOrder(const HandOff &handOff);
   bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);

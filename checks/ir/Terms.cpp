@@ -116,6 +116,10 @@ TermId Terms::simplified(Op op, TermId a, TermId b, IntType type) {
     return right == 1 ? a : right == 0 ? b : 0;
   case Op::Divide:
     return right == 1 ? a : 0;
+  case Op::ShiftLeft:
+    // As a product, it is a stride like any other.
+    return right || constantOf(a) ? simplifiedBits(op, a, b, type)
+                                  : apply(Op::Multiply, a, apply(op, constant(1), b, type), type);
   case Op::Offset:
     return list[a].op == Op::Offset ? make(op, 0, list[a].a, apply(Op::Add, list[a].b, b)) : 0;
   case Op::Element:

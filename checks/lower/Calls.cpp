@@ -183,6 +183,10 @@ TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
   }
   run(function.getBody());
   runCleanups(0);
+  // A jump that has not arrived led into a loop, which is not followed.
+  if (llvm::any_of(llvm::make_second_range(frame().labels),
+                   [](const Target &target) { return target.arrived.isLive(); }))
+    stepsLeft = 0;
 
   frame().exit.arrived.merge(std::move(state), terms);
   state = std::move(frame().exit.arrived);

@@ -33,8 +33,12 @@ const Expr *wrapped(const Expr &expression) {
 
 TermId Interpreter::evaluate(const Expr *expression) {
   llvm::SaveAndRestore deeper(nesting, nesting + 1);
-  if (!expression || !state.isLive() || !spend(1) || expression->containsErrors())
+  if (!expression || !state.isLive() || !spend(1))
     return terms.unknown();
+  if (expression->containsErrors()) {
+    emit({.kind = Event::Kind::Unknown}, expression);
+    return terms.unknown();
+  }
   TermId result = evaluateLive(*expression);
   return result ? result : terms.unknown();
 }

@@ -6,24 +6,15 @@
 namespace fencelint {
 namespace {
 
-/// The host pass has no device code of its own, so it matters only where it may resolve a legacy
-/// name otherwise: it sees a call or an overload that a device pass does not. The trial parse of an
-/// edit takes in every pass.
-bool addsNames(const PathFilter &pathFilter, const Unit &unit, const PassResult &hostScan) {
-  return llvm::any_of(hostScan.activeNames,
-                      [&](const Position &at) { return pathFilter.contains(at.file); }) &&
-         llvm::none_of(unit.scans, [&](const auto &other) {
-           return !other.first.architecture.empty() &&
-                  other.second.activeNames == hostScan.activeNames;
-         });
-}
-
-/// One configuration for each text that a unit's passes see.
+/// One configuration for each text that a unit's passes see. The host pass has no device code of
+/// its own, so it matters only where it resolves a legacy name.
 std::vector<Configuration> configurationsToParse(const PathFilter &pathFilter, const Unit &unit) {
   std::vector<Configuration> chosen;
   std::set<std::pair<uint64_t, std::vector<Position>>> seen;
   for (const auto &[configuration, scan] : unit.scans) {
-    if ((!configuration.architecture.empty() || addsNames(pathFilter, unit, scan)) &&
+    bool hasCalls = llvm::any_of(scan.activeNames,
+                                 [&](const Position &at) { return pathFilter.contains(at.file); });
+    if ((hasCalls || !configuration.architecture.empty()) &&
         seen.emplace(scan.fingerprint, scan.activeNames).second)
       chosen.push_back(configuration);
   }

@@ -93,6 +93,12 @@ std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
     return std::nullopt;
   fault.scope = ThreadScope::Device;
   fault.conflict = context.conflicts.between(atomic, atomic, analysis::Relation::OtherBlock);
+  // Where each block has a branch of its own, the word's other users are in those.
+  if (context.values.has(event.guard, analysis::ByBlock))
+    for (EventId other : context.sharing.aliasesBeside(atomic, analysis::Among::Strong))
+      if (!fault.conflict->isPossible() && context.budget.spend() &&
+          (event.writes || context[other].writes) && context[other].address == event.address)
+        fault.conflict = context.conflicts.between(atomic, other, analysis::Relation::OtherBlock);
   return fault.conflict->isPossible() ? std::optional(fault) : std::nullopt;
 }
 

@@ -28,7 +28,8 @@ std::vector<Finding> findNotAnalysed(const Diagnosis &diagnosis, const EventGrap
   for (unsigned entry : diagnosis.abandoned)
     tooLarge.push_back(graph.entries[entry].function);
   for (const clang::FunctionDecl *function : tooLarge)
-    add(*function, "with its calls inlined, it is too large or too deep", {}, /*formalOnly=*/false);
+    add(*function, "with its calls inlined, it is too large or too deep, or it jumps into a loop",
+        {}, /*formalOnly=*/false);
 
   std::map<unsigned, const Fault *> gravest; // By entry point.
   for (const Fault &doubt : diagnosis.doubts)

@@ -38,7 +38,28 @@ private:
         !context.values.has(access.guard, analysis::Divergent))
       return std::nullopt;
     std::optional<ThreadScope> barrier = context.threads.barrierBetween(access, context[signal]);
-    return barrier && context.shapes.mayBeOneWarp(access.entry) ? ThreadScope::Warp : barrier;
+    if (!barrier || context.threads.isCoveredBy(access, peersOfSignal()))
+      return std::nullopt;
+    return context.shapes.mayBeOneWarp(access.entry) ? ThreadScope::Warp : barrier;
+  }
+
+  /// The signal, and its like in the other branches. If all threads run one of them, none is a
+  /// leader.
+  const std::vector<EventId> &peersOfSignal() {
+    if (!peers.empty())
+      return peers;
+    peers = {signal};
+    analysis::Facts facts = context.conditions.facts(context[signal].guard);
+    for (EventId other : context.sharing.aliasesBeside(signal, analysis::Among::Strong))
+      if (const Event &event = context[other];
+          context.budget.spend() && event.writes == context[signal].writes &&
+          (side == handoff::Side::Release || search.signals.find(other)) &&
+          context.values.has(event.address, analysis::ByThreadIndex) &&
+          llvm::any_of(context.conditions.facts(event.guard), [&](auto fact) {
+            return llvm::is_contained(facts, decltype(fact){fact.first, !fact.second});
+          }))
+        peers.push_back(other);
+    return peers;
   }
 
   /// Hardware does not serve these from a stale cache, nor start a write before its branch.
@@ -133,6 +154,7 @@ private:
   analysis::AnalysisContext &context;
   EventId signal;
   handoff::Side side;
+  std::vector<EventId> peers;
   SideFaults found;
 };
 
