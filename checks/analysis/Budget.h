@@ -27,6 +27,7 @@ public:
   }
   /// Spends all of it if a recursion has gone too deep.
   bool allowsDepth(unsigned depth) { return spend(depth > limits::termDepth ? left[account] : 1); }
+  bool isOnStrict() const { return account % 2 == 1; }
   bool isSpent() const { return left[account] == 0; }
 
 private:

@@ -16,7 +16,7 @@ using Doubt = Conflict::Doubt;
 // What each method costs of the budget.
 constexpr size_t stepsToTranslate = 1000;
 constexpr size_t stepsToGuess = 10'000;
-constexpr size_t stepsToSolve = 300'000;
+constexpr size_t stepsToSolve = 100'000;
 
 /// The affine test: whether the difference of two offsets misses the few values at which the
 /// accesses overlap, by its range or by the common divisor of its factors.
@@ -78,7 +78,9 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
     conflict.witness[1].block = conflict.witness[0].block;
   if (!areComparable && conflict.isPossible())
     conflict = {Answer::Unknown, "they may be to the same buffer", Doubt::NotModelled};
-  return budget.isSpent() ? conflict : answers[key] = conflict;
+  return budget.isSpent() || (budget.isOnStrict() && conflict.doubt == Doubt::Limit)
+             ? conflict
+             : answers[key] = conflict;
 }
 
 Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
@@ -108,13 +110,22 @@ Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
     return presumed;
   if (!suitsSolver(formula, formulas))
     return entry->second = {Answer::Unknown, "it is too hard for the solver", Doubt::Limit};
-  if (solverFailures[entryPoint] >= limits::solverFailures || !budget.spend(stepsToSolve)) {
+  bool isStrict = budget.isOnStrict();
+  unsigned &left = solverWork
+                       .try_emplace({graph.entries[entryPoint].written, isStrict},
+                                    isStrict ? limits::solverWork : limits::solverWorkPerFunction)
+                       .first->second;
+  unsigned granted = std::min(left, limits::solverWork);
+  unsigned work = granted;
+  Conflict conflict =
+      granted > 0 && budget.spend(stepsToSolve) ? solve(formula, formulas, work) : outOfBudget;
+  left -= granted - work;
+  // Another function may yet have the work to spare.
+  if (conflict.doubt == Doubt::Limit && (granted < limits::solverWork || budget.isSpent())) {
     solved.erase(entry);
     return outOfBudget;
   }
-  entry->second = solve(formula, formulas, limits::solverWork);
-  solverFailures[entryPoint] += entry->second.doubt == Doubt::Limit ? 1 : 0;
-  return entry->second;
+  return entry->second = conflict;
 }
 
 } // namespace fencelint::analysis

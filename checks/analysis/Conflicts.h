@@ -40,7 +40,8 @@ private:
   /// Formulas name their variables in order, so a template's instantiations share theirs.
   Terms formulas;
   std::map<std::tuple<TermId, TermId, bool>, Conflict> solved;
-  std::map<unsigned, unsigned> solverFailures; ///< By entry point.
+  /// What is left, by function and by whether it is for `Strict`.
+  std::map<std::pair<const clang::FunctionDecl *, bool>, unsigned> solverWork;
 };
 
 } // namespace fencelint::analysis

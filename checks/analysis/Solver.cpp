@@ -4,6 +4,7 @@
 #include "checks/ir/Evaluator.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 
 #include <z3++.h>
 
@@ -32,6 +33,10 @@ public:
     if (isSmall)
       solver.add(z3::mk_and(divisors) && encoded.at(isSmall) != 0);
     z3::check_result result = solver.check();
+    z3::stats statistics = solver.statistics();
+    for (unsigned index = 0; index < statistics.size(); ++index)
+      if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
+        used = statistics.uint_value(index);
     if (result == z3::sat && isSmall)
       for (TermId leaf : parts.leaves())
         Formula::record(terms[leaf].value,
@@ -41,6 +46,7 @@ public:
     return result;
   }
 
+  unsigned workUsed() const { return used; }
   bool divides() const { return !divisors.empty(); }
 
 private:
@@ -119,6 +125,7 @@ private:
   z3::expr_vector bounds;
   z3::expr_vector divisors;
   std::map<TermId, z3::expr> encoded;
+  unsigned used = 0; ///< By the context, over all its checks.
 };
 
 } // namespace
@@ -131,8 +138,11 @@ bool suitsSolver(const Formula &formula, const Terms &terms) {
          }) <= limits::solverProducts;
 }
 
-Conflict solve(const Formula &formula, const Terms &terms, unsigned work) {
+Conflict solve(const Formula &formula, const Terms &terms, unsigned &work) {
+  // Z3 does not count what it takes to make a context.
+  constexpr unsigned overhead = 10'000;
   Encoding encoding(formula, terms);
+  llvm::scope_exit charge([&] { work -= std::min(work, overhead + encoding.workUsed()); });
   Conflict found{Answer::Yes, "found by the solver"};
   z3::check_result result = encoding.check(formula.holds, formula.isSmall, work, found);
   if (result != z3::unsat)
@@ -140,7 +150,7 @@ Conflict solve(const Formula &formula, const Terms &terms, unsigned work) {
                              : Conflict{Answer::Unknown, "the solver gave up", Doubt::Limit};
   // The second question only sharpens the answer, so it gets little of the work.
   if ((terms.constantOf(formula.isSmall) && !encoding.divides()) ||
-      encoding.check(formula.holds, 0, work / 10, found) == z3::unsat)
+      encoding.check(formula.holds, 0, 1 + work / 10, found) == z3::unsat)
     return {Answer::No, "proved by the solver"};
   return {Answer::Unknown, "they meet only if an index is negative or very large", Doubt::Presumed};
 }

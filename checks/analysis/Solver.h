@@ -11,7 +11,7 @@ std::optional<Conflict> guess(const Formula &formula, const Terms &terms);
 
 bool suitsSolver(const Formula &formula, const Terms &terms);
 
-/// `work` is in Z3's own units.
-Conflict solve(const Formula &formula, const Terms &terms, unsigned work);
+/// Takes what it uses from `work`, which is in Z3's own units and not zero.
+Conflict solve(const Formula &formula, const Terms &terms, unsigned &work);
 
 } // namespace fencelint::analysis

@@ -121,15 +121,19 @@ bool Threads::joins(const Event &barrier, const Event &payload, const Event &sig
   if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
     return true;
   const Set &workers = runnersOf(payload);
+  // Any value will do for what the block agrees on, but a shuffle's result differs by warp.
+  std::optional<int64_t> uniform =
+      values.has(barrier.barrier, Divergent) ? std::nullopt : std::optional(1);
   std::vector<int64_t> names =
-      barrier.barrier ? evaluate(barrier.barrier, barrier.entry, 1) : std::vector<int64_t>();
+      barrier.barrier ? evaluate(barrier.barrier, barrier.entry, uniform) : std::vector<int64_t>();
+  bool hasNames = !barrier.barrier || !names.empty();
   names.resize(workers.size());
   std::set<int64_t> signalled;
   for (unsigned thread : runnersOf(signal).set_bits())
     signalled.insert(names[thread]);
   // If more threads come than the barrier counts, it lets them go in batches.
   bool isKnown =
-      knowsRunnersOf(barrier) &&
+      hasNames && knowsRunnersOf(barrier) &&
       shapes.of(barrier.entry).extentOf({.op = Op::BlockSize, .value = allDimensions}).isLaunched;
   std::optional<int64_t> count = graph.terms.constantOf(barrier.participants);
   std::map<int64_t, int64_t> arrivals;

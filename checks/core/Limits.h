@@ -25,8 +25,9 @@ inline constexpr unsigned solverWork = 1'000'000;
 /// Products and quotients of two variables. Z3 makes a circuit of each, and seldom finishes with
 /// more.
 inline constexpr unsigned solverProducts = 4;
-/// How often Z3 may give up on an entry point before it is no longer asked.
-inline constexpr unsigned solverFailures = 2;
+/// For all questions about one function and its instantiations. The search that only `Strict`
+/// reports has `solverWork` of its own.
+inline constexpr unsigned solverWorkPerFunction = 4'000'000;
 
 // A value that is not known is taken to lie between 0 and this, so that no index overflows. It
 // grows to twice any constant that the question adds, divides by or compares with.

@@ -194,6 +194,8 @@ struct Entry {
   EventRange events;
   std::vector<TermId> parameters;
   std::optional<int64_t> mostThreads; ///< In a block, by `__launch_bounds__`.
+  const clang::FunctionDecl *written =
+      nullptr; ///< The same for all of a template's instantiations.
 };
 
 struct Launch {

@@ -49,6 +49,9 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
   if (const auto *bounds = function.getAttr<CUDALaunchBoundsAttr>())
     entry.mostThreads = terms.constantOf(constantOf(*bounds->getMaxThreads()));
 
+  const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  entry.written = pattern ? pattern : &function;
+
   onHost = kind == Entry::Kind::Host;
   stepsLeft = limits::loweringSteps;
   lastSwap.reset();

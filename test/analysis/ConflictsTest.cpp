@@ -109,8 +109,12 @@ TEST(Solver, RunningOutOfWorkGivesUnknown) {
       terms.apply(Op::Multiply, terms.make(Op::Free, 0, most), terms.make(Op::Free, 6, most));
   analysis::Formula factorises{terms.apply(Op::Equal, product, terms.constant(251 * 257)), product,
                                terms.constant(1), false};
-  EXPECT_EQ(analysis::solve(factorises, terms, 1).doubt, Conflict::Doubt::Limit);
-  Conflict found = analysis::solve(factorises, terms, limits::solverWork);
+  unsigned work = 1;
+  EXPECT_EQ(analysis::solve(factorises, terms, work).doubt, Conflict::Doubt::Limit);
+  EXPECT_EQ(work, 0U);
+  work = limits::solverWork;
+  Conflict found = analysis::solve(factorises, terms, work);
+  EXPECT_LT(work, limits::solverWork);
   EXPECT_EQ(found.witness[0].thread[0] * found.witness[1].thread[0], 251 * 257);
 }
 

@@ -101,6 +101,19 @@ TEST_F(Limits, NestingPastTheLimitIsReported) {
   expectMarkedFaults({{"a.cu", chain + unreleased("*more = f1500(more);", notAnalysed, "")}});
 }
 
+TEST_F(Limits, AJumpIntoALoopIsReported) {
+  expectMarkedFaults({{"a.cu", R"(__global__ void resume(int *data, int n) { // fault: not-analysed
+  int i = 0;
+  if (n > 4) goto inside;
+  for (; i < n; ++i) {
+    data[i] = 0;
+  inside:
+    data[i] += 1;
+  }
+}
+)"}});
+}
+
 TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {
   std::string unseen = "__device__ void unseen();\n";
   expectMarkedFaults(

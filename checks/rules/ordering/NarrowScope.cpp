@@ -93,8 +93,10 @@ std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
     return std::nullopt;
   fault.scope = ThreadScope::Device;
   fault.conflict = context.conflicts.between(atomic, atomic, analysis::Relation::OtherBlock);
-  // Where each block has a branch of its own, the word's other users are in those.
-  if (context.values.has(event.guard, analysis::ByBlock))
+  // Where each block has a branch of its own, the word's other users are in those. A signal may
+  // keep them apart in time.
+  if (context.values.has(event.guard, analysis::ByBlock) &&
+      search.signals.in(context.graph.entries[event.entry].events).empty())
     for (EventId other : context.sharing.aliasesBeside(atomic, analysis::Among::Strong))
       if (!fault.conflict->isPossible() && context.budget.spend() &&
           (event.writes || context[other].writes) && context[other].address == event.address)
