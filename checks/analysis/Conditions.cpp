@@ -73,6 +73,13 @@ TermId Conditions::expand(TermId condition, bool truth, bool ofOtherThread, unsi
              terms.apply((term.op != Op::Or) == truth ? Op::And : Op::Or, first, second);
 }
 
+/// A choice among data says nothing of a signal, and there may be very many.
+bool Conditions::isWorthTracing(TermId operand, bool isFlag) {
+  if (terms[terms.unconverted(operand)].op == Op::Select)
+    return isFlag || values.has(operand, ByStrongRead);
+  return values.has(operand, ByMemory);
+}
+
 TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherThread,
                                     unsigned depth) {
   Term term = terms[comparison];
@@ -88,10 +95,7 @@ TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherT
       return expand(terms.apply(term.op, left ? value : other, left ? other : value, term.type),
                     truth, ofOtherThread || elsewhere, depth);
     };
-    // A choice among data says nothing of a signal, and there may be very many.
-    bool isFlag = term.op == Op::Equal && terms.constantOf(other);
-    if (operand.op == Op::Select ? !isFlag && !values.has(side, ByStrongRead)
-                                 : !values.has(side, ByMemory))
+    if (!isWorthTracing(side, term.op == Op::Equal && terms.constantOf(other)))
       continue;
 
     if (operand.op == Op::Select)

@@ -34,6 +34,7 @@ public:
 
 private:
   TermId expand(TermId condition, bool truth, bool ofOtherThread, unsigned depth);
+  bool isWorthTracing(TermId operand, bool isFlag);
   TermId expandComparison(TermId comparison, bool truth, bool ofOtherThread, unsigned depth);
   void collect(TermId condition, bool truth, Facts &facts);
 

@@ -14,6 +14,7 @@ constexpr int64_t largestGuess = 1 << 15;
 
 class Guesser {
 public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run is to give the same output.
   Guesser(const Formula &formula, const Terms &terms)
       : formula(formula), terms(terms), evaluator(terms, {formula.holds, formula.difference}) {
     for (TermId part : evaluator.parts())
@@ -120,7 +121,6 @@ private:
   std::vector<TermId> conjuncts;
   std::vector<int64_t> edges{4, 7, 31, 32, 63, 255, 1023};
   std::vector<int64_t> values; ///< By variable.
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run is to give the same output.
   std::minstd_rand random;
 };
 

@@ -237,20 +237,22 @@ private:
     return 0;
   }
 
+  /// By stride and by what varies. Two loops over one slice are alike, whichever iteration each is
+  /// in.
+  std::map<std::pair<Monomial, Monomial>, int64_t> summandsOf(const Strided &offset) {
+    Monomial anyIteration{terms.make(Op::Iteration, -1)};
+    std::map<std::pair<Monomial, Monomial>, int64_t> all;
+    for (const auto &[stride, sum] : offset)
+      for (const auto &[monomial, coefficient] : sum) {
+        bool counts = monomial.size() == 1 && terms[monomial[0]].op == Op::Iteration;
+        all[{stride, counts ? anyIteration : monomial}] = coefficient;
+      }
+    return all;
+  }
+
   /// Whether one offset is the other and something more, which may lead into the next slice.
   bool isShifted(const Strided &a, const Strided &b) {
-    // Two loops over one slice are alike, whichever iteration each is in.
-    TermId anyIteration = terms.make(Op::Iteration, -1);
-    auto summands = [&](const Strided &side) {
-      std::map<std::pair<Monomial, Monomial>, int64_t> all;
-      for (const auto &[stride, sum] : side)
-        for (auto [monomial, coefficient] : sum)
-          all[{stride, monomial.size() == 1 && terms[monomial[0]].op == Op::Iteration
-                           ? Monomial{anyIteration}
-                           : monomial}] = coefficient;
-      return all;
-    };
-    std::array sides{summands(a), summands(b)};
+    std::array sides{summandsOf(a), summandsOf(b)};
     std::array<bool, 2> hasOwnSweep{};
     bool sharesSweep = false;
     bool sharesStart = false;

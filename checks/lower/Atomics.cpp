@@ -88,17 +88,19 @@ Event Interpreter::orderAndScopeOf(const Invocation &call, const edit::AtomicFun
   return event;
 }
 
+// A reference is modelled as the address that it holds.
+TermId Interpreter::constructAtomic(const Invocation &call) {
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(call.callee))
+    store(call.object, constructor->isCopyOrMoveConstructor()
+                           ? load(call.argument(0), {}, call.syntax)
+                           : call.argument(0));
+  return call.argument(0);
+}
+
 TermId Interpreter::callAtomic(const Invocation &call, const edit::AtomicFunction &function) {
   StringRef name = function.operation;
-  // A reference is modelled as the address that it holds.
-  if (name == "construct") {
-    const auto *constructor = dyn_cast<CXXConstructorDecl>(call.callee);
-    if (constructor)
-      store(call.object, constructor->isCopyOrMoveConstructor()
-                             ? load(call.argument(0), {}, call.syntax)
-                             : call.argument(0));
-    return call.argument(0);
-  }
+  if (name == "construct")
+    return constructAtomic(call);
   Event event = orderAndScopeOf(call, function);
   if (function.isFence()) {
     event.kind = Event::Kind::Fence;

@@ -106,6 +106,17 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
   return load(invocation.object, {}, &construction);
 }
 
+// Its arguments are those of the constructor that inherits it, and are not written again.
+TermId Interpreter::constructInherited(const CXXInheritedCtorInitExpr &inherited) {
+  const CXXConstructorDecl *constructor = inherited.getConstructor();
+  Invocation invocation{&inherited, constructor, newObject(&inherited, 0),
+                        constructor->getParent()};
+  for (const ParmVarDecl *parameter : frame().function->parameters())
+    invocation.arguments.push_back(state.read({number(parameter)}, terms));
+  invoke(invocation);
+  return load(invocation.object, {}, &inherited);
+}
+
 TermId Interpreter::invoke(const Invocation &call) {
   if (!state.isLive())
     return 0;

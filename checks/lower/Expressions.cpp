@@ -112,6 +112,8 @@ TermId Interpreter::evaluateRest(const Expr &expression) {
     return evaluateList(*list);
   if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))
     return evaluateLambda(*lambda);
+  if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(&expression))
+    return constructInherited(*inherited);
   if (isa<CXXThisExpr>(expression))
     return frame().self;
   if (isa<ImplicitValueInitExpr, CXXScalarValueInitExpr, CXXNullPtrLiteralExpr>(expression))

@@ -100,10 +100,10 @@ public:
       : interpreter(interpreter), graph(graph), keepsAll(keepsAll) {}
 
   void add(const FunctionDecl &function, Entry::Kind kind) {
-    size_t firstLoop = graph.loops.size();
+    auto firstLoop = static_cast<int>(graph.loops.size());
     size_t failures = graph.tooLarge.size();
     auto isWanted = [&](const Entry &entry) {
-      bool polls = llvm::any_of(llvm::seq<int>(firstLoop, graph.loops.size()),
+      bool polls = llvm::any_of(llvm::seq(firstLoop, static_cast<int>(graph.loops.size())),
                                 [&](int loop) { return mayPoll(graph, loop); });
       ArrayRef<Event> events = ArrayRef(graph.events).drop_front(entry.events.first);
       meetsOthers |= polls || llvm::any_of(events, [](const Event &event) {

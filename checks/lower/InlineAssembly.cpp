@@ -116,6 +116,9 @@ private:
   }
 
   void runAll(ArrayRef<Instruction> rest) {
+    for (const Instruction &label : rest)
+      if (label.kind == ptx::Statement::Kind::Label)
+        self.expectJumpsTo(&label);
     while (!rest.empty() && self.spend(1)) {
       const Instruction &next = rest.consume_front();
       if (next.kind == ptx::Statement::Kind::Instruction)

@@ -44,8 +44,8 @@ private:
   /// Somewhere that a `break`, `continue` or `goto` leads, and the paths that have gone there.
   struct Target {
     ThreadState arrived;
-    size_t cleanups;
-    size_t loopsOutside;
+    size_t cleanups = 0;
+    size_t loopsOutside = 0;
   };
 
   struct Switch {
@@ -125,6 +125,8 @@ private:
   void declare(const clang::Decl &declaration);
   Target newTarget() const;
   void jump(Target &target);
+  /// Notes which scopes and loops a jump to a label further on stays within.
+  void expectJumpsTo(const void *label);
   void jumpTo(const void *label);
   /// Joins the paths that have jumped to a label.
   void arriveAt(const void *label);
@@ -172,12 +174,14 @@ private:
   // Calls.cpp
   TermId evaluateCall(const clang::CallExpr &call);
   TermId construct(const clang::CXXConstructExpr &construction);
+  TermId constructInherited(const clang::CXXInheritedCtorInitExpr &inherited);
   TermId invoke(const Invocation &call);
   TermId callUnseen(const Invocation &call);
   TermId runFunction(const clang::FunctionDecl &function, TermId self,
                      llvm::ArrayRef<TermId> arguments);
 
   // Atomics.cpp
+  TermId constructAtomic(const Invocation &call);
   TermId callAtomic(const Invocation &call, const edit::AtomicFunction &function);
   Event orderAndScopeOf(const Invocation &call, const edit::AtomicFunction &function);
   TermId atomicUpdate(Event event, const Invocation &call, size_t operand);

@@ -8,7 +8,7 @@ namespace {
 using namespace clang;
 
 const CXXRecordDecl *classToDestroy(QualType type) {
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return record && record->hasDefinition() && !record->hasTrivialDestructor() ? record : nullptr;
 }
 
@@ -70,8 +70,14 @@ TermId Interpreter::evaluateFull(const ExprWithCleanups &full) {
 }
 
 void Interpreter::destroyWithScope(TermId object, QualType type) {
-  if (const CXXRecordDecl *record = classToDestroy(type))
-    frame().cleanups.push_back({object, record});
+  const CXXRecordDecl *record = classToDestroy(type);
+  if (!record)
+    return;
+  if (!type->isArrayType())
+    return frame().cleanups.push_back({object, record});
+  int64_t step = sizeOf(ast.getBaseElementType(type));
+  for (int64_t offset = 0; offset < sizeOf(type) && spend(1); offset += step)
+    frame().cleanups.push_back({terms.apply(Op::Offset, object, terms.constant(offset)), record});
 }
 
 void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {

@@ -139,8 +139,13 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
   if (!state.isLive())
     graph.loops[index].exits.clear();
 
-  bool allRejoin = frame().exit.arrived.tails == exitBefore.arrived.tails &&
-                   frame().labels.size() <= labelsBefore.size();
+  bool allRejoin =
+      frame().exit.arrived.tails == exitBefore.arrived.tails &&
+      llvm::all_of(frame().labels, [&](const auto &label) {
+        const ThreadState &arrived = label.second.arrived;
+        return !arrived.isLive() || (labelsBefore.contains(label.first) &&
+                                     labelsBefore.at(label.first).arrived.tails == arrived.tails);
+      });
   state = std::move(end.arrived);
   if (allRejoin)
     state.guard = before.guard;

@@ -2,6 +2,8 @@
 
 #include "checks/lower/Interpreter.h"
 
+#include "checks/source/Declarations.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -11,7 +13,7 @@ namespace {
 using namespace clang;
 
 Symbol::Kind kindOf(const VarDecl &variable) {
-  if (variable.hasAttr<CUDASharedAttr>())
+  if (source::isShared(variable))
     return Symbol::Kind::Shared;
   if (variable.getType().isConstQualified() && !variable.getType().isVolatileQualified())
     return Symbol::Kind::Constant;
@@ -101,7 +103,7 @@ TermId Interpreter::symbolFor(const ValueDecl &declaration, Op op, Symbol::Kind 
 }
 
 TermId Interpreter::addressOf(const VarDecl &variable) {
-  bool isShared = variable.hasAttr<CUDASharedAttr>();
+  bool isShared = source::isShared(variable);
   // All `extern __shared__` arrays start at one address.
   if (isShared && variable.hasExternalStorage()) {
     dynamicShared = dynamicShared ? dynamicShared : &variable;

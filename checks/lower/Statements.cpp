@@ -2,6 +2,8 @@
 
 #include "checks/lower/Interpreter.h"
 
+#include "checks/source/Declarations.h"
+
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -70,7 +72,18 @@ void Interpreter::runLive(const Stmt &statement) {
 }
 
 void Interpreter::runBlock(ArrayRef<const Stmt *> statements) {
-  while (!statements.empty()) {
+  llvm::SmallVector<std::pair<size_t, const LabelDecl *>> labels; // With the statements left then.
+  for (auto [index, statement] : llvm::enumerate(statements))
+    for (const Stmt *inner = statement; isa<SwitchCase, LabelStmt>(inner);) {
+      const auto *label = dyn_cast<LabelStmt>(inner);
+      if (label)
+        labels.emplace_back(statements.size() - index, label->getDecl());
+      inner = label ? label->getSubStmt() : cast<SwitchCase>(inner)->getSubStmt();
+    }
+  while (!statements.empty() && spend(labels.size())) {
+    for (auto [left, label] : labels)
+      if (left < statements.size())
+        expectJumpsTo(label);
     size_t repeated = runBackwardGoto(statements);
     if (repeated == 0)
       run(statements.front(), /*inBraces=*/true);
@@ -162,7 +175,7 @@ void Interpreter::runReturn(const ReturnStmt &statement) {
 
 void Interpreter::declare(const Decl &declaration) {
   const auto *variable = dyn_cast<VarDecl>(&declaration);
-  if (!variable || variable->hasGlobalStorage() || variable->hasAttr<CUDASharedAttr>())
+  if (!variable || variable->hasGlobalStorage() || source::isShared(*variable))
     return;
   TermId value = constantOf(*variable);
   destroyWithScope(newObject(variable, value ? value : initialiser(variable->getInit())),
@@ -184,13 +197,26 @@ void Interpreter::jump(Target &target) {
   target.arrived.merge(std::exchange(state, {}), terms);
 }
 
+void Interpreter::expectJumpsTo(const void *label) {
+  Target &target = frame().labels[label];
+  target.cleanups = frame().cleanups.size();
+  if (!target.arrived.isLive())
+    target.loopsOutside = frame().loops.size();
+}
+
 void Interpreter::jumpTo(const void *label) {
-  jump(frame().labels.try_emplace(label, newTarget()).first->second);
+  jump(
+      frame().labels.try_emplace(label, Target{.cleanups = frame().cleanups.size()}).first->second);
 }
 
 void Interpreter::arriveAt(const void *label) {
-  if (auto jumps = frame().labels.extract(label))
-    state.merge(std::move(jumps.mapped().arrived), terms);
+  auto jumps = frame().labels.extract(label);
+  if (!jumps || !jumps.mapped().arrived.isLive())
+    return;
+  // A loop's conditions and counters hold only for those who enter it at its head.
+  if (jumps.mapped().loopsOutside != frame().loops.size())
+    stepsLeft = 0;
+  state.merge(std::move(jumps.mapped().arrived), terms);
 }
 
 } // namespace fencelint::lower

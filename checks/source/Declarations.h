@@ -15,6 +15,11 @@ inline bool mayHoldUsersCode(const clang::Decl *declaration, UserFiles &files) {
           files.holds(declaration->getLocation()));
 }
 
+/// Stands for `__shared__` on an object whose constructor Clang would refuse.
+inline constexpr llvm::StringLiteral sharedAnnotation = "fencelint_shared";
+
+bool isShared(const clang::VarDecl &variable);
+
 /// Whether a declaration is within a top-level namespace of this name.
 bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name);
 

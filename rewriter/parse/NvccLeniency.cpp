@@ -1,5 +1,7 @@
 #include "rewriter/parse/NvccLeniency.h"
 
+#include "checks/source/Declarations.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticAST.h"
@@ -15,7 +17,7 @@ namespace {
 
 using namespace clang;
 
-constexpr const char *mergeAttribute = "fencelint_merge_declarations";
+constexpr const char *adjustAttribute = "fencelint_adjust_declaration";
 
 bool standsForNvcc(Preprocessor &preprocessor) { return preprocessor.isMacroDefined("__NVCC__"); }
 
@@ -67,11 +69,27 @@ bool becomesStatic(FunctionDecl &earlier, FunctionDecl &later, Sema &sema) {
          !sema.IsOverload(&later, &earlier, /*UseMemberUsingDeclRules=*/false);
 }
 
+/// nvcc skips the constructor of a `__shared__` object, such as a `cuda::barrier`. Clang refuses
+/// it, and drops every expression that names it, but can allow one on a `__device__` object.
+void allowConstructor(VarDecl &variable) {
+  const CXXRecordDecl *record =
+      variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!variable.hasAttr<CUDASharedAttr>() || variable.hasExternalStorage() ||
+      !(record || variable.getType()->isDependentType()))
+    return;
+  ASTContext &ast = variable.getASTContext();
+  variable.dropAttr<CUDASharedAttr>();
+  variable.addAttr(CUDADeviceAttr::Create(ast));
+  variable.addAttr(AnnotateAttr::Create(ast, source::sharedAnnotation, nullptr, 0));
+  if (variable.isLocalVarDecl())
+    variable.setStorageClass(SC_Static);
+}
+
 /// An attribute, because nothing else sees a declaration before Clang looks for its earlier ones.
-class MergeDeclarations : public ParsedAttrInfo {
+class AdjustDeclaration : public ParsedAttrInfo {
 public:
-  MergeDeclarations() {
-    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, mergeAttribute}};
+  AdjustDeclaration() {
+    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, adjustAttribute}};
     Spellings = spellings;
   }
 
@@ -81,6 +99,8 @@ public:
 
   AttrHandling handleDeclAttribute(Sema &sema, Decl *declaration,
                                    const ParsedAttr &) const override {
+    if (auto *variable = dyn_cast<VarDecl>(declaration))
+      allowConstructor(*variable);
     auto *later = dyn_cast<FunctionDecl>(declaration);
     if (!later || later->getDeclContext()->isFunctionOrMethod() ||
         !standsForNvcc(sema.getPreprocessor()))
@@ -101,7 +121,7 @@ public:
   }
 };
 
-const ParsedAttrInfoRegistry::Add<MergeDeclarations> registration(mergeAttribute, "");
+const ParsedAttrInfoRegistry::Add<AdjustDeclaration> registration(adjustAttribute, "");
 
 class NvccReading : public PPCallbacks {
 public:
@@ -113,11 +133,16 @@ public:
                         SourceLocation) override {
     if (std::exchange(hasStarted, true) || !compiler.hasSema())
       return;
-    IdentifierInfo *name = preprocessor.getIdentifierInfo(mergeAttribute);
+    IdentifierInfo *name = preprocessor.getIdentifierInfo(adjustAttribute);
     ParsedAttr *attribute = attributes.create(name, {}, {}, nullptr, 0, ParsedAttr::Form::GNU());
     attribute->setIsPragmaClangAttribute();
     compiler.getSema().PragmaAttributeStack.push_back(
-        {{}, name, {{{}, attribute, {attr::SubjectMatchRule_function}, /*IsUsed=*/true}}});
+        {{},
+         name,
+         {{{},
+           attribute,
+           {attr::SubjectMatchRule_function, attr::SubjectMatchRule_variable},
+           /*IsUsed=*/true}}});
   }
 
   /// nvcc compiles the preprocessor's output, in which an expansion to `#pragma` is a pragma again.
@@ -183,8 +208,10 @@ bool nvccOnlyWarns(const Diagnostic &diagnostic) {
 void readAsNvccDoes(CompilerInstance &compiler) {
   // The errors that are let pass would count towards the limit.
   compiler.getDiagnostics().setErrorLimit(0);
-  if (compiler.getLangOpts().CUDA)
-    compiler.getPreprocessor().addPPCallbacks(std::make_unique<NvccReading>(compiler));
+  if (!compiler.getLangOpts().CUDA)
+    return;
+  compiler.getLangOpts().GPUAllowDeviceInit = true;
+  compiler.getPreprocessor().addPPCallbacks(std::make_unique<NvccReading>(compiler));
 }
 
 } // namespace fencelint

@@ -1,6 +1,7 @@
 #include "checks/rules/hardware/WrongMemory.h"
 
 #include "checks/rules/hardware/AtomicCall.h"
+#include "checks/source/Declarations.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -22,7 +23,7 @@ bool isAtomicRef(QualType type) {
 }
 
 bool isThreadsOwn(const VarDecl &variable) {
-  return variable.hasLocalStorage() && !variable.hasAttr<CUDASharedAttr>();
+  return variable.hasLocalStorage() && !source::isShared(variable);
 }
 
 /// What no GPU can do, if an atomic asks for it by being applied to a variable.
@@ -33,7 +34,7 @@ std::optional<Capability> needOf(const CallExpr &call, const VarDecl &variable) 
   if (const auto *constant = variable.getAttr<CUDAConstantAttr>();
       constant && !constant->isImplicit() && atomic && !atomic->name.ends_with("load"))
     return Capability::ConstantMemory;
-  if (variable.hasAttr<CUDASharedAttr>() && atomic &&
+  if (source::isShared(variable) && atomic &&
       llvm::is_contained(atomic->needs(variable.getASTContext()), Capability::VectorAdd))
     return Capability::VectorAddInShared;
   return std::nullopt;
