@@ -84,6 +84,9 @@ private:
   }
 
   int64_t pick(const Term &variable) {
+    // A count that indices are compared with has to exceed them, however they are computed.
+    if (variable.value >= Formula::positions + Formula::sizes && random() % 8 == 0)
+      return endOf(variable) - 1;
     int64_t edge = edges[random() % edges.size()];
     int64_t least = static_cast<int64_t>(random() % 4) / (1 + static_cast<int64_t>(random() % 2));
     return std::min(random() % 3 == 0 || (isSize(variable) && random() % 2 == 0) ? edge : least,
