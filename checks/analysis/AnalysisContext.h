@@ -7,12 +7,12 @@
 
 namespace fencelint::analysis {
 
-/// What every search knows about a graph. Its parts remember their answers, so a unit has one.
+/// What every search knows about a graph. Its parts remember their answers.
 struct AnalysisContext {
-  explicit AnalysisContext(EventGraph &graph)
+  explicit AnalysisContext(EventGraph &graph, bool allowsOtherLaunches = false)
       : graph(graph), budget(graph.entries.size()), flow(graph, budget), values(graph),
         conditions(graph, budget, values), forms(graph, values), locations(graph, values, forms),
-        shapes(graph), threads(graph, values, conditions, shapes),
+        shapes(graph, allowsOtherLaunches), threads(graph, values, conditions, shapes),
         buffers(graph, flow, locations, shapes),
         sharing(graph, budget, values, locations, shapes, buffers),
         conflicts(graph, budget, values, forms, locations, shapes, sharing) {}

@@ -38,8 +38,10 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
   for (const Launch &launch : graph.launches) {
     unsigned host = graph.events[launch.event].entry;
     for (auto [root, pointer] : bindings(launch)) {
-      // Buffers that swap roles in a loop are never the same in one launch.
       const Location &location = locations.of(pointer);
+      for (const Place &place : location.places)
+        allocations[root].insert(place.root);
+      // Buffers that swap roles in a loop are never the same in one launch.
       if (location.places.size() != 1)
         continue;
       auto [entry, isNew] = numbers.try_emplace({host, location.places[0], location.offset}, count);
@@ -54,6 +56,13 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
 llvm::ArrayRef<unsigned> Buffers::of(TermId root) const {
   auto found = buffers.find(root);
   return found == buffers.end() ? llvm::ArrayRef<unsigned>() : llvm::ArrayRef(found->second);
+}
+
+bool Buffers::shareAllocation(TermId a, TermId b) const {
+  auto one = allocations.find(a);
+  auto other = allocations.find(b);
+  return one != allocations.end() && other != allocations.end() &&
+         llvm::any_of(one->second, [&](TermId root) { return other->second.contains(root); });
 }
 
 llvm::ArrayRef<Buffers::HostAccess> Buffers::hostAccessesTo(TermId root) const {

@@ -20,6 +20,8 @@ public:
 
   /// Numbers for what launches pass for a root. Roots that have one in common are the same memory.
   llvm::ArrayRef<unsigned> of(TermId root) const;
+  /// Whether launches pass pointers into one allocation for two roots, at whatever offsets.
+  bool shareAllocation(TermId a, TermId b) const;
   llvm::ArrayRef<HostAccess> hostAccessesTo(TermId root) const;
   /// Whether a kernel on another GPU has it too.
   bool isAcrossDevices(TermId root) const { return acrossDevices.contains(root); }
@@ -46,6 +48,7 @@ private:
   unsigned count = 0;
   std::map<unsigned, std::set<TermId>> roots; ///< By entry point.
   std::map<TermId, std::vector<unsigned>> buffers;
+  std::map<TermId, std::set<TermId>> allocations; ///< The host's roots, by the kernel's.
   std::map<TermId, std::vector<HostAccess>> hostAccesses;
   std::set<TermId> acrossDevices;
   std::set<TermId> differByDevice;

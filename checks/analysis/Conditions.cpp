@@ -83,17 +83,18 @@ bool Conditions::isWorthTracing(TermId operand, bool isFlag) {
 TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherThread,
                                     unsigned depth) {
   Term term = terms[comparison];
-  for (bool left : {true, false}) {
-    TermId side = left ? term.a : term.b;
-    TermId other = left ? term.b : term.a;
+  for (TermId Term::*place : {&Term::a, &Term::b}) {
+    TermId side = term.*place;
+    TermId other = place == &Term::a ? term.b : term.a;
     TermId bare = terms.unconverted(side);
     Term operand = terms[bare];
     auto with = [&](TermId value, bool elsewhere) {
       if (!value)
         return terms.constant(0);
-      value = convertedLike(side, value, terms);
-      return expand(terms.apply(term.op, left ? value : other, left ? other : value, term.type),
-                    truth, ofOtherThread || elsewhere, depth);
+      Term changed = term;
+      changed.*place = convertedLike(side, value, terms);
+      return expand(terms.apply(term.op, changed.a, changed.b, term.type), truth,
+                    ofOtherThread || elsewhere, depth);
     };
     if (!isWorthTracing(side, term.op == Op::Equal && terms.constantOf(other)))
       continue;

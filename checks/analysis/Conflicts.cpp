@@ -83,6 +83,23 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
              : answers[key] = conflict;
 }
 
+bool Conflicts::mayShareBlock(EventId a, EventId b) {
+  const Event &first = graph.events[a];
+  const Event &second = graph.events[b];
+  auto [entry, isNew] = inOneBlock.try_emplace({first.entry, first.guard, second.guard});
+  if (isNew)
+    entry->second = decide({{Footprint{{}, 1, first.guard}, Footprint{{}, 1, second.guard}},
+                            Relation::SameBlock,
+                            shapes.of(first.entry)},
+                           first.entry)
+                        .answer != Answer::No;
+  return entry->second;
+}
+
+bool Conflicts::areOfOneThread(EventId a, EventId b) {
+  return !shapes.mayHaveUnusedDimension(graph.events[a].entry) && !mayShareBlock(a, b);
+}
+
 Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
   budget.spend(stepsToTranslate);
   Separation separation = separateSlices(question, graph, values, forms, locations);

@@ -24,6 +24,11 @@ public:
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
   }
 
+  /// Whether it is proved that no two threads of a block run two events of one entry point.
+  bool areOfOneThread(EventId a, EventId b);
+  /// Whether two different threads of one block may run them.
+  bool mayShareBlock(EventId a, EventId b);
+
 private:
   using Access = std::tuple<TermId, TermId, unsigned>; ///< An address, a guard and a size.
 
@@ -37,6 +42,7 @@ private:
   const Shapes &shapes;
   Sharing &sharing;
   std::map<std::tuple<unsigned, Access, Access, Relation>, Conflict> answers;
+  std::map<std::tuple<unsigned, TermId, TermId>, bool> inOneBlock; ///< By guards.
   /// Formulas name their variables in order, so a template's instantiations share theirs.
   Terms formulas;
   std::map<std::tuple<TermId, TermId, bool>, Conflict> solved;

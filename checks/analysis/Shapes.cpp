@@ -10,13 +10,14 @@ namespace {
 using Sizes = std::array<std::optional<int64_t>, 3>;
 
 std::array<Extent, 3> extentsOf(llvm::ArrayRef<const Launch *> launches, Sizes Launch::*sizes,
-                                std::bitset<3> read, const std::array<int64_t, 3> &limits) {
+                                std::bitset<3> read, const std::array<int64_t, 3> &limits,
+                                bool allowsOthers) {
   std::array<Extent, 3> extents;
   if (read.none())
     read.set(0);
   for (auto [dimension, extent] : llvm::enumerate(extents)) {
     std::set<int64_t> seen;
-    bool isOpen = launches.empty();
+    bool isOpen = launches.empty() || allowsOthers;
     for (const Launch *launch : launches) {
       std::optional<int64_t> size = (launch->*sizes)[dimension];
       isOpen |= size.value_or(0) < 1;
@@ -44,7 +45,8 @@ Extent Shape::extentOf(const Term &index) const {
   return all;
 }
 
-Shapes::Shapes(const EventGraph &graph) : usages(graph.entries.size()) {
+Shapes::Shapes(const EventGraph &graph, bool allowsOtherLaunches)
+    : allowsOtherLaunches(allowsOtherLaunches), usages(graph.entries.size()) {
   for (auto [index, entry] : llvm::enumerate(graph.entries))
     entries[entry.function] = index;
   for (const Launch &launch : graph.launches)
@@ -54,7 +56,7 @@ Shapes::Shapes(const EventGraph &graph) : usages(graph.entries.size()) {
     measure(graph, entry, usage);
 }
 
-void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) {
+void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) const {
   std::vector<TermId> roots;
   bool hasWarpBarrier = false;
   for (EventId id = entry.events.first; id < entry.events.last; ++id) {
@@ -80,10 +82,11 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
   });
   int64_t threads = std::clamp<int64_t>(entry.mostThreads.value_or(1024), 1, 1024);
   usage.shape = {extentsOf(usage.launches, &Launch::block, ofBlock,
-                           {threads, threads, std::min<int64_t>(threads, 64)}),
-                 extentsOf(usage.launches, &Launch::grid, ofGrid, {INT32_MAX, 65535, 65535})};
+                           {threads, threads, std::min<int64_t>(threads, 64)}, allowsOtherLaunches),
+                 extentsOf(usage.launches, &Launch::grid, ofGrid, {INT32_MAX, 65535, 65535},
+                           allowsOtherLaunches)};
   if (Extent &row = usage.shape.block[0];
-      !row.isLaunched && ofBlock[1] && hasWarpBarrier && !splitsRows)
+      !allowsOtherLaunches && !row.isLaunched && ofBlock[1] && hasWarpBarrier && !splitsRows)
     row.most = std::min(row.most, warpSize);
 }
 
@@ -97,6 +100,14 @@ std::optional<bool> Shapes::hasManyBlocks(unsigned entry) const {
   if (usage.launches.empty())
     return usage.readsGrid ? std::optional(true) : std::nullopt;
   return usage.shape.extentOf({.op = Op::GridSize, .value = allDimensions}).most > 1;
+}
+
+bool Shapes::mayHaveUnusedDimension(unsigned entry) const {
+  return llvm::any_of(usages[entry].launches, [&](const Launch *launch) {
+    return llvm::any_of(llvm::zip(launch->block, usages[entry].shape.block), [](auto dimension) {
+      return !std::get<0>(dimension) && std::get<1>(dimension).isExact;
+    });
+  });
 }
 
 bool Shapes::mayBeOneWarp(unsigned entry) const {

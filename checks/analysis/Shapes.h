@@ -30,7 +30,8 @@ inline bool isLaunchRegister(Op op) { return op >= Op::ThreadIndex && op <= Op::
 
 class Shapes {
 public:
-  explicit Shapes(const EventGraph &graph);
+  /// With `allowsOtherLaunches`, any dimension that the code looks at may be of any size.
+  Shapes(const EventGraph &graph, bool allowsOtherLaunches);
 
   const Shape &of(unsigned entry) const { return usages[entry].shape; }
   llvm::ArrayRef<const Launch *> launchesOf(unsigned entry) const { return usages[entry].launches; }
@@ -39,6 +40,8 @@ public:
 
   /// Whether an entry point runs as several blocks; nothing if there is no telling.
   std::optional<bool> hasManyBlocks(unsigned entry) const;
+  /// Whether a launch leaves open a dimension of the block that its shape takes for 1.
+  bool mayHaveUnusedDimension(unsigned entry) const;
   /// Whether an entry point's block may be no more than a warp.
   bool mayBeOneWarp(unsigned entry) const;
 
@@ -50,7 +53,9 @@ private:
     bool hasBlockBarrier = false;
   };
 
-  static void measure(const EventGraph &graph, const Entry &entry, Usage &usage);
+  void measure(const EventGraph &graph, const Entry &entry, Usage &usage) const;
+
+  bool allowsOtherLaunches;
 
   std::vector<Usage> usages;
   std::map<const clang::FunctionDecl *, unsigned> entries;

@@ -111,6 +111,7 @@ bool Sharing::mayAlias(EventId a, EventId b) {
   if ((areFixed && !bytesOverlap(one.offset.constant(), first, other.offset.constant(), second)) ||
       ((one.isShared() || other.isShared()) && first.entry != second.entry))
     return false;
+  budget.spend(one.places.size() * other.places.size());
   bool unlaunched = first.entry != second.entry && (shapes.launchesOf(first.entry).empty() ||
                                                     shapes.launchesOf(second.entry).empty());
   for (const Place &x : one.places) {
@@ -126,6 +127,25 @@ bool Sharing::mayAlias(EventId a, EventId b) {
         return true;
     }
   }
+  return false;
+}
+
+bool Sharing::isSuspectedAlias(EventId a, EventId b) {
+  const Event &first = graph.events[a];
+  const Event &second = graph.events[b];
+  const Location &one = locations.of(first);
+  const Location &other = locations.of(second);
+  if (mayAlias(a, b))
+    return true;
+  bool goByName = first.entry != second.entry &&
+                  (!one.isFixed() || !other.isFixed() ||
+                   bytesOverlap(one.offset.constant(), first, other.offset.constant(), second));
+  for (const Place &x : one.places)
+    for (const Place &y : other.places)
+      if (!rootsMatch(x.root, y.root, /*goByName=*/false) &&
+          (buffers.shareAllocation(x.root, y.root) ||
+           (overlap(x.fields, y.fields) && rootsMatch(x.root, y.root, goByName))))
+        return true;
   return false;
 }
 
@@ -158,6 +178,8 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
 }
 
 llvm::ArrayRef<EventId> Sharing::aliasesIn(unsigned entry, EventId access, Among among) {
+  if (budget.isSpent())
+    return {};
   const Event &event = graph.events[access];
   const Location &location = locations.of(event);
   std::optional<int64_t> offset =
@@ -198,6 +220,12 @@ std::vector<EventId> Sharing::aliasesElsewhere(EventId access, Among among) {
   std::vector<EventId> all;
   for (unsigned entry : entries)
     llvm::append_range(all, aliasesIn(entry, access, among));
+  return all;
+}
+
+std::vector<EventId> Sharing::aliasesAnywhere(EventId access, Among among) {
+  std::vector<EventId> all = aliasesBeside(access, among);
+  llvm::append_range(all, aliasesElsewhere(access, among));
   return all;
 }
 

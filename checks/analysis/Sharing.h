@@ -17,6 +17,9 @@ public:
           const Shapes &shapes, const Buffers &buffers);
 
   bool mayAlias(EventId a, EventId b);
+  /// Also true on weaker hints, which are enough to block an edit but not to raise a warning: one
+  /// allocation behind two parameters, or one name in two kernels.
+  bool isSuspectedAlias(EventId a, EventId b);
   /// Whether an access may be to a signal's word, and not to data in the same workspace.
   bool mayBeWordOf(EventId access, EventId signal);
 
@@ -27,6 +30,7 @@ public:
   }
   /// Those of all other entry points. It takes time for each, so it is for waits that need it.
   std::vector<EventId> aliasesElsewhere(EventId access, Among among = Among::All);
+  std::vector<EventId> aliasesAnywhere(EventId access, Among among = Among::All);
 
   /// Whether the host works on an access's word while its kernel runs.
   bool isSharedWithHost(EventId access);

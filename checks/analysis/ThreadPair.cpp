@@ -25,12 +25,15 @@ public:
     addBounds();
 
     int64_t smallValues = boundOnUnknowns();
+    int64_t unknownValues = std::max(smallValues, 2 * widestSlice());
     TermId isSmall = out.constant(1);
     Evaluator offsets(out, difference);
     for (TermId variable : offsets.leaves())
       if (!out[variable].a || out[out[variable].a].value > smallValues)
         isSmall = out.apply(Op::And, isSmall,
-                            out.apply(Op::Less, variable, out.constant(smallValues), {64, false}));
+                            out.apply(Op::Less, variable,
+                                      out.constant(out[variable].a ? smallValues : unknownValues),
+                                      {64, false}));
     return {holds, difference, isSmall, hasUnknowns};
   }
 
@@ -45,6 +48,19 @@ private:
           if (int64_t value = out.constantOf(operand).value_or(0); llvm::isInt<30>(value))
             bound = std::max(bound, 2 * std::abs(value));
     return bound;
+  }
+
+  /// The largest stride of a block's index that only one side has. The other side has no slice, so
+  /// its index has to be able to reach into one.
+  int64_t widestSlice() const {
+    int64_t widest = 0;
+    for (unsigned side : {0, 1})
+      for (const auto &[monomial, stride] : question.sides[side].offset)
+        if (monomial.size() == 1 && terms[monomial[0]].op == Op::BlockIndex &&
+            llvm::isInt<30>(stride) &&
+            !llvm::is_contained(question.sides[1 - side].offset.atoms(), monomial[0]))
+          widest = std::max(widest, std::abs(stride));
+    return widest;
   }
 
   void require(TermId condition) { holds = out.apply(Op::And, holds, condition); }

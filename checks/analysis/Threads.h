@@ -19,10 +19,6 @@ public:
   /// Whether no more than half of a block, picked by index, runs an event.
   bool isByLeaders(const Event &event);
   bool isByOneThread(const Event &event) { return runnersOf(event).count() == 1; }
-  /// Whether one and the same thread of a block runs both events.
-  bool isSameThread(const Event &a, const Event &b) {
-    return isByOneThread(a) && runnersOf(a) == runnersOf(b);
-  }
 
   /// Whether each thread that runs `event` runs one of `others` too.
   bool isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others);

@@ -74,6 +74,13 @@ struct Repair {
   auto operator<=>(const Repair &) const = default;
 };
 
+/// What one unit has to tell the others before a call that they may share is tightened.
+struct Callers {
+  std::vector<std::string> around;     ///< The functions by way of which the call is reached.
+  std::vector<std::string> unfollowed; ///< Functions that this unit may call without seeing how.
+  bool areNone = false;                ///< No kernel of this unit runs the call, so it has no say.
+};
+
 /// What a check has to say. The plugin and the command present it; neither works one out.
 struct Finding {
   std::string check;
@@ -88,6 +95,7 @@ struct Finding {
   bool isRemark = false;   ///< Says why something is left as it is; reported only on request.
   std::string trace;       ///< The bad execution, for `--explain`.
   std::vector<Exposure> exposures; ///< All of them, sorted; the notes show only one.
+  Callers callers;
 };
 
 } // namespace fencelint::inline core

@@ -9,7 +9,13 @@
 namespace fencelint::inline core {
 
 /// Each includes those before it: nothing may be tightened beside an ordering fault.
-enum class KernelAnalysis : unsigned { None, Ordering, Tightening, EventDump };
+enum class KernelAnalysis : unsigned {
+  None,
+  Ordering,
+  Tightening,
+  WholeProgram, ///< Tightening, on the word that no caller is outside the units of this run.
+  EventDump,
+};
 
 /// In place of a check's name, on the remarks whose `trace` is a dump of events.
 inline constexpr llvm::StringLiteral eventDumpRemark = "events";

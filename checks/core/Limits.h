@@ -48,8 +48,7 @@ inline constexpr size_t writesToFollow = 4;
 /// Guesses at a witness, before Z3 is asked.
 inline constexpr unsigned guesses = 400;
 /// Tightening compares these in pairs.
-inline constexpr size_t strongEventsToTighten = 1000;
-inline constexpr size_t accessesBesideFences = 1500;
+inline constexpr size_t strongEventsToTighten = 2000;
 /// Events between a fence and the atomic that takes over its order.
 inline constexpr unsigned foldDistance = 4;
 

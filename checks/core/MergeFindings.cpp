@@ -3,6 +3,7 @@
 #include "checks/core/CheckTable.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace fencelint::inline core {
 namespace {
@@ -13,17 +14,37 @@ template <class T> void unite(std::vector<T> &all, const std::vector<T> &more) {
   all.erase(llvm::unique(all), all.end());
 }
 
-/// Code is tightened only if every view of it asks for the same.
+void withhold(Finding &tightening, llvm::StringRef remark) {
+  if (tightening.check == defaultOrderCheck)
+    tightening.repair.reset();
+  else if (!tightening.isRemark)
+    tightening = {
+        .check = tightening.check, .at = tightening.at, .message = remark.str(), .isRemark = true};
+}
+
+/// Code is tightened only if every view that runs it asks for the same.
 void agree(Finding &all, Finding view) {
-  if (view.isRemark && (!all.isRemark || all.message.empty()))
+  Callers callers = std::move(all.callers);
+  unite(callers.around, view.callers.around);
+  unite(callers.unfollowed, view.callers.unfollowed);
+  bool wasRun = !callers.areNone;
+  bool isRun = !view.callers.areNone;
+  callers.areNone = !wasRun && !isRun;
+  if (isRun && (!wasRun || (view.isRemark && (!all.isRemark || all.message.empty()))))
     all = std::move(view);
-  else if (all.repair != view.repair && all.check == defaultOrderCheck)
-    all.repair.reset();
-  else if (all.repair != view.repair && !all.isRemark)
-    all = {.check = all.check,
-           .at = all.at,
-           .message = "kept: it needs more in one configuration than in another",
-           .isRemark = true};
+  else if (isRun && all.repair != view.repair)
+    withhold(all, "kept: it needs more in one configuration or unit than in another");
+  all.callers = std::move(callers);
+}
+
+void withholdFromUnseenCallers(std::vector<Finding> &findings) {
+  llvm::StringSet<> unfollowed;
+  for (const Finding &finding : findings)
+    unfollowed.insert_range(finding.callers.unfollowed);
+  for (Finding &finding : findings)
+    if (llvm::any_of(finding.callers.around,
+                     [&](llvm::StringRef function) { return unfollowed.contains(function); }))
+      withhold(finding, "kept: another unit may call it from code that is not followed");
 }
 
 } // namespace
@@ -59,6 +80,7 @@ std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
     unite(repair->calls, finding.repair->calls);
     unite(repair->needsInclude, finding.repair->needsInclude);
   }
+  withholdFromUnseenCallers(merged);
   return merged;
 }
 

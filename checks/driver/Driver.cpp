@@ -29,9 +29,11 @@ UnitAnalysis analyseUnit(clang::ASTContext &ast, clang::Preprocessor &preprocess
   analysis::AnalysisContext context(graph);
   edit::EventLocator locator(graph, ast, files);
   edit::UnitSyntax unit{ast, preprocessor, facts, files, result.sites, locator};
-  auto [findings, faultyEntries] = ordering::findOrderingFaults(context, unit);
+  unseen::UnseenCode unseenCode(graph, ast, preprocessor, files,
+                                request.kernels == KernelAnalysis::WholeProgram);
+  auto [findings, faultyEntries] = ordering::findOrderingFaults(context, unit, unseenCode);
   if (request.kernels >= KernelAnalysis::Tightening)
-    llvm::append_range(findings, tighten::findTightenings(context, std::move(faultyEntries), unit));
+    llvm::append_range(findings, tighten::findTightenings(graph, faultyEntries, unit, unseenCode));
   if (request.kernels == KernelAnalysis::EventDump)
     llvm::append_range(findings, dumpEntries(graph, locator, files));
   result.inKernels = mergeFindings(std::move(findings));

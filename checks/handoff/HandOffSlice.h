@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/handoff/Reduction.h"
+#include "checks/handoff/Routes.h"
 #include "checks/ptx/Program.h"
 
 namespace fencelint::handoff {

@@ -9,6 +9,9 @@ using analysis::Relation;
 
 HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
     : context(context), signals(signals) {
+  for (const Event &event : context.graph.events)
+    if (event.kind == Event::Kind::Fence && event.scope == ThreadScope::System)
+      withSystemFence.insert(event.entry);
   for (const auto &[read, signal] : signals.all()) {
     context.budget.workOn(context[read].entry);
     if (!signal.waits() || llvm::any_of(context.sharing.aliasesBeside(read, Among::Strong),
@@ -25,6 +28,7 @@ void HandOffs::forget() {
   writers.clear();
   readers.clear();
   relays.clear();
+  systemWide.clear();
   searches.clear();
 }
 
@@ -90,6 +94,22 @@ bool HandOffs::sharesKey(EventId write, EventId read) {
          context.values.has(context[read].address, analysis::ByMemory);
 }
 
+/// The author's own choice of a wide atomic, or of a wide fence beside it, tells of sharing that
+/// cannot be seen.
+bool HandOffs::showsSystemScope(EventId signal, analysis::Direction outwards) {
+  const Event &own = context[signal];
+  auto [entry, isNew] = systemWide.try_emplace(
+      {signal, outwards}, own.mode == AccessMode::Atomic && own.scope == ThreadScope::System);
+  bool &shows = entry->second;
+  if (isNew && withSystemFence.contains(own.entry))
+    context.flow.search({signal}, outwards, [&](const analysis::Step &step) {
+      const Event &event = context[step.event];
+      shows |= event.kind == Event::Kind::Fence && event.scope == ThreadScope::System;
+      return !shows && (event.kind != Event::Kind::Fence || event.scope == ThreadScope::Block);
+    });
+  return shows;
+}
+
 Span HandOffs::spanOf(EventId write, EventId read) {
   constexpr Span block{ThreadScope::Block, ThreadScope::Block, true};
   if (context.isHosts(write) || context.isHosts(read) ||
@@ -99,12 +119,10 @@ Span HandOffs::spanOf(EventId write, EventId read) {
   const analysis::Location &seen = context.locations.of(context[read]);
   if (seen.isShared())
     return block;
-  // The author's own choice of a wide atomic tells of sharing that we cannot see.
-  auto isSystemAtomic = [&](EventId id) {
-    return context[id].mode == AccessMode::Atomic && context[id].scope == ThreadScope::System;
-  };
-  ThreadScope safe =
-      isSystemAtomic(write) || isSystemAtomic(read) ? ThreadScope::System : ThreadScope::Device;
+  ThreadScope safe = showsSystemScope(write, analysis::Direction::Backward) ||
+                             showsSystemScope(read, analysis::Direction::Forward)
+                         ? ThreadScope::System
+                         : ThreadScope::Device;
   if (context[write].entry != context[read].entry)
     return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
 
@@ -153,7 +171,6 @@ bool HandOffs::isSynchronisationWord(EventId access) {
                       [&](const Signal *reader) { return synchronises(reader->read); });
 }
 
-/// Whether the value that a write stores tells where the payload is.
 bool HandOffs::publishes(EventId write, EventId payload) {
   const Event &access = context[payload];
   llvm::SmallVector<TermId> inOffset = context.locations.of(access).offset.atoms();

@@ -48,6 +48,8 @@ public:
   std::optional<HandOff> deliveredTo(EventId after);
 
   Span spanOf(EventId write, EventId read);
+  /// Whether the value that a write stores tells where the payload is.
+  bool publishes(EventId write, EventId payload);
 
 private:
   struct Readers {
@@ -66,6 +68,7 @@ private:
   bool mayCarry(EventId payload, EventId write, EventId read);
   llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
   bool sharesKey(EventId write, EventId read);
+  bool showsSystemScope(EventId signal, analysis::Direction outwards);
   bool needsOrder(const HandOff &handOff);
   bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);
@@ -73,12 +76,13 @@ private:
   bool suitsGate(const HandOff &handOff);
   bool suitsTicket(const HandOff &handOff);
   bool isSynchronisationWord(EventId access);
-  bool publishes(EventId write, EventId payload);
 
   analysis::AnalysisContext &context;
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
   std::map<EventId, Readers> readers;
+  std::set<unsigned> withSystemFence; ///< Entry points.
+  std::map<std::pair<EventId, analysis::Direction>, bool> systemWide;
   std::map<const EventId *, std::vector<const Signal *>> signalsAmong; ///< By list of aliases.
   /// Kernels run one after another, unless one waits for what only the other writes. These do.
   std::set<EventId> openWaits;

@@ -53,17 +53,18 @@ public:
         requirement(requirement) {
     analysis::Facts ofPayload = context.conditions.facts(context[payload].guard);
     ofPayload.merge(context.conditions.facts(requirement.assumed));
-    addFacts(context.conditions.facts(context[signal].guard), nearSignal, nearPayload);
+    addFacts(context.conditions.facts(context[signal].guard), nearSignal, nearPayload,
+             /*followSignal=*/false);
     context.conditions.resolve(ofPayload, nearPayload);
-    addFacts(ofPayload, nearPayload, nearSignal);
+    addFacts(ofPayload, nearPayload, nearSignal, requirement.side == Side::Acquire);
   }
 
   Gap find() {
     bool isRelease = requirement.side == Side::Release;
     context.flow.search(
         startAt(payload, orders(context[signal], requirement.side), !requirement.barrier),
-        isRelease ? analysis::Direction::Forward : analysis::Direction::Backward,
-        [&](Step &step) { return advance(step); });
+        towardsSignal(), [&](Step &step) { return advance(step); });
+    gap.barrier |= requirement.barrier && !gap && !hidden && standsApart(/*isSure=*/true);
     // Keep what stands between the two, not what is on paths that lead elsewhere.
     auto isElsewhere = [&](EventId event) {
       return !context.flow.leads(isRelease ? event : signal, isRelease ? signal : event,
@@ -79,13 +80,64 @@ public:
     return gap;
   }
 
+  /// Whether the payload's threads take no branch to the signal, and do nothing else that orders
+  /// them with those that do. To be sure of that, they must do nothing at all that others could
+  /// wait for.
+  bool standsApart(bool isSure) {
+    bool isRelease = requirement.side == Side::Release;
+    auto mayOrder = [&](EventId id) {
+      const Event &event = context[id];
+      bool isBarrier = event.arrives() || event.waits();
+      if (isSure)
+        return isBarrier || event.isStrong() || event.kind == Kind::Unknown ||
+               event.kind == Kind::Shuffle;
+      if (event.isStrong())
+        return llvm::any_of(context.sharing.aliasesAnywhere(id),
+                            [&](EventId other) { return signals.find(other); });
+      return isBarrier &&
+             (isRelease ? context.flow.mayLead(id, signal) : context.flow.mayLead(signal, id));
+    };
+    bool isSilent = true;
+    context.flow.search({payload}, towardsSignal(), [&](const Step &step) {
+      return !isOthers(context[step.event]) &&
+             (isSilent &= step.event != signal && !mayOrder(step.event));
+    });
+    auto leadsElsewhere = [&](EventId id) {
+      const Event &event = context[id];
+      return event.arrives() || event.waits() ||
+             (event.kind == Kind::Assume &&
+              !context.values.has(event.value, analysis::ByThreadIndex) &&
+              context.conditions.contradicts(nearPayload, event.value));
+    };
+    return isSilent &&
+           (!isSure || context.flow.leads(isRelease ? payload : signal,
+                                          isRelease ? signal : payload, leadsElsewhere)) &&
+           context.conflicts.mayShareBlock(payload, signal);
+  }
+
 private:
+  analysis::Direction towardsSignal() const {
+    return requirement.side == Side::Release ? analysis::Direction::Forward
+                                             : analysis::Direction::Backward;
+  }
+
+  /// Whether the indices of the payload's threads keep them from an event. Going backwards, a
+  /// search meets a branch's events before its condition.
+  bool isOthers(const Event &event) {
+    return llvm::any_of(context.conditions.facts(event.guard), [&](auto fact) {
+      return !context.values.has(fact.first, analysis::ByIteration | analysis::ByMemory) &&
+             context.conditions.contradicts(
+                 nearPayload,
+                 fact.second ? fact.first : context.graph.terms.apply(Op::Not, fact.first));
+    });
+  }
+
   /// A fact about a thread's index holds only on its own side of a barrier. One that changes from
   /// iteration to iteration holds nowhere else, unless it is about the value just read.
-  void addFacts(const analysis::Facts &facts, analysis::Facts &own, analysis::Facts &other) {
+  void addFacts(const analysis::Facts &facts, analysis::Facts &own, analysis::Facts &other,
+                bool followSignal) {
     for (auto fact : facts) {
-      bool aboutSignal =
-          requirement.side == Side::Acquire && context.values.flowsFrom(fact.first, signal);
+      bool aboutSignal = followSignal && context.values.flowsFrom(fact.first, signal);
       if (context.values.has(fact.first, analysis::ByIteration) && !aboutSignal &&
           !isSteady(fact.first))
         continue;
@@ -158,6 +210,8 @@ private:
   bool advance(Step &step) {
     const Event &event = context[step.event];
     if (step.event == signal) {
+      if (!has(step, Crossed) && isOthers(event))
+        return false;
       Gap &found = has(step, Hidden) ? hidden : gap;
       found.fence |= !has(step, Fenced);
       found.barrier |= !has(step, Crossed);
@@ -244,6 +298,14 @@ void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Si
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
             EventId signal, const Requirement &requirement) {
   return GapFinder(context, signals, payload, signal, requirement).find();
+}
+
+bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
+                    EventId signal, Side side) {
+  Requirement requirement{side, ThreadScope::Block,
+                          context.threads.barrierBetween(context[payload], context[signal])};
+  return requirement.barrier &&
+         GapFinder(context, signals, payload, signal, requirement).standsApart(/*isSure=*/false);
 }
 
 } // namespace fencelint::handoff

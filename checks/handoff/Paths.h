@@ -39,4 +39,9 @@ void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Si
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
             EventId signal, const Requirement &requirement);
 
+/// Whether other threads than a signal's may touch its payload with nothing to join the two. This
+/// is enough to block a repair, but not to raise a warning.
+bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
+                    EventId signal, Side side);
+
 } // namespace fencelint::handoff

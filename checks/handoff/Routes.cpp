@@ -1,12 +1,8 @@
-// Chooses the path through a hand-off that the memory model is shown.
 
-#include "checks/handoff/Reduction.h"
+
+#include "checks/handoff/Routes.h"
 
 namespace fencelint::handoff {
-
-std::vector<EventId> shortestPath(analysis::AnalysisContext &context, EventId from, EventId to) {
-  return context.flow.cheapestPath(from, to, [](const Event &) { return 1; });
-}
 
 std::vector<EventId> weakestPath(analysis::AnalysisContext &context, EventId from, EventId to) {
   // Each of these outweighs any number of the next.

@@ -167,17 +167,13 @@ bool Signals::followsExit(const Signal &wait, EventId event) {
                       [&](TermId exit) { return !context.conditions.contradicts(facts, exit); });
 }
 
-/// Whether an event lies between two reads of one word that must agree, as in a sequence lock.
-bool Signals::isRechecked(const Signal &wait, EventId event) {
-  return wait.read < event && llvm::any_of(
-                                  context.conditions.leaves(gateAfter(wait).condition),
-                                  [&](auto leaf) {
-                                    llvm::ArrayRef<EventId> reads =
-                                        context.values.sources(leaf.first);
-                                    return reads.size() == 2 && reads[0] == wait.read &&
-                                           reads[1] > event && !context[reads[1]].writes &&
-                                           context[reads[1]].address == context[wait.read].address;
-                                  });
+std::optional<EventRange> Signals::looksOf(const Signal &wait) {
+  for (auto [comparison, truth] : context.conditions.leaves(gateAfter(wait).condition))
+    if (llvm::ArrayRef<EventId> reads = context.values.sources(comparison);
+        reads.size() == 2 && context.graph.loops[wait.waitLoop].events.contains(reads[0]) &&
+        !context[reads[1]].writes)
+      return EventRange{reads[0], reads[1]};
+  return std::nullopt;
 }
 
 EventId Signals::confirmationOf(const Signal &signal) {
@@ -192,7 +188,10 @@ Gate Signals::gate(const Signal &signal, EventId event) {
   Terms &terms = context.graph.terms;
   if (signal.waits() && !context.graph.loops[signal.waitLoop].events.contains(event))
     return followsExit(signal, event) ? gateAfter(signal) : Gate();
-  if (signal.waits() && isRechecked(signal, event))
+  if (std::optional<EventRange> looks = looksOf(signal);
+      looks && looks->first == signal.read &&
+      context[looks->last].address == context[signal.read].address && signal.read < event &&
+      event < looks->last)
     return gateAfter(signal);
   if (signal.skipsIf && event > signal.skippedWait &&
       !context.values.flowsFrom(context[event].guard, signal.read))
@@ -217,6 +216,9 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
   const Event &write = context[id];
   Terms &terms = context.graph.terms;
   Term term = terms[comparison];
+  // The value of a part of the word says little of the whole.
+  if (write.size != context[signal.read].size)
+    return true;
   bool stores = write.rmw == RmwKind::None || write.rmw == RmwKind::Exchange ||
                 write.rmw == RmwKind::CompareAndSwap;
   if (std::optional<int64_t> stored = terms.constantOf(write.value); stored && stores) {
@@ -227,13 +229,23 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
   if (write.rmw == RmwKind::CompareAndSwap)
     return !(term.op == Op::Equal && truth && !isUpdate(id) &&
              (term.a == write.expected || term.b == write.expected));
-  bool rises = (write.rmw == RmwKind::Add && terms.constantOf(write.value).value_or(1) > 0) ||
+  auto isPositive = [](const auto &summand) { return summand.second > 0; };
+  bool rises = (write.rmw == RmwKind::Add &&
+                llvm::all_of(context.forms.polynomialOf(write.value), isPositive)) ||
                (write.rmw == RmwKind::Wrap && !signal.waits());
   if (!rises)
     return true;
   // Arrivals cannot be what a test for "none yet" or "still room" waits for.
-  if (term.op == Op::Less || term.op == Op::FloatLess)
-    return truth != context.values.flowsFrom(term.a, signal.read);
+  if (term.op == Op::Less || term.op == Op::FloatLess) {
+    Polynomial room = context.forms.polynomialOf(term.b);
+    room.add(context.forms.polynomialOf(term.a), -1);
+    std::erase_if(room, [&](const auto &summand) {
+      return llvm::none_of(
+          summand.first, [&](TermId atom) { return context.values.flowsFrom(atom, signal.read); });
+    });
+    return room.empty() ||
+           llvm::any_of(room, [&](const auto &summand) { return isPositive(summand) == truth; });
+  }
   return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1;
 }
 
@@ -258,19 +270,31 @@ Signals::Answer Signals::allows(TermId implication, EventId write, const Signal 
   return answers[implication] = isRuledOut ? Answer::No : std::max(first, second);
 }
 
-bool Signals::opensAny(EventId write, const Signal &signal) {
-  if (signal.waits())
-    return opens(write, signal, gateAfter(signal));
+const std::set<TermId> &Signals::conditionsOf(const Signal &signal) {
   auto [entry, isNew] = gateConditions.try_emplace(signal.read);
-  if (isNew) {
-    if (signal.skipsIf)
-      entry->second.insert(signal.skipsIf);
-    for (EventId id : dependents[signal.read])
-      if (Gate found = context.flow.mayLead(signal.read, id) ? gate(signal, id) : Gate())
-        entry->second.insert(found.condition);
-  }
-  return llvm::any_of(entry->second, [&](TermId condition) {
+  if (!isNew)
+    return entry->second;
+  if (signal.waits())
+    return entry->second = {gateAfter(signal).condition};
+  if (signal.skipsIf)
+    entry->second.insert(signal.skipsIf);
+  for (EventId id : dependents[signal.read])
+    if (Gate found = context.flow.mayLead(signal.read, id) ? gate(signal, id) : Gate())
+      entry->second.insert(found.condition);
+  return entry->second;
+}
+
+bool Signals::opensAny(EventId write, const Signal &signal) {
+  return llvm::any_of(conditionsOf(signal), [&](TermId condition) {
     return opens(write, signal, {Gate::Kind::Branch, condition});
+  });
+}
+
+bool Signals::isOpenAtZero(const Signal &signal) {
+  return llvm::any_of(conditionsOf(signal), [&](TermId condition) {
+    return llvm::any_of(context.conditions.leaves(condition), [&](auto leaf) {
+      return context.conditions.valueIf(leaf.first, signal.read, 0) == (leaf.second ? 1 : 0);
+    });
   });
 }
 

@@ -44,9 +44,13 @@ public:
   bool opens(EventId write, const Signal &signal, const Gate &gate);
   /// Whether it can open any gate that the signal keeps on an access.
   bool opensAny(EventId write, const Signal &signal);
+  /// Whether a word that nobody has written yet lets the reader through.
+  bool isOpenAtZero(const Signal &signal);
   /// The gate on all that follows a wait.
   Gate gateAfter(const Signal &wait);
 
+  /// The two reads that must agree to end a wait, as in a sequence lock.
+  std::optional<EventRange> looksOf(const Signal &wait);
   /// The compare-and-swap that must confirm what a wait saw; if none, the signal's own read.
   EventId confirmationOf(const Signal &signal);
 
@@ -56,11 +60,12 @@ public:
 private:
   enum class Answer { Irrelevant, No, Yes };
 
+  const std::set<TermId> &conditionsOf(const Signal &signal);
   bool isDecidedBy(TermId condition, EventId read);
   bool isPlainPoll(EventId read, int loop, TermId comparison);
   bool onlyTouchesWord(const Loop &loop, EventId read);
   bool followsExit(const Signal &wait, EventId event);
-  bool isRechecked(const Signal &wait, EventId event);
+
   void noteUses(EventId event);
   void findWaits(int loop);
   void findFastPaths(const Signal &wait);

@@ -33,18 +33,10 @@ private:
   }
 
   void addBetween(EventId from, EventId to) {
-    addBeside(from, graphEdit.insertedAfter);
+
     // A path leaves the inner statement first, and enters the outer one first.
     addAtBorder(graphEdit.onLeaving, from, to, std::less<>());
     addAtBorder(graphEdit.onEntering, to, from, std::greater<>());
-    addBeside(to, graphEdit.insertedBefore);
-  }
-
-  void addBeside(EventId anchor, const std::multimap<EventId, Event> &inserted) {
-    for (Event event : llvm::make_second_range(llvm::make_range(inserted.equal_range(anchor)))) {
-      event.guard = context[anchor].guard;
-      add(event);
-    }
   }
 
   template <class BySize>

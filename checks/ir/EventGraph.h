@@ -81,6 +81,8 @@ struct Event {
   bool acquires = false;
   bool releases = false;
   bool isSequential = false; ///< seq_cst.
+  bool isOrderGuessed =
+      false;                 ///< Its order or scope is no constant, and is taken at its strongest.
   bool isIdleUpdate = false; ///< A read-modify-write that changes nothing, and so counts as a load.
   bool mayBeHoisted = false; ///< In an `asm` that the compiler takes for a pure function.
   bool awaitsOnlyReads = false; ///< Of a `WaitGroup`: sources are free again, but no more is done.
@@ -168,6 +170,13 @@ struct Comparison {
   const clang::ValueDecl *expectedVariable = nullptr;
 };
 
+/// A branch or a loop whose condition was a constant, so that only one way through it was lowered.
+struct ConstantBranch {
+  const clang::Stmt *syntax;
+  const clang::Expr *condition;
+  unsigned entry;
+};
+
 /// A parameter, or a variable in memory.
 struct Symbol {
   enum class Kind { KernelParameter, Parameter, Global, Managed, Shared, Constant };
@@ -176,6 +185,7 @@ struct Symbol {
   std::string name;
   bool isRestricted = false;
   bool isReference = false; ///< Or `this`.
+  bool isExternal = false;  ///< Other units can name it, by way of the device linker.
 };
 
 /// A member of a class, or a base that is not at its start.
@@ -204,6 +214,7 @@ struct Launch {
   std::vector<TermId> arguments;
   std::array<std::optional<int64_t>, 3> grid; ///< The sizes that are constants.
   std::array<std::optional<int64_t>, 3> block;
+  bool isInDefaultStream = false;
 };
 
 /// The flow of memory events through a translation unit's kernels, the device functions that they
@@ -216,13 +227,14 @@ struct EventGraph {
   std::vector<Statement> statements;
   std::vector<InlinedCall> calls;
   std::vector<Comparison> comparisons;
+  std::vector<ConstantBranch> constantBranches;
   std::vector<Symbol> symbols;
   std::vector<Field> fields;
   std::vector<Entry> entries;
   std::vector<Launch> launches;
   std::vector<const clang::FunctionDecl *> tooLarge;
-  std::vector<TermId> deviceAllocations; ///< What `cudaMalloc` returned.
-  std::set<TermId> pointers;             ///< Those that the program treats as numbers.
+
+  std::set<TermId> pointers; ///< Those that the program treats as numbers.
 };
 
 } // namespace fencelint::inline ir

@@ -1,10 +1,9 @@
 #include "checks/ir/Terms.h"
 
-#include "llvm/ADT/SmallVector.h"
-
 #include "checks/core/Assert.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace fencelint::inline ir {
@@ -37,6 +36,14 @@ size_t Terms::slotOf(const Term &term) const {
   return slot;
 }
 
+TermId Terms::append(const Term &term) {
+  list.push_back(term);
+  bool isIndexed = term.op == Op::Offset || term.op == Op::Element;
+  bool inOperand = ofLocal[term.a] || (!isIndexed && ofLocal[term.b]) || ofLocal[term.c];
+  ofLocal.push_back(term.op == Op::Local || (inOperand && !isCondition(term.op)));
+  return list.size() - 1;
+}
+
 TermId Terms::intern(const Term &term) {
   FENCELINT_ASSERT(isShared(term.op), "only a term that its shape identifies is shared");
   FENCELINT_ASSERT(std::max({term.a, term.b, term.c}) < list.size(), "operands are older terms");
@@ -47,10 +54,8 @@ TermId Terms::intern(const Term &term) {
         slots[slotOf(list[id])] = id;
   }
   TermId &id = slots[slotOf(term)];
-  if (!id) {
-    id = list.size();
-    list.push_back(term);
-  }
+  if (!id)
+    id = append(term);
   return id;
 }
 
@@ -59,16 +64,13 @@ void Terms::truncate(size_t size) {
   for (; list.size() > size; list.pop_back())
     if (isShared(list.back().op))
       slots[slotOf(list.back())] = 0;
+  ofLocal.resize(list.size());
 }
 
-TermId Terms::unknown() {
-  list.push_back({.op = Op::Unknown});
-  return list.size() - 1;
-}
+TermId Terms::unknown() { return append({.op = Op::Unknown}); }
 
 TermId Terms::loopValue(int loop, TermId first) {
-  list.push_back({.op = Op::LoopValue, .a = first, .value = loop});
-  return list.size() - 1;
+  return append({.op = Op::LoopValue, .a = first, .value = loop});
 }
 
 TermId Terms::unconverted(TermId id) const {
@@ -222,11 +224,8 @@ TermId Terms::field(TermId aggregate, int64_t field) {
     if (field < 0 && list[aggregate].value == anyElement)
       return make(Op::Element, 0, aggregate, constant(elementField(field)));
   }
-  Term whole = list[aggregate];
-  if (whole.op == Op::Constant)
+  if (constantOf(aggregate))
     return aggregate;
-  if (whole.op == Op::Select && (list[whole.b].op == Op::Update || list[whole.c].op == Op::Update))
-    return select(whole.a, this->field(whole.b, field), this->field(whole.c, field));
   if (field < anyElement)
     return make(Op::Element, 0, aggregate, constant(elementField(field)));
   return make(Op::Field, field, aggregate);

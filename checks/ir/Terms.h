@@ -111,13 +111,15 @@ constexpr int64_t elementField(int64_t offset) { return -2 - offset; }
 /// Symbolic values. Terms of the same shape have the same id, and constants are folded.
 class Terms {
 public:
-  Terms() : list(1), slots(64) {}
+  Terms() : list(1), ofLocal(1), slots(64) {}
 
   Term operator[](TermId id) const { return list[id]; }
   size_t size() const { return list.size(); }
   std::optional<int64_t> constantOf(TermId id) const {
     return list[id].op == Op::Constant ? std::optional(list[id].value) : std::nullopt;
   }
+  /// Whether a term may be, or hold, an address in one of the thread's own objects.
+  bool mentionsLocal(TermId id) const { return ofLocal[id]; }
   /// Without any widening or narrowing around it.
   TermId unconverted(TermId id) const;
 
@@ -151,6 +153,7 @@ public:
   void truncate(size_t size);
 
 private:
+  TermId append(const Term &term);
   TermId intern(const Term &term);
   size_t slotOf(const Term &term) const;
   bool isSmallNatural(TermId id) const;
@@ -161,6 +164,7 @@ private:
   TermId simplifiedLogic(Op op, TermId a, TermId b);
 
   std::vector<Term> list;
+  std::vector<bool> ofLocal;
   /// A hash table of ids, with linear probing. It is a sixth the size of a map from whole terms,
   /// and lowering spends most of its time here.
   std::vector<TermId> slots;

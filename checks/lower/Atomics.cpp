@@ -12,10 +12,10 @@ using namespace clang;
 using Family = edit::AtomicFunction::Family;
 using Form = edit::AtomicFunction::Form;
 
-/// An order that is not a constant is taken at its strongest.
 void addOrder(Event &event, std::optional<int64_t> order) {
   event.acquires |= order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
   event.releases |= !order || order >= __ATOMIC_RELEASE;
+  event.isOrderGuessed |= !order;
   event.isSequential |= !order || order == __ATOMIC_SEQ_CST;
 }
 
@@ -74,6 +74,7 @@ Event Interpreter::orderAndScopeOf(const Invocation &call, const edit::AtomicFun
   for (auto [argument, syntax] : llvm::zip(call.arguments, call.argumentSyntax)) {
     const EnumDecl *enumeration = syntax->getType()->getAsEnumDecl();
     StringRef type = enumeration ? enumeration->getName() : "";
+    event.isOrderGuessed |= type == "thread_scope" && !terms.constantOf(argument);
     if (isScoped ? edit::isInScoped(enumeration) && type.ends_with("_order")
                  : type == "memory_order")
       addOrder(event, isScoped ? orderOfType(type) : terms.constantOf(argument));
@@ -208,6 +209,10 @@ TermId Interpreter::evaluateAtomic(const AtomicExpr &atomic) {
               .address = evaluate(atomic.getPtr())};
   addOrder(event, __ATOMIC_SEQ_CST);
   StringRef name = atomic.getOpAsString();
+  for (const char *operation : {"add", "sub"})
+    if (name.contains(operation))
+      return atomicOperation(std::string("fetch_") + operation, std::move(event),
+                             evaluate(atomic.getVal1()), &atomic);
   return atomicOperation(name.contains("load")    ? "load"
                          : name.contains("store") ? "store"
                                                   : "fetch_update",

@@ -21,6 +21,15 @@ bool isTrivialAssignment(const FunctionDecl &function) {
          (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator());
 }
 
+/// A pointer to a lambda leads to a function with no body of its own.
+const FunctionDecl *calledThrough(const FunctionDecl *pointee) {
+  const auto *method = dyn_cast_if_present<CXXMethodDecl>(pointee);
+  if (method && method->isLambdaStaticInvoker())
+    return method->getParent()->isGenericLambda() ? nullptr
+                                                  : method->getParent()->getLambdaCallOperator();
+  return pointee;
+}
+
 bool mayBeOverridden(const FunctionDecl &function) {
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   return method && method->isVirtual() && !method->hasAttr<FinalAttr>() &&
@@ -50,9 +59,10 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
   const auto *method = dyn_cast_if_present<CXXMethodDecl>(invocation.callee);
   const Expr *object = nullptr;
   if (!invocation.callee) {
-    Term pointer = terms[evaluate(call.getCallee())];
+    invocation.object = evaluate(call.getCallee());
+    Term pointer = terms[invocation.object];
     if (pointer.op == Op::Other && !pointer.a)
-      invocation.callee = functions.lookup(pointer.value);
+      invocation.callee = calledThrough(functions.lookup(pointer.value));
   } else if (method && isa<CXXOperatorCallExpr>(call) &&
              !method->isExplicitObjectMemberFunction()) {
     object = arguments.consume_front();
@@ -70,15 +80,19 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
 
   if (const auto *kernelCall = dyn_cast<CUDAKernelCallExpr>(&call)) {
     const CallExpr *shape = kernelCall->getConfig();
-    if (shape && shape->getNumArgs() >= 2) {
+    if (shape && shape->getNumArgs() == 4) {
       TermId grid = evaluate(shape->getArg(0));
+      TermId block = evaluate(shape->getArg(1));
       launch(invocation.callee, {invocation.arguments.begin(), invocation.arguments.end()}, grid,
-             evaluate(shape->getArg(1)), call);
+             block, evaluate(shape->getArg(3)), call);
     }
     return 0;
   }
   if (!invocation.callee) {
-    emit({.kind = Event::Kind::Unknown}, &call);
+    if (!isa<CXXPseudoDestructorExpr>(call.getCallee()->IgnoreParens()))
+      emit({.kind = Event::Kind::Unknown}, &call);
+    clobber(invocation.arguments);
+    clobber(invocation.object);
     return 0;
   }
   if (isTrivialAssignment(*invocation.callee)) {
@@ -149,11 +163,7 @@ TermId Interpreter::invoke(const Invocation &call) {
   graph.calls.push_back({call.syntax, definition, {first, first}, currentCall});
   llvm::SaveAndRestore entered(currentCall, index);
   inlined.insert(definition);
-  TermId self = call.object;
-  if (const auto *method = dyn_cast<CXXMethodDecl>(definition);
-      method && method->getParent()->isLambda())
-    self = capturedSelf.lookup(method->getParent());
-  TermId result = runFunction(*definition, self, call.arguments);
+  TermId result = runFunction(*definition, call.object, call.arguments);
   graph.calls[index].events.last = graph.events.size();
   return result;
 }
@@ -162,36 +172,50 @@ TermId Interpreter::callUnseen(const Invocation &call) {
   if (call.callee->isNoReturn())
     state.tails.clear();
   llvm::SmallVector<TermId> inputs;
+  llvm::SmallVector<TermId> reached;
   if (call.object)
-    inputs.push_back(call.object);
+    inputs.push_back(call.callee->getReturnType()->isArithmeticType() && cellAt(call.object)
+                         ? load(call.object, {}, call.syntax)
+                         : call.object);
   for (auto [argument, syntax] : llvm::zip(call.arguments, call.argumentSyntax)) {
     bool isOwn = cellAt(argument).has_value();
     bool isRead = isOwn || (syntax->isGLValue() && syntax->getType().isConstQualified());
     inputs.push_back(
         isRead ? load(argument, isOwn ? QualType() : syntax->getType().getUnqualifiedType(), syntax)
                : argument);
-    if (isOwn && mayBeWritten(*syntax))
-      store(argument, terms.unknown());
+    // A copy or a constant may still hold a pointer.
+    reached.push_back(mayBeWritten(*syntax) ? argument : inputs.back());
   }
+  if (const auto *method = dyn_cast<CXXMethodDecl>(call.callee); method && call.object && !onHost)
+    reached.push_back(method->isConst() && cellAt(call.object) ? load(call.object, {}, call.syntax)
+                                                               : call.object);
+  clobber(reached);
   return combine(call.callee, inputs);
+}
+
+void Interpreter::initialiseMembers(const CXXConstructorDecl &constructor, TermId self) {
+  for (const CXXCtorInitializer *part : constructor.inits()) {
+    const Expr *syntax = part->getInit();
+    const FieldDecl *field = part->getAnyMember();
+    TermId address = field ? self : baseOf(self, *constructor.getParent(), syntax->getType());
+    if (const IndirectFieldDecl *nested = part->getIndirectMember())
+      for (const NamedDecl *outer : nested->chain().drop_back())
+        address = memberOf(address, cast<FieldDecl>(*outer));
+    store(field ? memberOf(address, *field) : address, initialiser(syntax),
+          field ? field->getType() : syntax->getType(), syntax);
+  }
 }
 
 TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
                                 ArrayRef<TermId> arguments) {
   TermId guard = state.guard;
+  unsigned endsBefore = threadEnds;
   frames.push_back({&function, self});
+  enterLambda();
   for (auto [parameter, argument] : llvm::zip(function.parameters(), arguments))
     destroyWithScope(newObject(parameter, argument), parameter->getType());
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-    for (const CXXCtorInitializer *part : constructor->inits()) {
-      const Expr *syntax = part->getInit();
-      TermId value = initialiser(syntax);
-      const FieldDecl *field = part->getAnyMember();
-      store(field ? memberOf(self, *field)
-                  : baseOf(self, *constructor->getParent(), syntax->getType()),
-            value, field ? field->getType() : syntax->getType(), syntax);
-    }
-  }
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    initialiseMembers(*constructor, self);
   run(function.getBody());
   runCleanups(0);
   // A jump that has not arrived led into a loop, which is not followed.
@@ -201,7 +225,8 @@ TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
 
   frame().exit.arrived.merge(std::move(state), terms);
   state = std::move(frame().exit.arrived);
-  state.guard = guard;
+  if (threadEnds == endsBefore)
+    state.guard = guard;
   TermId result = state.read({number(&function)}, terms);
   state.forget(number(&function));
   for (int64_t object : frame().objects)

@@ -11,8 +11,8 @@ using namespace clang;
 
 /// The one operand of an expression that only wraps it.
 const Expr *wrapped(const Expr &expression) {
-  if (const auto *parentheses = dyn_cast<ParenExpr>(&expression))
-    return parentheses->getSubExpr();
+  if (const Expr *inner = expression.IgnoreParens(); inner != &expression)
+    return inner;
   if (const auto *full = dyn_cast<FullExpr>(&expression))
     return full->getSubExpr();
 
@@ -26,7 +26,17 @@ const Expr *wrapped(const Expr &expression) {
     return rewritten->getSemanticForm();
   if (const auto *property = dyn_cast<PseudoObjectExpr>(&expression))
     return property->getResultExpr();
+  if (const auto *opaque = dyn_cast<OpaqueValueExpr>(&expression))
+    return opaque->getSourceExpr();
   return nullptr;
+}
+
+/// Whether an expression does nothing but evaluate its operands.
+bool isInert(const Expr &expression) {
+  return isa<StringLiteral, IntegerLiteral, PredefinedExpr, SourceLocExpr, CXXTypeidExpr,
+             CXXStdInitializerListExpr, CXXPseudoDestructorExpr, ExtVectorElementExpr,
+             ShuffleVectorExpr, ConvertVectorExpr, ImaginaryLiteral, NoInitExpr, OffsetOfExpr,
+             AddrLabelExpr, GNUNullExpr, VAArgExpr, ArrayInitIndexExpr>(expression);
 }
 
 } // namespace
@@ -87,6 +97,8 @@ TermId Interpreter::evaluateLive(const Expr &expression) {
     return evaluateFull(*full);
   if (TermId value = isa<ConstantExpr>(expression) ? constantOf(expression) : 0)
     return value;
+  if (TermId value = opaqueValues.lookup(dyn_cast<OpaqueValueExpr>(&expression)))
+    return value;
   if (const Expr *inner = wrapped(expression))
     return evaluate(inner);
   if (const auto *call = dyn_cast<CallExpr>(&expression))
@@ -99,7 +111,8 @@ TermId Interpreter::evaluateLive(const Expr &expression) {
                    subscript->getIdx()->getType());
   }
   if (const auto *choice = dyn_cast<ConditionalOperator>(&expression))
-    return evaluateChoice(test(choice->getCond()), choice->getTrueExpr(), choice->getFalseExpr());
+    return evaluateChoice(decide(*choice, *choice->getCond()), choice->getTrueExpr(),
+                          choice->getFalseExpr());
   if (const auto *stored = dyn_cast<MaterializeTemporaryExpr>(&expression))
     return evaluateTemporary(*stored, *stored->getSubExpr());
   if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(&expression))
@@ -109,7 +122,22 @@ TermId Interpreter::evaluateLive(const Expr &expression) {
 
 TermId Interpreter::evaluateRest(const Expr &expression) {
   if (const auto *list = dyn_cast<InitListExpr>(&expression))
-    return evaluateList(*list);
+    return list->isTransparent() ? initialiser(list->getInit(0))
+                                 : evaluateList(list->getType(), list->inits());
+  if (const auto *list = dyn_cast<CXXParenListInitExpr>(&expression))
+    return evaluateList(list->getType(), list->getInitExprs());
+  if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(&expression))
+    return load(evaluate(copy->getCommonExpr()), copy->getType(), copy);
+  if (const auto *literal = dyn_cast<CompoundLiteralExpr>(&expression)) {
+    TermId value = initialiser(literal->getInitializer());
+    return literal->isGLValue() ? newObject(literal, value) : value;
+  }
+  if (const auto *choice = dyn_cast<BinaryConditionalOperator>(&expression)) {
+    TermId common = evaluate(choice->getCommon());
+    opaqueValues[choice->getOpaqueValue()] = common;
+    return evaluateChoice(decide(*choice, *choice->getCond()), choice->getTrueExpr(),
+                          choice->getFalseExpr());
+  }
   if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))
     return evaluateLambda(*lambda);
   if (const auto *inherited = dyn_cast<CXXInheritedCtorInitExpr>(&expression))
@@ -122,32 +150,49 @@ TermId Interpreter::evaluateRest(const Expr &expression) {
     return terms.constant(number->getValue().bitcastToAPInt().sextOrTrunc(64).getSExtValue());
   if (const auto *atomic = dyn_cast<AtomicExpr>(&expression))
     return evaluateAtomic(*atomic);
-  if (const auto *statements = dyn_cast<StmtExpr>(&expression)) {
-    ArrayRef<const Stmt *> body(statements->getSubStmt()->body_begin(),
-                                statements->getSubStmt()->size());
-    const auto *last = body.empty() ? nullptr : dyn_cast<Expr>(body.back());
+  if (const auto *statements = dyn_cast<StmtExpr>(&expression))
+    return evaluateStatements(*statements->getSubStmt());
+  if (const auto *made = dyn_cast<CXXNewExpr>(&expression))
+    return evaluateNew(*made);
+  if (const auto *freed = dyn_cast<CXXDeleteExpr>(&expression)) {
+    destroy(evaluate(freed->getArgument()), freed->getDestroyedType());
+    return 0;
+  }
+  TermId value = constantOf(expression);
+  return value ? value : evaluateUnknown(expression);
+}
+
+TermId Interpreter::evaluateStatements(const CompoundStmt &block) {
+  ArrayRef<const Stmt *> body(block.body_begin(), block.size());
+  const auto *last = body.empty() ? nullptr : dyn_cast<Expr>(body.back());
+  TermId value = 0;
+  inScope([&] {
     runBlock(body.drop_back(last ? 1 : 0));
-    return evaluate(last);
-  }
-  if (const auto *made = dyn_cast<CXXNewExpr>(&expression);
-      made && made->getNumPlacementArgs() == 1) {
-    TermId address = evaluate(made->getPlacementArg(0));
-    if (made->getInitializer())
-      store(address, initialiser(made->getInitializer()), made->getAllocatedType(), made);
-    return address;
-  }
+    value = initialiser(last);
+  });
+  return value;
+}
+
+TermId Interpreter::evaluateUnknown(const Expr &expression) {
   if (isa<CXXThrowExpr>(expression))
     state.tails.clear();
-  if (TermId value = constantOf(expression))
-    return value;
+  if (!state.isLive() || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(expression))
+    return 0;
+  llvm::SmallVector<TermId> operands;
   for (const Stmt *child : expression.children())
-    if (!isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(expression))
-      evaluate(dyn_cast_if_present<Expr>(child));
-  return 0;
+    operands.push_back(evaluate(dyn_cast_if_present<Expr>(child)));
+  if (!isInert(expression)) {
+    emit({.kind = Event::Kind::Unknown}, &expression);
+    clobber(operands);
+  }
+  return combine(&expression, operands);
 }
 
 TermId Interpreter::evaluateName(const DeclRefExpr &name) {
   const ValueDecl *declaration = name.getDecl();
+  if (TermId captured =
+          name.refersToEnclosingVariableOrCapture() ? addressOfCaptured(*declaration) : 0)
+    return captured;
   if (const auto *variable = dyn_cast<VarDecl>(declaration))
     return addressOf(*variable);
   if (const auto *binding = dyn_cast<BindingDecl>(declaration))
@@ -179,48 +224,43 @@ TermId Interpreter::evaluateChoice(TermId condition, const Expr *ifTrue, const E
   TermId second = evaluate(ifFalse);
   other.merge(std::move(state), terms);
   state = std::move(other);
-  return terms.select(condition, first, second);
+  return either(condition, first, second, terms);
 }
 
-TermId Interpreter::evaluateList(const InitListExpr &list) {
-  const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
-  if (list.isTransparent() || (record && record->isUnion()) ||
-      (!record && !list.getType()->isArrayType()))
-    return list.getNumInits() == 0 ? terms.constant(0) : initialiser(list.getInit(0));
+TermId Interpreter::evaluateList(QualType type, ArrayRef<const Expr *> parts) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   TermId value = terms.constant(0);
-  if (!record)
-    return withElements(value, 0, list);
-  ArrayRef<Expr *> parts = list.inits();
+  if (type->isArrayType())
+    return withElements(value, 0, parts);
+  if (!record || record->isUnion())
+    return parts.empty() ? value : initialiser(parts.front());
   for (const CXXBaseSpecifier &base : record->bases()) {
     TermId part = parts.empty() ? terms.unknown() : initialiser(parts.consume_front());
     std::optional<int64_t> field = numberOf(*record, base.getType());
     value = field ? terms.updated(value, *field, part) : part;
   }
-  for (const FieldDecl *field : record->fields())
-    if (!parts.empty() && !field->isUnnamedBitField())
-      value = terms.updated(value, numberOf(*field), initialiser(parts.consume_front()));
+  for (const FieldDecl *field : record->fields()) {
+    if (parts.empty() || field->isUnnamedBitField())
+      continue;
+    // A member's default may name the members before it.
+    const Expr *part = parts.consume_front();
+    llvm::SaveAndRestore self(frame().self, isa<CXXDefaultInitExpr>(part) ? newObject(field, value)
+                                                                          : frame().self);
+    value = terms.updated(value, numberOf(*field), initialiser(part));
+  }
   return value;
 }
 
 // An array of arrays is one run of elements, as its addresses are.
-TermId Interpreter::withElements(TermId array, int64_t offset, const InitListExpr &list) {
-  for (const Expr *element : list.inits()) {
+TermId Interpreter::withElements(TermId array, int64_t offset, ArrayRef<const Expr *> elements) {
+  for (const Expr *element : elements) {
     const auto *row = dyn_cast<InitListExpr>(element);
     array = row && row->getType()->isArrayType()
-                ? withElements(array, offset, *row)
+                ? withElements(array, offset, row->inits())
                 : terms.make(Op::Update, elementField(offset), array, initialiser(element));
     offset += sizeOf(element->getType());
   }
   return array;
-}
-
-// A lambda's body names the captured variables themselves, so the closure holds nothing.
-TermId Interpreter::evaluateLambda(const LambdaExpr &lambda) {
-  capturedSelf[lambda.getLambdaClass()] = frame().self;
-  for (const LambdaCapture &capture : lambda.captures())
-    if (lambda.isInitCapture(&capture))
-      declare(*capture.getCapturedVar());
-  return terms.constant(0);
 }
 
 TermId Interpreter::combine(const void *function, ArrayRef<TermId> arguments) {

@@ -27,8 +27,9 @@ public:
                   ? self.load(outputs.back(), output->getType(), output)
                   : 0);
     }
+    llvm::SmallVector<TermId> inputs;
     for (auto [index, input] : llvm::enumerate(assembly.inputs())) {
-      TermId value = self.evaluate(input);
+      TermId value = inputs.emplace_back(self.evaluate(input));
       if (input->getType()->isPointerType())
         self.graph.pointers.insert(value);
       declare("%" + std::to_string(outputs.size() + index), input, value);
@@ -39,6 +40,12 @@ public:
           declare(name.name, &name, 0);
 
     runAll(program);
+    if (llvm::any_of(program, [](const Instruction &instruction) {
+          return instruction.kind == ptx::Statement::Kind::Instruction &&
+                 (instruction.effect.event.writes ||
+                  instruction.effect.event.kind == Event::Kind::Unknown);
+        }))
+      self.clobber(inputs);
     for (auto [index, output] : llvm::enumerate(assembly.outputs()))
       self.store(outputs[index], read("%" + std::to_string(index)), output->getType(), &assembly);
     for (int64_t object : llvm::make_second_range(registers))
@@ -57,7 +64,14 @@ private:
     auto found = registers.find(name);
     TermId value = found == registers.end() ? cuda::specialRegister(name, terms)
                                             : self.state.read({found->second}, terms);
-    return value ? value : terms.unknown();
+    return value ? value : addressOfVariable(name);
+  }
+
+  /// A variable outside all namespaces has the same name in PTX.
+  TermId addressOfVariable(StringRef name) {
+    const auto *variable =
+        self.ast.getTranslationUnitDecl()->lookup(&self.ast.Idents.get(name)).find_first<VarDecl>();
+    return variable ? self.addressOf(*variable) : terms.unknown();
   }
 
   TermId valueOf(const Operand &operand) {
@@ -142,7 +156,7 @@ private:
     if (const Instruction *label = targetOf(instruction))
       self.jumpTo(label);
     else if (instruction.effect.flow == Flow::Ends)
-      self.state.tails.clear();
+      self.endThread();
     else if (self.state.isLive())
       runInstruction(instruction);
     self.state.merge(std::move(skipped), terms);

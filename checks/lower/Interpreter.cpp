@@ -1,6 +1,7 @@
 #include "checks/lower/Interpreter.h"
 
 #include "checks/core/Limits.h"
+#include "checks/lower/GraphMark.h"
 
 #include "clang/AST/Attr.h"
 
@@ -12,34 +13,12 @@ using namespace clang;
 /// A branch copies every live variable, which counts too.
 constexpr size_t objectsPerStep = 64;
 
-/// How far a graph had grown.
-struct Mark {
-  explicit Mark(const EventGraph &graph)
-      : terms(graph.terms.size()), events(graph.events.size()), loops(graph.loops.size()),
-        statements(graph.statements.size()), calls(graph.calls.size()),
-        comparisons(graph.comparisons.size()), launches(graph.launches.size()),
-        allocations(graph.deviceAllocations.size()) {}
-
-  void restore(EventGraph &graph) const {
-    graph.terms.truncate(terms);
-    graph.pointers.erase(graph.pointers.lower_bound(terms), graph.pointers.end());
-    graph.events.resize(events);
-    graph.loops.resize(loops);
-    graph.statements.resize(statements);
-    graph.calls.resize(calls);
-    graph.comparisons.resize(comparisons);
-    graph.launches.resize(launches);
-    graph.deviceAllocations.resize(allocations);
-  }
-
-  size_t terms, events, loops, statements, calls, comparisons, launches, allocations;
-};
-
 } // namespace
 
 bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
                            llvm::function_ref<bool(const Entry &)> isWanted) {
-  const Mark mark(graph);
+  const GraphMark mark(graph);
+  const size_t firstTerm = terms.size();
   auto first = static_cast<EventId>(graph.events.size());
   Entry &entry = graph.entries.emplace_back(Entry{kind, &function, {first, first}});
   Symbol::Kind parameterKind =
@@ -55,7 +34,7 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
   onHost = kind == Entry::Kind::Host;
   stepsLeft = limits::loweringSteps;
   lastSwap.reset();
-  capturedSelf.clear();
+
   state = {};
   state.tails = {emit({}, nullptr)};
   runFunction(function, symbolFor(function, Op::Parameter, Symbol::Kind::Parameter),
@@ -67,8 +46,15 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
   if (stepsLeft == 0 && !llvm::is_contained(graph.tooLarge, &function))
     graph.tooLarge.push_back(&function);
   mark.restore(graph);
+  terms.truncate(firstTerm);
+  graph.pointers.erase(graph.pointers.lower_bound(firstTerm), graph.pointers.end());
   graph.entries.pop_back();
   return false;
+}
+
+void Interpreter::endThread() {
+  threadEnds += state.isLive() ? 1 : 0;
+  state.tails.clear();
 }
 
 bool Interpreter::spend(size_t steps) {
@@ -92,6 +78,8 @@ EventId Interpreter::emit(Event event, const Stmt *syntax) {
 }
 
 TermId Interpreter::emitAccess(Event event, const Stmt *syntax) {
+  if (event.writes)
+    clobber(event.address);
   if (!state.isLive() || cellAt(event.address))
     return terms.unknown();
   event.kind = Event::Kind::Access;
@@ -121,6 +109,17 @@ void Interpreter::assume(TermId condition) {
     return;
   state.guard = terms.guarded(state.guard, condition);
   emit({.kind = Event::Kind::Assume, .value = condition}, nullptr);
+}
+
+TermId Interpreter::decide(const Stmt &branching, const Expr &condition, TermId value) {
+  if (terms.constantOf(value) && state.isLive())
+    graph.constantBranches.push_back(
+        {&branching, &condition, static_cast<unsigned>(graph.entries.size() - 1)});
+  return value;
+}
+
+TermId Interpreter::decide(const Stmt &branching, const Expr &condition) {
+  return decide(branching, condition, test(&condition));
 }
 
 ThreadState Interpreter::branch(TermId condition) {

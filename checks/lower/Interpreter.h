@@ -9,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 #include <deque>
 #include <map>
@@ -52,6 +53,8 @@ private:
     ThreadState before;
     TermId value;
     TermId noCase;
+    size_t loopsOutside;
+    llvm::SmallPtrSet<const clang::Stmt *, 8> entered;
   };
 
   /// An object whose destructor has to run.
@@ -61,11 +64,20 @@ private:
     TermId guard = 0; ///< Under which a temporary was made.
   };
 
+  /// What the earlier runs of a loop have shown.
+  struct LoopChanges {
+    std::set<Cell> changing;
+    std::set<Cell> wandering; ///< Pointers that start in a thread's own object, and leave it.
+
+    size_t size() const { return changing.size() + wandering.size(); }
+  };
+
   class AssemblyRunner;
 
   struct Frame {
     const clang::FunctionDecl *function;
     TermId self = 0;
+    TermId closure = 0; ///< Of a lambda that was called.
     Target exit;
     std::vector<Cleanup> cleanups;
     std::vector<Cleanup> temporaries;
@@ -82,8 +94,12 @@ private:
   EventId emit(Event event, const clang::Stmt *syntax);
   TermId emitAccess(Event event, const clang::Stmt *syntax);
   void assume(TermId condition);
+  /// Gives a condition's value, and notes the branch if that is a constant.
+  TermId decide(const clang::Stmt &branching, const clang::Expr &condition, TermId value);
+  TermId decide(const clang::Stmt &branching, const clang::Expr &condition);
   /// Continues on the path where `condition` holds, and returns the other.
   ThreadState branch(TermId condition);
+  void endThread();
   bool spend(size_t steps);
 
   // Memory.cpp: types, objects, loads and stores.
@@ -100,7 +116,11 @@ private:
   TermId memberOf(TermId address, const clang::FieldDecl &field);
   TermId baseOf(TermId address, const clang::CXXRecordDecl &derived, clang::QualType base);
   TermId derivedOf(TermId address, const clang::CXXRecordDecl &derived, clang::QualType base);
+  /// What an address is computed from, by members, offsets and the rounds of a loop.
+  TermId rootOf(TermId address) const;
   std::optional<Cell> cellAt(TermId address);
+  /// Forgets what is in each of the thread's own objects that can be reached from some values.
+  void clobber(llvm::ArrayRef<TermId> values);
   TermId load(TermId address, clang::QualType type, const clang::Stmt *syntax);
   void store(TermId address, TermId value, clang::QualType type = {},
              const clang::Stmt *syntax = nullptr);
@@ -112,7 +132,11 @@ private:
   TermId evaluateFull(const clang::ExprWithCleanups &full);
   void destroyWithScope(TermId object, clang::QualType type);
   void destroy(TermId address, const clang::CXXRecordDecl &record);
+  void destroy(TermId address, clang::QualType type);
   void runCleanups(size_t keep);
+  /// Destroys what `body` declares, when it ends.
+  void inScope(llvm::function_ref<void()> body);
+  TermId evaluateNew(const clang::CXXNewExpr &made);
 
   // Statements.cpp
   void run(const clang::Stmt *statement, bool inBraces = false);
@@ -121,6 +145,7 @@ private:
   void runLabelled(const clang::Stmt &statement);
   void runIf(const clang::IfStmt &statement);
   void runSwitch(const clang::SwitchStmt &statement);
+  void runTry(const clang::CXXTryStmt &statement);
   void runReturn(const clang::ReturnStmt &statement);
   void declare(const clang::Decl &declaration);
   Target newTarget() const;
@@ -133,6 +158,9 @@ private:
 
   // Loops.cpp
   bool runIfLoop(const clang::Stmt &statement);
+  void runScopedLoop(const clang::Stmt &loop, llvm::ArrayRef<const clang::Stmt *> setup,
+                     llvm::function_ref<void()> iteration);
+  void noteWandering(const Cell &cell, TermId variable, LoopChanges &changes);
   void runLoop(const void *identity, llvm::function_ref<void()> iteration);
   void runIteration(const clang::Stmt *body);
   void leaveLoopUnless(TermId condition);
@@ -148,14 +176,22 @@ private:
   TermId evaluateChoice(TermId condition, const clang::Expr *ifTrue, const clang::Expr *ifFalse);
   TermId evaluateName(const clang::DeclRefExpr &name);
   TermId evaluateMember(const clang::MemberExpr &member);
-  TermId evaluateList(const clang::InitListExpr &list);
-  TermId withElements(TermId array, int64_t offset, const clang::InitListExpr &list);
-  TermId evaluateLambda(const clang::LambdaExpr &lambda);
+  TermId evaluateList(clang::QualType type, llvm::ArrayRef<const clang::Expr *> parts);
+  TermId evaluateStatements(const clang::CompoundStmt &block);
+  TermId evaluateUnknown(const clang::Expr &expression);
+  TermId withElements(TermId array, int64_t offset, llvm::ArrayRef<const clang::Expr *> elements);
   /// 0 if the expression is not a constant integer.
   TermId constantOf(const clang::Expr &expression);
   TermId constantOf(const clang::VarDecl &variable);
   TermId constantOf(const llvm::APSInt &value, clang::QualType type);
   TermId combine(const void *function, llvm::ArrayRef<TermId> arguments);
+
+  // Lambdas.cpp
+  TermId evaluateLambda(const clang::LambdaExpr &lambda);
+  /// Takes the running lambda's closure from `self`, which becomes the `this` that it captured.
+  void enterLambda();
+  /// Where the running lambda keeps a variable; 0 if it has not captured it in sight.
+  TermId addressOfCaptured(const clang::ValueDecl &variable);
 
   // Operators.cpp: conversions and arithmetic, with C++'s widths and signs.
   TermId evaluateCast(const clang::CastExpr &cast);
@@ -177,6 +213,7 @@ private:
   TermId constructInherited(const clang::CXXInheritedCtorInitExpr &inherited);
   TermId invoke(const Invocation &call);
   TermId callUnseen(const Invocation &call);
+  void initialiseMembers(const clang::CXXConstructorDecl &constructor, TermId self);
   TermId runFunction(const clang::FunctionDecl &function, TermId self,
                      llvm::ArrayRef<TermId> arguments);
 
@@ -200,7 +237,7 @@ private:
   TermId copyBytes(const Invocation &call, bool fills);
   void callRuntime(const Invocation &call, cuda::CallEffect::Kind kind);
   void launch(const clang::FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
-              TermId block, const clang::Expr &syntax);
+              TermId block, TermId stream, const clang::Expr &syntax);
 
   // InlineAssembly.cpp
   void runAssembly(const clang::GCCAsmStmt &assembly);
@@ -217,6 +254,7 @@ private:
   bool onHost = false;
   size_t stepsLeft = 0;
   unsigned nesting = 0;
+  unsigned threadEnds = 0; ///< How many paths have met an `exit` or a trap.
   int currentLoop = -1;
   int currentStatement = -1;
   int currentCall = -1;
@@ -230,8 +268,8 @@ private:
   const clang::VarDecl *dynamicShared = nullptr;
   llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
   llvm::DenseSet<const clang::Expr *> initialisers;
-  llvm::DenseMap<const clang::CXXRecordDecl *, TermId> capturedSelf;
-  std::map<const void *, std::set<Cell>> changedInLoop;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, TermId> opaqueValues;
+  std::map<const void *, LoopChanges> changedInLoop;
 
   /// A statement of inline PTX with its row of the table.
   struct Instruction : ptx::Statement {

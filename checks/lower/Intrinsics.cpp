@@ -114,7 +114,7 @@ TermId Interpreter::placeInGroup(const Invocation &call, const Callee &callee) {
 TermId Interpreter::callInstruction(const Invocation &call, const Callee &callee) {
   Event event = callee.instruction.event;
   if (callee.instruction.flow == cuda::InstructionEffect::Flow::Ends) {
-    state.tails.clear();
+    endThread();
     return 0;
   }
   for (auto [role, argument] : llvm::zip(callee.effect->roles, call.arguments))
@@ -188,8 +188,7 @@ void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kin
     emit({.kind = Kind::HostWait}, call.syntax);
     callUnseen(call);
   } else if (kind == AllocateOnDevice) {
-    store(call.argument(0), graph.deviceAllocations.emplace_back(terms.unknown()), ast.VoidPtrTy,
-          call.syntax);
+    store(call.argument(0), terms.unknown(), ast.VoidPtrTy, call.syntax);
   } else if (kind == MapHostMemory) {
     store(call.argument(0), call.argument(1), ast.VoidPtrTy, call.syntax);
   } else {
@@ -202,16 +201,18 @@ void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kin
       TermId slot = advance(call.argument(3), ast.VoidPtrTy, terms.constant(index), {});
       arguments.push_back(load(load(slot, {}, call.syntax), {}, call.syntax));
     }
-    launch(kernel, std::move(arguments), call.argument(1), call.argument(2), *call.syntax);
+    launch(kernel, std::move(arguments), call.argument(1), call.argument(2), call.argument(5),
+           *call.syntax);
   }
 }
 
 void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
-                         TermId block, const Expr &syntax) {
+                         TermId block, TermId stream, const Expr &syntax) {
   if (!kernel || !kernel->getDefinition() || !state.isLive())
     return;
   Launch &made = graph.launches.emplace_back(
       Launch{emit({.kind = Kind::Launch}, &syntax), kernel->getDefinition(), std::move(arguments)});
+  made.isInDefaultStream = terms.constantOf(stream) == 0;
   if (!dim3)
     return;
   for (auto [field, blocks, threads] : llvm::zip(dim3->fields(), made.grid, made.block)) {

@@ -80,6 +80,10 @@ void Interpreter::destroyWithScope(TermId object, QualType type) {
     frame().cleanups.push_back({terms.apply(Op::Offset, object, terms.constant(offset)), record});
 }
 
+void Interpreter::destroy(TermId address, QualType type) {
+  inScope([&] { destroyWithScope(address, type); });
+}
+
 void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
   const CXXDestructorDecl *destructor = record.getDestructor();
   if (!destructor || destructor->isTrivial())
@@ -87,8 +91,8 @@ void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
   if (destructor->isUserProvided())
     invoke({nullptr, destructor, address, &record});
   for (const FieldDecl *field : llvm::reverse(llvm::to_vector(record.fields())))
-    if (const CXXRecordDecl *part = classToDestroy(field->getType()))
-      destroy(memberOf(address, *field), *part);
+    if (!record.isUnion())
+      destroy(memberOf(address, *field), field->getType());
   for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
     if (const CXXRecordDecl *part = classToDestroy(base.getType()))
       destroy(baseOf(address, record, base.getType()), *part);
@@ -99,6 +103,25 @@ void Interpreter::runCleanups(size_t keep) {
     Cleanup cleanup = frame().cleanups[index - 1];
     destroy(cleanup.object, *cleanup.record);
   }
+}
+
+void Interpreter::inScope(llvm::function_ref<void()> body) {
+  size_t outer = frame().cleanups.size();
+  body();
+  runCleanups(outer);
+  frame().cleanups.resize(outer);
+}
+
+TermId Interpreter::evaluateNew(const CXXNewExpr &made) {
+  TermId address = terms.unknown();
+  for (const Expr *argument : made.placement_arguments())
+    if (TermId place = evaluate(argument);
+        made.getNumPlacementArgs() == 1 && argument->getType()->isPointerType())
+      address = place;
+  evaluate(made.getArraySize().value_or(nullptr));
+  if (made.getInitializer())
+    store(address, initialiser(made.getInitializer()), made.getAllocatedType(), &made);
+  return address;
 }
 
 } // namespace fencelint::lower

@@ -1,5 +1,6 @@
 // Lowers loops, among them those made with `goto`.
 
+#include "checks/lower/GraphMark.h"
 #include "checks/lower/Interpreter.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -22,40 +23,55 @@ bool jumpsTo(const Stmt *statement, const LabelDecl *label) {
 
 bool Interpreter::runIfLoop(const Stmt &statement) {
   if (const auto *loop = dyn_cast<WhileStmt>(&statement)) {
-    runLoop(loop, [&] {
+    runScopedLoop(*loop, {}, [&] {
       run(loop->getConditionVariableDeclStmt());
-      leaveLoopUnless(test(loop->getCond()));
+      leaveLoopUnless(decide(*loop, *loop->getCond()));
       runIteration(loop->getBody());
     });
   } else if (const auto *loop = dyn_cast<DoStmt>(&statement)) {
-    runLoop(loop, [&] {
+    runScopedLoop(*loop, {}, [&] {
       runIteration(loop->getBody());
-      leaveLoopUnless(test(loop->getCond()));
+      leaveLoopUnless(decide(*loop, *loop->getCond()));
     });
   } else if (const auto *loop = dyn_cast<ForStmt>(&statement)) {
-    if (loop->getInit())
-      runLive(*loop->getInit());
-    runLoop(loop, [&] {
+    runScopedLoop(*loop, loop->getInit(), [&] {
       run(loop->getConditionVariableDeclStmt());
-      leaveLoopUnless(loop->getCond() ? test(loop->getCond()) : terms.constant(1));
+      leaveLoopUnless(loop->getCond() ? decide(*loop, *loop->getCond()) : terms.constant(1));
       runIteration(loop->getBody());
       evaluate(loop->getInc());
     });
   } else if (const auto *loop = dyn_cast<CXXForRangeStmt>(&statement)) {
-    for (const Stmt *setup : std::initializer_list<const Stmt *>{
-             loop->getInit(), loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()})
-      if (setup)
-        runLive(*setup);
-    runLoop(loop, [&] {
-      leaveLoopUnless(test(loop->getCond()));
-      declare(*loop->getLoopVariable());
-      runIteration(loop->getBody());
-      evaluate(loop->getInc());
-    });
+    runScopedLoop(*loop,
+                  {loop->getInit(), loop->getRangeStmt(), loop->getBeginStmt(), loop->getEndStmt()},
+                  [&] {
+                    leaveLoopUnless(decide(*loop, *loop->getCond()));
+                    declare(*loop->getLoopVariable());
+                    runIteration(loop->getBody());
+                    evaluate(loop->getInc());
+                  });
   } else {
     return false;
   }
   return true;
+}
+
+void Interpreter::runScopedLoop(const Stmt &loop, ArrayRef<const Stmt *> setup,
+                                llvm::function_ref<void()> iteration) {
+  inScope([&] {
+    for (const Stmt *statement : setup)
+      if (statement)
+        runLive(*statement);
+    runLoop(&loop, [&] { inScope(iteration); });
+  });
+}
+
+void Interpreter::noteWandering(const Cell &cell, TermId variable, LoopChanges &changes) {
+  TermId next = state.read(cell, terms);
+  if (cellAt(variable) && rootOf(next) != rootOf(variable))
+    changes.wandering.insert(cell);
+  // What the next round stores through it is not followed.
+  if (changes.wandering.contains(cell))
+    clobber(next);
 }
 
 void Interpreter::leaveLoopUnless(TermId condition) {
@@ -82,25 +98,17 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
   const auto first = static_cast<EventId>(graph.events.size());
   const int index = static_cast<int>(graph.loops.size());
   const auto firstTerm = static_cast<TermId>(terms.size());
-  const size_t comparisons = graph.comparisons.size();
-  const size_t launches = graph.launches.size();
-  const size_t statements = graph.statements.size();
-  const size_t calls = graph.calls.size();
+  const GraphMark mark(graph);
   const Target exitBefore = frame().exit;
   const auto labelsBefore = frame().labels;
-  std::set<Cell> &changing = changedInLoop[identity];
+  LoopChanges &changes = changedInLoop[identity];
   const int outer = currentLoop;
   llvm::SaveAndRestore entered(currentLoop, index);
 
   Target end = newTarget();
   std::vector<std::pair<Cell, TermId>> variables;
   for (bool settled = false; !settled;) {
-    graph.events.resize(first);
-    graph.loops.resize(index);
-    graph.comparisons.resize(comparisons);
-    graph.launches.resize(launches);
-    graph.statements.resize(statements);
-    graph.calls.resize(calls);
+    mark.restore(graph);
     graph.loops.push_back({{first, first}, outer, currentStatement, before.guard, firstTerm});
     frame().exit = exitBefore;
     frame().labels = labelsBefore;
@@ -108,10 +116,13 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
     state = before;
     lastSwap.reset();
     variables.clear();
-    for (const Cell &cell : changing) {
+    for (const Cell &cell : changes.changing) {
       if (!before.holds(cell.front()))
         continue;
-      variables.emplace_back(cell, terms.loopValue(index, before.read(cell, terms)));
+      TermId start = before.read(cell, terms);
+      variables.emplace_back(cell, terms.loopValue(index, changes.wandering.contains(cell)
+                                                              ? combine(identity, start)
+                                                              : start));
       state.write(cell, variables.back().second, terms);
     }
     emit({}, nullptr);
@@ -123,11 +134,14 @@ void Interpreter::runLoop(const void *identity, llvm::function_ref<void()> itera
     frame().breaks.pop_back();
     frame().loops.pop_back();
 
-    size_t known = changing.size();
-    if (state.isLive())
+    size_t known = changes.size();
+    if (state.isLive()) {
+      for (const auto &[cell, variable] : variables)
+        noteWandering(cell, variable, changes);
       for (const Cell &cell : state.changedSince(head, terms))
-        changing.insert(cell);
-    settled = changing.size() == known || stepsLeft == 0;
+        changes.changing.insert(cell);
+    }
+    settled = changes.size() == known || stepsLeft == 0;
   }
 
   graph.loops[index].events.last = graph.events.size();

@@ -2,10 +2,12 @@
 
 #include "checks/lower/Interpreter.h"
 
+#include "checks/ir/Dependence.h"
 #include "checks/source/Declarations.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace fencelint::lower {
 namespace {
@@ -98,7 +100,8 @@ TermId Interpreter::symbolFor(const ValueDecl &declaration, Op op, Symbol::Kind 
     graph.symbols.push_back(
         {kind, isa<FunctionDecl>(declaration) ? "this" : declaration.getNameAsString(),
          declaration.getType().isRestrictQualified(),
-         declaration.getType()->isReferenceType() || isa<FunctionDecl>(declaration)});
+         declaration.getType()->isReferenceType() || isa<FunctionDecl>(declaration),
+         ast.getLangOpts().GPURelocatableDeviceCode && declaration.isExternallyVisible()});
   return terms.make(op, entry->second);
 }
 
@@ -140,11 +143,15 @@ TermId Interpreter::derivedOf(TermId address, const CXXRecordDecl &derived, Qual
   return terms.apply(Op::Offset, address, terms.constant(-graph.fields[*field].offset));
 }
 
+TermId Interpreter::rootOf(TermId address) const {
+  while (terms[address].op == Op::Member || terms[address].op == Op::Offset ||
+         terms[address].op == Op::LoopValue)
+    address = terms[address].a;
+  return address;
+}
+
 std::optional<Cell> Interpreter::cellAt(TermId address) {
-  TermId root = address;
-  while (terms[root].op == Op::Member || terms[root].op == Op::Offset ||
-         terms[root].op == Op::LoopValue)
-    root = terms[root].a;
+  TermId root = terms.mentionsLocal(address) ? rootOf(address) : 0;
   if (terms[root].op != Op::Local)
     return std::nullopt;
   Cell cell;
@@ -165,10 +172,30 @@ std::optional<Cell> Interpreter::cellAt(TermId address) {
   return cell;
 }
 
+void Interpreter::clobber(ArrayRef<TermId> values) {
+  if (llvm::none_of(values, [&](TermId value) { return terms.mentionsLocal(value); }))
+    return;
+  walk(terms, values, [&](TermId part, TermStack &more) {
+    std::optional<Cell> cell = spend(1) ? cellAt(part) : std::nullopt;
+    if (!cell)
+      return terms.mentionsLocal(part);
+    // From one element, a pointer reaches the others.
+    cell->erase(llvm::find_if(*cell, [](int64_t field) { return field < 0; }), cell->end());
+    if (TermId held = state.read(*cell, terms)) {
+      more.push_back(held);
+      state.write(*cell, terms.unknown(), terms);
+    }
+    return false;
+  });
+}
+
 TermId Interpreter::load(TermId address, QualType type, const Stmt *syntax) {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
   Term pointer = terms[address];
-  if (pointer.op == Op::Select && (cellAt(pointer.b) || cellAt(pointer.c)))
-    return terms.select(pointer.a, load(pointer.b, type, syntax), load(pointer.c, type, syntax));
+  if (pointer.op == Op::Select && terms.mentionsLocal(address) && spend(1)) {
+    TermId first = load(pointer.b, type, syntax);
+    return either(pointer.a, first, load(pointer.c, type, syntax), terms);
+  }
   std::optional<Cell> cell = cellAt(address);
   if (!cell) {
     Event event = plainAccess(address, type, sizeOf(type));
@@ -177,8 +204,15 @@ TermId Interpreter::load(TermId address, QualType type, const Stmt *syntax) {
   }
   if (pointer.op == Op::Member && llvm::is_contained(*cell, anyElement))
     return terms.field(load(pointer.a, {}, syntax), pointer.value);
-  if (pointer.op == Op::Offset && cell->back() == anyElement)
-    return terms.apply(Op::Element, load(pointer.a, {}, syntax), pointer.b);
+  if (cell->back() == anyElement) {
+    TermId array = address;
+    while (terms[array].op == Op::Offset || terms[array].op == Op::LoopValue)
+      array = terms[array].a;
+    if (array != address)
+      return terms.apply(Op::Element, load(array, {}, syntax),
+                         pointer.op == Op::Offset && pointer.a == array ? pointer.b
+                                                                        : terms.unknown());
+  }
   TermId value = state.read(*cell, terms);
   return value ? value : terms.unknown();
 }
@@ -186,10 +220,14 @@ TermId Interpreter::load(TermId address, QualType type, const Stmt *syntax) {
 void Interpreter::store(TermId address, TermId value, QualType type, const Stmt *syntax) {
   if (std::optional<Cell> cell = cellAt(address))
     return state.write(*cell, value, terms);
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
   Term pointer = terms[address];
-  if (pointer.op == Op::Select && cellAt(pointer.b) && cellAt(pointer.c)) {
-    store(pointer.b, terms.select(pointer.a, value, load(pointer.b, type, syntax)));
-    return store(pointer.c, terms.select(pointer.a, load(pointer.c, type, syntax), value));
+  if (pointer.op == Op::Select && terms.mentionsLocal(address) && spend(1)) {
+    ThreadState other = branch(pointer.a);
+    store(pointer.b, value, type, syntax);
+    std::swap(state, other);
+    store(pointer.c, value, type, syntax);
+    return state.merge(std::move(other), terms);
   }
   Event event = plainAccess(address, type, sizeOf(type));
   event.writes = true;

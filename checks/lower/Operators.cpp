@@ -183,9 +183,9 @@ TermId Interpreter::evaluateBinary(const BinaryOperator &binary) {
   const Expr *left = binary.getLHS();
   if (binary.isLogicalOp()) {
     bool isAnd = binary.getOpcode() == BO_LAnd;
-    TermId first = test(left);
+    TermId first = decide(binary, *left);
     ThreadState decided = branch(isAnd ? first : terms.apply(Op::Not, first));
-    TermId second = test(binary.getRHS());
+    TermId second = decide(binary, *binary.getRHS());
     state.merge(std::move(decided), terms);
     return terms.apply(isAnd ? Op::And : Op::Or, first, second);
   }

@@ -15,14 +15,14 @@ void Interpreter::run(const Stmt *statement, bool inBraces) {
   llvm::SaveAndRestore deeper(nesting, nesting + 1);
   if (!statement || !spend(1))
     return;
+  if (const auto *hinted = dyn_cast<AttributedStmt>(statement);
+      hinted && isa<SwitchCase, LabelStmt>(hinted->getSubStmt()))
+    statement = hinted->getSubStmt();
   if (isa<SwitchCase, LabelStmt>(statement))
     return runLabelled(*statement);
   if (const auto *block = dyn_cast<CompoundStmt>(statement)) {
-    size_t outerCleanups = frame().cleanups.size();
     size_t outerObjects = frame().objects.size();
-    runBlock({block->body_begin(), block->size()});
-    runCleanups(outerCleanups);
-    frame().cleanups.resize(outerCleanups);
+    inScope([&] { runBlock({block->body_begin(), block->size()}); });
     for (int64_t object : llvm::drop_begin(frame().objects, outerObjects))
       state.forget(object);
     return;
@@ -47,9 +47,9 @@ void Interpreter::runLive(const Stmt &statement) {
     for (const Decl *declaration : declarations->decls())
       declare(*declaration);
   } else if (const auto *choice = dyn_cast<IfStmt>(&statement)) {
-    runIf(*choice);
+    inScope([&] { runIf(*choice); });
   } else if (const auto *cases = dyn_cast<SwitchStmt>(&statement)) {
-    runSwitch(*cases);
+    inScope([&] { runSwitch(*cases); });
   } else if (const auto *result = dyn_cast<ReturnStmt>(&statement)) {
     runReturn(*result);
   } else if (const auto *assembly = dyn_cast<GCCAsmStmt>(&statement)) {
@@ -61,7 +61,7 @@ void Interpreter::runLive(const Stmt &statement) {
   } else if (isa<ContinueStmt>(statement) && !frame().continues.empty()) {
     jump(*frame().continues.back());
   } else if (const auto *attempt = dyn_cast<CXXTryStmt>(&statement)) {
-    run(attempt->getTryBlock());
+    runTry(*attempt);
   } else if (const auto *attributed = dyn_cast<AttributedStmt>(&statement)) {
     // One statement with its `#pragma unroll`: nothing may be put between them.
     if (!runIfLoop(*attributed->getSubStmt()))
@@ -98,39 +98,39 @@ void Interpreter::runLabelled(const Stmt &statement) {
   }
   if (frame().switches.empty())
     return;
+  Switch &cases = frame().switches.back();
+  if (cases.loopsOutside == frame().loops.size())
+    cases.entered.insert(&statement);
   const auto *single = dyn_cast<CaseStmt>(&statement);
-  ThreadState fallingThrough = std::exchange(state, frame().switches.back().before);
-  TermId value = frame().switches.back().value;
-  if (single && !single->getRHS()) {
-    assume(terms.apply(Op::Equal, value, evaluate(single->getLHS()),
+  ThreadState fallingThrough = std::exchange(state, cases.before);
+  if (!single)
+    assume(cases.noCase);
+  else if (single->caseStmtIsGNURange())
+    assume(terms.truth(combine(single, cases.value)));
+  else
+    assume(terms.apply(Op::Equal, cases.value, evaluate(single->getLHS()),
                        intType(single->getLHS()->getType())));
-  } else {
-    assume(frame().switches.back().noCase);
-  }
   state.merge(std::move(fallingThrough), terms);
   run(cast<SwitchCase>(statement).getSubStmt(), /*inBraces=*/true);
 }
 
 void Interpreter::runIf(const IfStmt &statement) {
-  size_t outerCleanups = frame().cleanups.size();
   run(statement.getInit());
   run(statement.getConditionVariableDeclStmt());
   ThreadState other =
       branch(statement.isConsteval() ? terms.constant(statement.isNegatedConsteval())
-                                     : test(statement.getCond()));
-  run(statement.getThen());
+                                     : decide(statement, *statement.getCond()));
+  inScope([&] { run(statement.getThen()); });
   std::swap(state, other);
-  run(statement.getElse());
+  inScope([&] { run(statement.getElse()); });
   other.merge(std::move(state), terms);
   state = std::move(other);
-  runCleanups(outerCleanups);
-  frame().cleanups.resize(outerCleanups);
 }
 
 void Interpreter::runSwitch(const SwitchStmt &statement) {
   run(statement.getInit());
   run(statement.getConditionVariableDeclStmt());
-  TermId value = evaluate(statement.getCond());
+  TermId value = decide(statement, *statement.getCond(), evaluate(statement.getCond()));
   TermId noCase = terms.constant(1);
   bool hasDefault = false;
   for (const SwitchCase *label = statement.getSwitchCaseList(); label;
@@ -146,16 +146,31 @@ void Interpreter::runSwitch(const SwitchStmt &statement) {
   Target end = newTarget();
   TermId guard = state.guard;
   unsigned jumpsBefore = frame().farJumps;
-  frame().switches.push_back({state, value, noCase});
+  frame().switches.push_back({state, value, noCase, frame().loops.size()});
   frame().breaks.push_back(&end);
   assume(hasDefault ? terms.constant(0) : noCase);
   jump(end);
   run(statement.getBody());
   frame().breaks.pop_back();
+  // A label within another statement is a jump into it, which is not followed.
+  for (const SwitchCase *label = statement.getSwitchCaseList(); label;
+       label = label->getNextSwitchCase())
+    if (!frame().switches.back().entered.contains(label))
+      stepsLeft = 0;
   frame().switches.pop_back();
   state.merge(std::move(end.arrived), terms);
   if (frame().farJumps == jumpsBefore)
     state.guard = guard;
+}
+
+// Only the host throws, and all that matters there is what a handler may launch or change.
+void Interpreter::runTry(const CXXTryStmt &statement) {
+  run(statement.getTryBlock());
+  for (unsigned index = 0; index < statement.getNumHandlers(); ++index) {
+    ThreadState uncaught = branch(terms.truth(terms.unknown()));
+    run(statement.getHandler(index)->getHandlerBlock());
+    state.merge(std::move(uncaught), terms);
+  }
 }
 
 void Interpreter::runReturn(const ReturnStmt &statement) {
@@ -180,6 +195,10 @@ void Interpreter::declare(const Decl &declaration) {
   TermId value = constantOf(*variable);
   destroyWithScope(newObject(variable, value ? value : initialiser(variable->getInit())),
                    variable->getType());
+  if (const auto *bindings = dyn_cast<DecompositionDecl>(variable))
+    for (const BindingDecl *binding : bindings->flat_bindings())
+      if (const VarDecl *holder = binding->getHoldingVar())
+        declare(*holder);
 }
 
 Interpreter::Target Interpreter::newTarget() const {

@@ -27,17 +27,6 @@ TermId withPart(TermId whole, llvm::ArrayRef<int64_t> path, TermId value, Terms 
   return path.empty() ? value : terms.updated(whole, path.front(), value);
 }
 
-TermId either(TermId condition, TermId a, TermId b, Terms &terms) {
-  if (a == b)
-    return a;
-  Versions versions(a, b, terms);
-  TermId value = terms.select(condition, versions.first, versions.second);
-  for (int64_t field : versions.fields)
-    value = terms.make(Op::Update, field, value,
-                       either(condition, terms.field(a, field), terms.field(b, field), terms));
-  return value;
-}
-
 void findChanges(TermId before, TermId after, Cell cell, std::vector<Cell> &found, Terms &terms) {
   if (before == after)
     return;
@@ -52,6 +41,17 @@ void findChanges(TermId before, TermId after, Cell cell, std::vector<Cell> &foun
 }
 
 } // namespace
+
+TermId either(TermId condition, TermId a, TermId b, Terms &terms) {
+  if (a == b || terms.constantOf(condition))
+    return terms.select(condition, a, b);
+  Versions versions(a, b, terms);
+  TermId value = terms.select(condition, versions.first, versions.second);
+  for (int64_t field : versions.fields)
+    value = terms.make(Op::Update, field, value,
+                       either(condition, terms.field(a, field), terms.field(b, field), terms));
+  return value;
+}
 
 size_t ThreadState::indexOf(int64_t object) const {
   return std::ranges::lower_bound(objects, object, {}, &Object::number) - objects.begin();

@@ -9,6 +9,9 @@ namespace fencelint::lower {
 /// A thread's own object, then the fields that lead to a part of it.
 using Cell = llvm::SmallVector<int64_t, 4>;
 
+/// `condition ? a : b`. An aggregate is chosen field by field, so that each is as easy to find.
+TermId either(TermId condition, TermId a, TermId b, Terms &terms);
+
 /// Where a thread stands on one path, and what its own variables hold.
 class ThreadState {
 public:

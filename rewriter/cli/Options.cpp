@@ -46,6 +46,8 @@ constexpr Option table[] = {
     {"--repair", "", &Options::repair, "migrate", "also mend ordering faults, which changes code"},
     {"--tighten", "", &Options::tighten, "migrate",
      "also remove order and scope that nothing needs"},
+    {"--whole-program", "", &Options::wholeProgram, "check migrate",
+     "for tightening: the given units are all the callers there are"},
     {"--why-kept", "", &Options::whyKept, "check migrate", "say why each fence is not tightened"},
     {"--strict", "", &Options::strict, "check migrate", "also report races that are only formal"},
     {"--report-unused-suppressions", "", &Options::reportUnusedSuppressions, "check",

@@ -43,6 +43,7 @@ struct Options {
   bool tighten = false;
   bool verify = false;
   bool version = false;
+  bool wholeProgram = false;
   bool whyKept = false;
 };
 

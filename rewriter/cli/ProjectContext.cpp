@@ -50,8 +50,10 @@ KernelAnalysis neededAnalysis(const Options &options, const PathFilter &pathFilt
                               const CommandSource &commands) {
   if (options.dumpEvents)
     return KernelAnalysis::EventDump;
+  KernelAnalysis tightening =
+      options.wholeProgram ? KernelAnalysis::WholeProgram : KernelAnalysis::Tightening;
   if (options.tighten || options.whyKept || options.reportUnusedSuppressions)
-    return KernelAnalysis::Tightening;
+    return tightening;
   TidyFiles tidyFiles({options.checks, options.strict});
   std::set<const Rules *> all = {&tidyFiles.unconfigured()};
   for (const std::string &file : llvm::concat<const std::string>(
@@ -59,9 +61,10 @@ KernelAnalysis neededAnalysis(const Options &options, const PathFilter &pathFilt
     all.insert(&tidyFiles.rulesFor(file));
   for (const CompileCommand &command : commands.listed())
     all.insert(&tidyFiles.rulesFor(realPath(command.file)));
-  return analysisFor([&](llvm::StringRef check) {
+  KernelAnalysis needed = analysisFor([&](llvm::StringRef check) {
     return llvm::any_of(all, [&](const Rules *rules) { return rules->enabled.contains(check); });
   });
+  return needed == KernelAnalysis::Tightening ? tightening : needed;
 }
 
 } // namespace

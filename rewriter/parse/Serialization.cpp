@@ -62,11 +62,15 @@ auto members(Repair &value) {
   auto &[edits, calls, needsInclude] = value;
   return std::tie(edits, calls, needsInclude);
 }
+auto members(Callers &value) {
+  auto &[around, unfollowed, areNone] = value;
+  return std::tie(around, unfollowed, areNone);
+}
 auto members(Finding &value) {
   auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly, isRemark,
-         trace, exposures] = value;
+         trace, exposures, callers] = value;
   return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly,
-                  isRemark, trace, exposures);
+                  isRemark, trace, exposures, callers);
 }
 auto members(Input &value) {
   auto &[question, path, answer] = value;

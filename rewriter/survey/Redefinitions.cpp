@@ -39,6 +39,7 @@ llvm::StringSet<> findRedefinedNames(const Project &project, llvm::ArrayRef<Unit
   std::set<llvm::StringRef> folders = includeFoldersOf(units);
   llvm::StringSet<> included;
   llvm::StringSet<> names;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < files.size(); ++next) {
     const source::SourceText &text = project.files.text(files[next]);
     names.insert_range(legacy::legacyNamesDefinedIn(text));

@@ -127,8 +127,9 @@ void refuseUnparsed(Survey &survey, bool despiteErrors) {
 std::vector<Finding> listFaults(const PathFilter &pathFilter, llvm::ArrayRef<Unit> units) {
   std::vector<Finding> faults;
   for (const Unit &unit : units)
-    llvm::copy_if(unit.faults, std::back_inserter(faults),
-                  [&](const Finding &fault) { return pathFilter.contains(fault.at.file); });
+    llvm::copy_if(unit.faults, std::back_inserter(faults), [&](const Finding &fault) {
+      return fault.at.file.empty() || pathFilter.contains(fault.at.file);
+    });
   std::set<std::string> doubtful = reachedByFailedUnits(units);
   auto mayEdit = [&](const std::string &file) {
     return pathFilter.contains(file) && !doubtful.contains(file);

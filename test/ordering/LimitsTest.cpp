@@ -114,6 +114,29 @@ TEST_F(Limits, AJumpIntoALoopIsReported) {
 )"}});
 }
 
+TEST_F(Limits, ACaseWithinAnotherStatementIsReported) {
+  expectMarkedFaults({{"a.cu", R"(__global__ void duff(int *data, int n) { // fault: not-analysed
+  switch (n % 2) {
+  case 0: do { *data++ = 0;
+  case 1: *data++ = 1; } while ((n -= 2) > 0);
+  }
+}
+)"}});
+}
+
+TEST_F(Limits, ManyChoicesBetweenStructsAreFollowed) {
+  std::string choices = "struct S { int *p, a, b; } s{more, 0, 0}, t = s;\n" +
+                        repeated(60, "t = s; t.a = {0}; s.b = {0}; s = more[{0}] ? s : t;\n") +
+                        "*s.p = 1;";
+  expectMarkedFaults({{"a.cu", unreleased(choices, "", missingRelease)}});
+}
+
+TEST_F(Limits, ALongChoiceOfOwnVariablesIsReported) {
+  std::string choices =
+      "int a = 0, b = 0, *p = &a;\n" + repeated(5000, "p = more[{0}] ? &b : p;\n") + "*more = *p;";
+  expectMarkedFaults({{"a.cu", unreleased(choices, notAnalysed, "")}});
+}
+
 TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {
   std::string unseen = "__device__ void unseen();\n";
   expectMarkedFaults(

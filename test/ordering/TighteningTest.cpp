@@ -1,5 +1,7 @@
 #include "test/ordering/Warnings.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace fencelint::test {
 namespace {
 
@@ -75,7 +77,55 @@ TEST_F(Tightening, KeepsAHelperThatOthersMayCall) {
     EXPECT_EQ(llvm::StringRef(read(file)).count("seq_cst"), 2U) << file;
 }
 
-TEST_F(Tightening, OneConfigurationOverrulesAnother) {
+TEST_F(Tightening, GivesAReasonForEveryFenceThatStays) {
+  Texts texts = readFixtures("tighten");
+  texts["unrun.cu"] = R"(#define FLUSH() __threadfence()
+__global__ void flushes() { FLUSH(); }
+template <class T> __device__ void neverMade(T *word) { __threadfence(); *word = 1; }
+__device__ void neverCalled() { __threadfence(); }
+)";
+  writeAll(texts);
+  const std::string library = "-I" FENCELINT_SOURCE_DIR "/lib/include";
+  fencelint({"migrate", "--tighten", "--", "-arch=sm_90", library});
+  ProcessResult check =
+      fencelint({"check", "--checks=fencelint-*", "--why-kept", "--", "-arch=sm_90", library});
+  size_t fences = 0;
+  for (const std::string &file : llvm::make_first_range(texts)) {
+    std::string text = read(file);
+    size_t number = 0;
+    for (llvm::StringRef line : llvm::split(text, '\n')) {
+      ++number;
+      if (!line.contains("fence(scoped::seq_cst") || line.starts_with("#define"))
+        continue;
+      ++fences;
+      EXPECT_THAT(
+          check.out + check.err,
+          testing::ContainsRegex(file + ":" + std::to_string(number) + ":[0-9]+: [a-z]+: kept: "));
+    }
+  }
+  EXPECT_GT(fences, 40U);
+}
+
+TEST_F(Tightening, IsNotBlockedByWhatCannotBearOnAFence) {
+  write("a.cu", std::string(lockHelpers) + R"(__global__ void add(int *lock, int *sum) {
+  int own[4];
+  memset(own, 0, sizeof own);
+#if __CUDA_ARCH__ >= 700
+  own[0] += __shfl_down_sync(~0U, own[1], 1);
+#else
+  own[0] += __shfl_down(own[1], 1);
+#endif
+  enter(lock);
+  *sum += own[0];
+  leave(lock);
+}
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"),
+              testing::AllOf(HasSubstr("fence(scoped::acq"), Not(HasSubstr("seq_cst"))));
+}
+
+TEST_F(Tightening, DoesNotTrustAConstantThatAnotherBuildChanges) {
   write("a.cu", R"(#if __CUDA_ARCH__ == 800
 #define IN_BLOCK 0
 #else
@@ -84,8 +134,7 @@ TEST_F(Tightening, OneConfigurationOverrulesAnother) {
 __device__ void bump(bool inBlock, int *own, int *all) { atomicAdd(inBlock ? own : all, 1); }
 __global__ void k(int *all) { __shared__ int own; bump(IN_BLOCK, &own, all); }
 )");
-  EXPECT_THAT(tighten({"--diff", "--", "-arch=sm_90"}), HasSubstr("scoped::block"));
-  tighten({"--", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"});
+  tighten({"--", "-arch=sm_90"});
   EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
 }
 
@@ -162,9 +211,9 @@ void run(int *any) { int *word; cudaMalloc(&word, 4); pass<<<2, 1>>>(any, word, 
   fencelint({"migrate", "--tighten"});
   std::string text = read("a.cu");
   for (const char *expected :
-       {"<int, cuda::thread_scope_device> flag", "store(1, cuda::std::memory_order_release)",
+       {"<int, cuda::thread_scope_system> flag", "store(1, cuda::std::memory_order_release)",
         "flag.load(cuda::std::memory_order_acquire)", "<int, cuda::thread_scope_system>(bins",
-        "fetch_add(1, cuda::std::memory_order_relaxed)", "<int> a(*x)",
+        "fetch_add(1, cuda::std::memory_order_seq_cst)", "<int> a(*x)",
         "a.store(2, cuda::std::memory_order_seq_cst)", "b.load(cuda::std::memory_order_seq_cst)"})
     EXPECT_THAT(text, HasSubstr(expected));
   EXPECT_THAT(text, Not(HasSubstr("load()")));

@@ -29,11 +29,6 @@ protected:
     route.reader = addKernel(access(1, false), inReader, access(0, false));
   }
 
-  handoff::Proof tighten(const std::map<EventId, Event> &replaced) {
-    analysis::AnalysisContext context(graph);
-    return handoff::addsNoOutcome(context, route, {.replaced = replaced});
-  }
-
   ordering::RepairVerdict addBeforeSignal(const Event &event) {
     constexpr ordering::FaultKind kind{missingReleaseCheck, ordering::FaultKind::Proof::HandOff};
     ordering::Diagnosis diagnosis{{{.kind = &kind,
@@ -46,11 +41,14 @@ protected:
     analysis::AnalysisContext context(graph);
     ordering::Search search(context);
     return ordering::FaultProofs(search, diagnosis)
-        .judge(diagnosis.faults.front(), {.insertedBefore = {{route.writer.back(), event}}});
+        .judge(diagnosis.faults.front(),
+               {.onEntering = {{{route.writer.back(), route.writer.back() + 1}, event}}});
   }
 
   EventGraph graph;
-  handoff::Route route{.span = ThreadScope::Device};
+  struct {
+    std::vector<EventId> writer, reader;
+  } route;
 
 private:
   Event access(int64_t symbol, bool writes) {
@@ -107,29 +105,6 @@ TEST_F(GraphEdits, ALongHandOffIsTooLarge) {
     many.insert(many.end(), {acquire, release});
   given({}, many);
   EXPECT_EQ(addBeforeSignal(release), ordering::RepairVerdict::TooLarge);
-  EXPECT_EQ(tighten({{route.reader[1], Event()}}), handoff::Proof::TooLarge);
-}
-
-TEST_F(GraphEdits, EachFenceNeedsItsOwnHalf) {
-  given({seqCst}, {seqCst});
-  EXPECT_EQ(tighten({{route.writer[1], release}, {route.reader[1], acquire}}),
-            handoff::Proof::Holds);
-  EXPECT_EQ(tighten({{route.writer[1], acquire}}), handoff::Proof::Fails);
-  EXPECT_EQ(tighten({{route.reader[1], Event()}}), handoff::Proof::Fails);
-}
-
-TEST_F(GraphEdits, BlockScopeIsEnoughOnlyWithinABlock) {
-  given({seqCst}, {seqCst});
-  std::map<EventId, Event> narrowed{{route.writer[1], fence(false, true, ThreadScope::Block)}};
-  EXPECT_EQ(tighten(narrowed), handoff::Proof::Fails);
-  route.span = ThreadScope::Block;
-  EXPECT_EQ(tighten(narrowed), handoff::Proof::Holds);
-}
-
-TEST_F(GraphEdits, AFenceAcrossABarrierNeedsSeqCstOnBothSides) {
-  given({seqCst, barrier}, {seqCst});
-  EXPECT_EQ(tighten({{route.writer[1], release}}), handoff::Proof::Fails);
-  EXPECT_EQ(tighten({{route.reader[1], acquire}}), handoff::Proof::Fails);
 }
 
 } // namespace

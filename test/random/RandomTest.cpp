@@ -1,10 +1,15 @@
-// FENCELINT_SEEDS=FIRST-LAST tries other kernels than the usual ones.
+// Has the command repair and tighten random programs, has nvcc compile each before and after, and
+// runs the PTX of both under the memory model.
+//
+// FENCELINT_SEEDS=FIRST-LAST tries other programs than the usual ones, and FENCELINT_COMMAND=PATH
+// another build of the command.
 
-#include "test/random/Races.h"
-#include "test/random/Reader.h"
+#include "test/random/Program.h"
+#include "test/random/oracle/Explorer.h"
 #include "test/support/Workspace.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 #include <iostream>
@@ -12,240 +17,240 @@
 namespace fencelint::test {
 namespace {
 
-using ptx::Instruction;
-using ptx::Order;
-using Kind = Instruction::Kind;
+using oracle::Behaviour;
 
-constexpr size_t kernelsInAFile = 100;
-constexpr size_t mostToShrink = 12;
+constexpr size_t programsInARun = 200;
+const std::string libraryFlag = "-I" FENCELINT_SOURCE_DIR "/lib/include";
 
-std::vector<Kernel> chosenKernels() {
+std::vector<Program> chosenPrograms() {
   const char *chosen = std::getenv("FENCELINT_SEEDS");
   auto [from, to] = llvm::StringRef(chosen ? chosen : "1-400").split('-');
   unsigned first = 0;
   unsigned last = 0;
-  std::vector<Kernel> kernels;
+  std::vector<Program> programs;
   if (llvm::to_integer(from, first) && llvm::to_integer(to, last))
     for (unsigned seed = first; seed <= last; ++seed)
-      kernels.push_back(randomKernel(seed));
-  return kernels;
+      programs.push_back(drawProgram(seed));
+  return programs;
 }
 
 struct Rewrite {
-  Kernel kernel;
-  std::string before;
-  std::string after;
-
-  Reading read(const std::string &source) const {
-    llvm::Expected<Reading> reading = readKernel(source, kernel.threads);
-    if (reading)
-      return *reading;
-    ADD_FAILURE() << llvm::toString(reading.takeError()) << " in\n" << source;
-    return {};
-  }
+  const Program *program;
+  std::string text;
+  bool wasFaulty = false; ///< By the command's word, before and after.
+  bool isFaulty = false;
 };
-
-std::vector<Instruction> instructions(const Reading &reading) {
-  std::vector<Instruction> all;
-  for (const ptx::Thread &thread : reading.program.threads)
-    llvm::append_range(all, thread.code);
-  return all;
-}
-
-bool isSame(const Instruction &one, const Instruction &other) {
-  auto fields = [](const Instruction &i) {
-    return std::tie(i.kind, i.order, i.scope, i.update, i.location, i.result, i.a.reg, i.a.constant,
-                    i.b.reg, i.b.constant, i.target);
-  };
-  return fields(one) == fields(other);
-}
 
 struct Verdict {
-  enum { Unchanged, TooLarge, NeverEnds, Sound, Racy, Unsound } kind;
-  std::string newOutcome;
+  std::string kind;
+  std::string harm;
 };
 
-Verdict judge(const Rewrite &rewrite) {
-  Reading before = rewrite.read(rewrite.before);
-  Reading after = rewrite.read(rewrite.after);
-  if (std::ranges::equal(instructions(before), instructions(after), isSame))
-    return {Verdict::Unchanged};
-  auto old = llvm::expectedToOptional(visibleOutcomes(before));
-  auto now = old ? llvm::expectedToOptional(visibleOutcomes(after)) : std::nullopt;
-  if (!now)
-    return {Verdict::TooLarge};
-  for (const std::string &outcome : *now)
-    if (!old->contains(outcome))
-      return {racesBehindASignal(before.program) ? Verdict::Racy : Verdict::Unsound, outcome};
-  return {old->empty() ? Verdict::NeverEnds : Verdict::Sound};
+/// The accesses, fences and barriers of a kernel, in the order of its text.
+std::vector<std::string> memoryInstructionsOf(const oracle::Kernel &kernel) {
+  std::vector<std::string> found;
+  for (const oracle::Instruction &instruction : kernel.code)
+    if (llvm::is_contained({"ld", "st", "atom", "red", "fence", "membar", "bar"},
+                           instruction.opcode))
+      found.push_back(instruction.opcode + llvm::join(instruction.qualifiers, "."));
+  return found;
 }
 
-std::vector<std::string> kindsOfChange(const Rewrite &rewrite) {
-  std::vector<Instruction> before = instructions(rewrite.read(rewrite.before));
-  std::vector<Instruction> after = instructions(rewrite.read(rewrite.after));
-  auto gained = [&](auto is) { return llvm::count_if(after, is) - llvm::count_if(before, is); };
-  auto ofKind = [](Kind kind) { return [=](const Instruction &i) { return i.kind == kind; }; };
-  auto isWeakFence = [](const Instruction &i) {
-    return i.kind == Kind::Fence && i.order != Order::SeqCst;
-  };
-  auto isOrdered = [](const Instruction &i) {
-    return i.kind != Kind::Fence && i.order > Order::Relaxed;
-  };
-  std::vector<std::string> kinds;
-  if (gained(isWeakFence) > 0)
-    kinds.emplace_back("weaker fence");
-  if (gained(isOrdered) > 0)
-    kinds.emplace_back("folded fence");
-  if (gained(ofKind(Kind::Fence)) + gained(isOrdered) < 0)
-    kinds.emplace_back("dropped fence");
-  if (gained(ofKind(Kind::Store)) > 0)
-    kinds.emplace_back("store");
-  if (gained(ofKind(Kind::Load)) > 0)
-    kinds.emplace_back("load");
-  if (gained([](const Instruction &i) { return i.scope == ptx::Scope::Block; }) > 0)
-    kinds.emplace_back("block scope");
-  return kinds;
+Verdict compare(const Behaviour &before, const Behaviour &after, const Rewrite &rewrite,
+                bool isOtherBuild) {
+  if (before.isTooLarge || after.isTooLarge)
+    return {"too large to check"};
+  std::string kind = rewrite.wasFaulty ? "repaired" : "tightened";
+  // An ordinary load that is polled may have been compiled to anything.
+  if (after.mayHang && !before.mayHang && (!before.hasRace || rewrite.wasFaulty))
+    return {kind, "a new hang"};
+  if (before.hasRace && (!rewrite.wasFaulty || isOtherBuild))
+    return {"racy with no warning"};
+  if (before.hasRace && rewrite.isFaulty)
+    return {"partly repaired"};
+  if (after.hasRace)
+    return {kind, before.hasRace ? "a race that is left, with no warning" : "a new race"};
+  if (!before.hasRace && !std::ranges::includes(before.outcomes, after.outcomes))
+    return {kind, "a new outcome"};
+  return {before.outcomes.empty() && !before.hasRace ? "never ends" : kind};
 }
 
-class RandomKernels : public Workspace {
+class RandomPrograms : public Workspace {
 protected:
-  /// Takes all the kernels through one run of the command.
-  std::vector<Rewrite> migrate(llvm::ArrayRef<Kernel> kernels, bool tighten) const {
+  /// Leaves out the programs in which the command finds nothing to repair or to tighten.
+  std::vector<Rewrite> migrate(llvm::ArrayRef<Program> programs) const {
     std::vector<Rewrite> rewrites;
-    std::map<std::string, std::string> files;
-    auto fileOf = [](size_t index) { return std::to_string(index / kernelsInAFile) + ".cu"; };
-    for (auto [index, kernel] : llvm::enumerate(kernels)) {
-      rewrites.push_back({kernel, kernel.source(index)});
-      files[fileOf(index)] += rewrites.back().before;
+    for (const Program &program : programs) {
+      write(fileOf(program), "#include <cuda/atomic>\n" + program.text);
+      rewrites.push_back({&program});
     }
-    std::vector<std::string> arguments = {"migrate", "-j1", "--cuda-path=none"};
-    if (tighten)
-      arguments.emplace_back("--tighten");
-    for (const auto &[name, text] : files) {
-      write(name, "#include <scoped/atomic.h>\n" + text);
-      arguments.push_back(name);
-    }
-    llvm::append_values(arguments, "--", "-arch=sm_90", "-I" FENCELINT_SOURCE_DIR "/lib/include");
-    ProcessResult result = fencelint(arguments);
-    // Some of the kernels have ordering faults, which give status 1.
-    EXPECT_THAT(result.status, testing::AnyOf(0, 1)) << result.err;
-    for (auto &[name, text] : files)
-      text = read(name);
-    for (auto [index, rewrite] : llvm::enumerate(rewrites)) {
-      llvm::StringRef text = files[fileOf(index)];
-      text = text.substr(text.find("__global__ void kernel_" + std::to_string(index) + "("));
-      rewrite.after = text.split("\n}\n").first.str() + "\n}\n";
+    std::string report = command({"check", "--checks=fencelint-*,-fencelint-legacy-*"}, rewrites);
+    std::erase_if(rewrites, [&](const Rewrite &one) { return warningsOf(one, report).empty(); });
+    for (Rewrite &rewrite : rewrites)
+      rewrite.wasFaulty = hasFault(rewrite, report);
+    command({"migrate", "--repair", "--tighten"}, rewrites);
+    std::vector<Rewrite> faulty = rewrites;
+    std::erase_if(faulty, [](const Rewrite &one) { return !one.wasFaulty; });
+    report = command({"check", "--checks=-fencelint-legacy-*"}, faulty);
+    for (Rewrite &rewrite : rewrites) {
+      rewrite.text = read(fileOf(*rewrite.program));
+      rewrite.isFaulty = hasFault(rewrite, report);
     }
     return rewrites;
   }
 
-  /// Drops statements for as long as tightening the rest still adds an outcome.
-  void shrink(llvm::MutableArrayRef<Rewrite> unsound) const {
-    auto open = llvm::to_vector(llvm::make_pointer_range(unsound));
-    while (!open.empty()) {
-      std::vector<Kernel> candidates;
-      for (const Rewrite *rewrite : open)
-        llvm::append_range(candidates, smallerKernels(rewrite->kernel));
-      std::vector<Rewrite> tried = migrate(candidates, /*tighten=*/true);
-      llvm::erase_if(open, [&](Rewrite *rewrite) {
-        auto smaller = llvm::find_if(tried, [&](const Rewrite &one) {
-          return one.kernel.seed == rewrite->kernel.seed && judge(one).kind == Verdict::Unsound;
-        });
-        if (smaller != tried.end())
-          *rewrite = *smaller;
-        return smaller == tried.end();
-      });
+  std::vector<Verdict> judge(llvm::ArrayRef<Rewrite> rewrites) const {
+    oracle::Module module = compile(rewrites);
+    std::vector<Verdict> verdicts;
+    for (const Rewrite &rewrite : rewrites) {
+      Verdict verdict = judge(rewrite, module, 0);
+      if (rewrite.program->hasVariant() && verdict.harm.empty())
+        if (Verdict other = judge(rewrite, module, 1); !other.harm.empty())
+          verdict = {other.kind, other.harm + " under -DVARIANT=1"};
+      verdicts.push_back(verdict);
+    }
+    return verdicts;
+  }
+
+private:
+  static std::string fileOf(const Program &program) {
+    return "p" + std::to_string(program.seed) + ".cu";
+  }
+
+  static std::string namespaceOf(llvm::StringRef side, const Program &program, int variant) {
+    return llvm::formatv("{0}{1}_{2}", side, program.seed, variant);
+  }
+
+  static std::vector<llvm::StringRef> warningsOf(const Rewrite &rewrite, llvm::StringRef report) {
+    std::vector<llvm::StringRef> found;
+    std::string start = fileOf(*rewrite.program) + ":";
+    llvm::copy_if(llvm::split(report, '\n'), std::back_inserter(found), [&](llvm::StringRef line) {
+      return line.starts_with(start) && line.contains("[fencelint-");
+    });
+    return found;
+  }
+
+  static bool hasFault(const Rewrite &rewrite, llvm::StringRef report) {
+    return llvm::any_of(warningsOf(rewrite, report), [](llvm::StringRef line) {
+      return !line.ends_with("-order]") && !line.ends_with("wide-scope]");
+    });
+  }
+
+  std::string command(std::vector<std::string> arguments, llvm::ArrayRef<Rewrite> rewrites) const {
+    if (rewrites.empty())
+      return "";
+    for (const Rewrite &rewrite : rewrites)
+      arguments.push_back(fileOf(*rewrite.program));
+    llvm::append_values(arguments, "-j1", "--no-cache", "--cuda-path=none", "--", "-arch=sm_90",
+                        libraryFlag);
+    const char *other = std::getenv("FENCELINT_COMMAND");
+    arguments.insert(arguments.begin(), other ? other : FENCELINT_BINARY_DIR "/bin/fencelint");
+    ProcessResult result = run(arguments);
+    EXPECT_THAT(result.status, testing::AnyOf(0, 1)) << result.out << result.err;
+    return result.out;
+  }
+
+  /// One run of nvcc serves all, each in a namespace of its own.
+  oracle::Module compile(llvm::ArrayRef<Rewrite> rewrites) const {
+    // `pinned` keeps nvcc from loading data ahead of its branch, which would look like a race.
+    std::string source =
+        "#include <cuda/atomic>\n#include <scoped/atomic.h>\n"
+        "__device__ inline int pinned(int value) { asm volatile(\"\"); return value; }\n";
+    for (const Rewrite &rewrite : rewrites) {
+      const Program &program = *rewrite.program;
+      for (int variant = 0; variant <= (program.hasVariant() ? 1 : 0); ++variant)
+        for (auto [side, text] :
+             {std::pair("before", program.text), std::pair("after", rewrite.text)})
+          source +=
+              llvm::formatv("#undef VARIANT\n#define VARIANT {0}\nnamespace {1} {{\n{2}{3}}\n",
+                            variant, namespaceOf(side, program, variant), text, program.unseen);
+    }
+    write("all/all.cu", llvm::join(llvm::split(source, "seen * 4"), "pinned(seen) * 4"));
+    ProcessResult nvcc = run({FENCELINT_NVCC, "-arch=sm_90", "-ptx", "-w", "-DNDEBUG", libraryFlag,
+                              "all/all.cu", "-o", "all/all.ptx"});
+    EXPECT_EQ(nvcc.status, 0) << nvcc.err;
+    return oracle::readModule(read("all/all.ptx"));
+  }
+
+  static Verdict judge(const Rewrite &rewrite, const oracle::Module &module, int variant) {
+    const Program &program = *rewrite.program;
+    std::array<std::vector<oracle::Placement>, 2> sides;
+    for (auto [side, placements] : llvm::zip(std::array{"before", "after"}, sides))
+      for (const Actor &actor : variant == 0 ? program.actors : program.actorsOfVariant)
+        placements.emplace_back(actor.placement).kernel =
+            &module.at(namespaceOf(side, program, variant) + "::" + actor.kernel);
+    if (llvm::equal(sides[0], sides[1], [](const oracle::Placement &a, const oracle::Placement &b) {
+          return memoryInstructionsOf(*a.kernel) == memoryInstructionsOf(*b.kernel);
+        }))
+      return {"unchanged"};
+    llvm::Expected<Behaviour> before = oracle::explore(sides[0]);
+    if (!before)
+      return {"unreadable", llvm::toString(before.takeError())};
+    llvm::Expected<Behaviour> after = before->isTooLarge ? *before : oracle::explore(sides[1]);
+    if (!after)
+      return {"unreadable", llvm::toString(after.takeError())};
+    return compare(*before, *after, rewrite, variant != 0);
+  }
+};
+
+TEST_F(RandomPrograms, NoEditAddsAnOutcomeOrAHangOrLeavesARace) {
+  std::vector<Program> programs = chosenPrograms();
+  ASSERT_FALSE(programs.empty()) << "FENCELINT_SEEDS is not FIRST-LAST";
+  std::map<std::string, size_t> counts;
+  for (size_t first = 0; first < programs.size(); first += programsInARun) {
+    llvm::ArrayRef<Program> some =
+        llvm::ArrayRef(programs).drop_front(first).take_front(programsInARun);
+    std::vector<Rewrite> rewrites = migrate(some);
+    counts["unchanged"] += some.size() - rewrites.size();
+    for (auto [rewrite, verdict] : llvm::zip(rewrites, judge(rewrites))) {
+      ++counts[verdict.kind + (verdict.harm.empty() ? "" : " wrongly")];
+      EXPECT_TRUE(verdict.harm.empty())
+          << "seed " << rewrite.program->seed << " (" << rewrite.program->protocols << ") is "
+          << verdict.kind << " with " << verdict.harm << ":\n"
+          << rewrite.program->text << rewrite.program->unseen << "became\n"
+          << rewrite.text;
     }
   }
-};
-
-TEST_F(RandomKernels, TighteningAddsNoOutcome) {
-  std::vector<Kernel> kernels = chosenKernels();
-  ASSERT_FALSE(kernels.empty()) << "FENCELINT_SEEDS is not FIRST-LAST";
-  std::map<int, size_t> verdicts;
-  std::map<std::string, size_t> changes;
-  std::vector<Rewrite> unsound;
-  for (const Rewrite &rewrite : migrate(kernels, /*tighten=*/true)) {
-    Verdict verdict = judge(rewrite);
-    ++verdicts[verdict.kind];
-    if (verdict.kind == Verdict::Unsound)
-      unsound.push_back(rewrite);
-    if (verdict.kind == Verdict::Sound)
-      for (const std::string &kind : kindsOfChange(rewrite))
-        ++changes[kind];
-  }
-  std::cout << kernels.size() << " kernels: " << verdicts[Verdict::Unchanged] << " unchanged, "
-            << verdicts[Verdict::Sound] << " tightened soundly, " << unsound.size()
-            << " unsoundly, " << verdicts[Verdict::Racy]
-            << " gain an outcome but race behind a signal, " << verdicts[Verdict::NeverEnds]
-            << " never end, " << verdicts[Verdict::TooLarge] << " too large to check\n"
-            << testing::PrintToString(changes) << '\n';
-
-  unsound.resize(std::min(unsound.size(), mostToShrink));
-  shrink(unsound);
-  for (const Rewrite &rewrite : unsound)
-    ADD_FAILURE() << "seed " << rewrite.kernel.seed << ", shrunk:\n"
-                  << rewrite.before << "becomes\n"
-                  << rewrite.after << "which can also end with " << judge(rewrite).newOutcome;
-
-  EXPECT_GE(verdicts[Verdict::Sound], kernels.size() / 4);
-  EXPECT_LE(verdicts[Verdict::TooLarge], kernels.size() / 20);
-  EXPECT_LE(verdicts[Verdict::Racy], kernels.size() / 50);
-  for (const char *kind :
-       {"weaker fence", "folded fence", "dropped fence", "store", "load", "block scope"})
-    EXPECT_GE(changes[kind], kernels.size() / 100) << kind;
+  std::cout << programs.size() << " programs: " << testing::PrintToString(counts) << '\n';
+  EXPECT_GE(counts["tightened"], programs.size() / 8);
+  EXPECT_GE(counts["repaired"], programs.size() / 40);
+  EXPECT_LE(counts["too large to check"], programs.size() / 20);
 }
 
-TEST_F(RandomKernels, TheExactRewriteReadsAsTheSameProgram) {
-  for (const Rewrite &rewrite : migrate(chosenKernels(), /*tighten=*/false)) {
-    EXPECT_THAT(rewrite.after, testing::Not(testing::ContainsRegex("atomic[A-Z]|__threadfence")));
-    EXPECT_EQ(judge(rewrite).kind, Verdict::Unchanged) << rewrite.before << rewrite.after;
-  }
-}
-
-TEST(RaceBehindASignal, IsFoundOnlyWhereTheHandOffIsBroken) {
-  auto races = [](const std::string &release) {
-    std::string source = "{ if (blockIdx.x == 0) { d = 1; " + release + " atomicExch(f, 1); }" +
-                         "if (blockIdx.x == 1) { while (atomicAdd(f, 0) == 0) {}" +
-                         "__threadfence(); d = 2; } }";
-    return racesBehindASignal(llvm::cantFail(readKernel(source, {{0, 0}, {1, 0}})).program);
+/// Plausible edits, made with no analysis. The oracle is of use only if it objects to each.
+TEST_F(RandomPrograms, UnsoundEditsAreCaught) {
+  const auto fence = [](const char *order, const char *scope) {
+    return llvm::formatv("scoped::atomic_thread_fence(scoped::{0}, scoped::{1});", order, scope)
+        .str();
   };
-  EXPECT_FALSE(races("__threadfence();"));
-  EXPECT_TRUE(races("__threadfence_block();"));
-}
-
-/// A plausible tightening, made line by line with no analysis.
-struct Rule {
-  const char *name;
-  const char *pattern;
-  const char *replacement;
-
-  std::string applyTo(llvm::StringRef source) const {
+  const std::pair<const char *, std::string> edits[] = {
+      {"__threadfence\\(\\);", fence("acq_rel", "device")},
+      {"__threadfence\\(\\);", fence("seq_cst", "block")},
+      {"atomicAdd\\(", "atomicAdd_block("},
+      {"(if \\(threadIdx.x == 0\\) \\{\n *while [^\n]*\\{\\})", "\\1 __syncthreads();"},
+  };
+  std::vector<Program> programs;
+  for (unsigned seed = 1; seed <= 400; ++seed)
+    programs.push_back(drawProgram(seed));
+  for (const auto &[pattern, replacement] : edits) {
     llvm::Regex regex(pattern);
-    std::string changed;
-    for (llvm::StringRef line : llvm::split(source, '\n'))
-      changed += regex.sub(replacement, line) + "\n";
-    return changed;
+    std::vector<Rewrite> rewrites;
+    for (const Program &program : programs) {
+      if (rewrites.size() == 40 || !regex.match(program.text))
+        continue;
+      std::string text;
+      for (llvm::StringRef rest = program.text; !rest.empty();) {
+        llvm::SmallVector<llvm::StringRef> match;
+        size_t length = regex.match(rest, &match) ? match[0].end() - rest.begin() : rest.size();
+        text += regex.sub(replacement, rest.take_front(length));
+        rest = rest.drop_front(length);
+      }
+      rewrites.push_back({&program, text});
+    }
+    EXPECT_TRUE(llvm::any_of(judge(rewrites), [](const Verdict &verdict) {
+      return verdict.kind == "tightened" && !verdict.harm.empty();
+    })) << replacement;
   }
-};
-
-const Rule unsoundRules[] = {
-    {"acq_rel for every seq_cst fence", R"(fence\(scoped::seq_cst)", "fence(scoped::acq_rel"},
-    {"release for every acq_rel fence", R"(fence\(scoped::acq_rel)", "fence(scoped::release"},
-    {"acquire for every acq_rel fence", R"(fence\(scoped::acq_rel)", "fence(scoped::acquire"},
-    {"block scope for every fence", R"((fence\(.*)scoped::device)", R"(\1scoped::block)"},
-    {"block scope for every atomic", R"(scoped::device\)\.)", "scoped::block)."},
-    {"a store for every unused exchange", R"(^( *scoped::.*)\.exchange\()", R"(\1.store()"},
-    {"a load for every addition of zero", R"(fetch_add\(0, )", "load("},
-};
-
-TEST_F(RandomKernels, UnsoundRulesAreCaught) {
-  std::vector<Rewrite> exact = migrate(chosenKernels(), /*tighten=*/false);
-  for (const Rule &rule : unsoundRules)
-    EXPECT_TRUE(llvm::any_of(exact, [&](Rewrite rewrite) {
-      rewrite.after = rule.applyTo(rewrite.after);
-      return judge(rewrite).kind == Verdict::Unsound;
-    })) << rule.name;
 }
 
 } // namespace

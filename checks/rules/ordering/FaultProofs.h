@@ -3,7 +3,7 @@
 #pragma once
 
 #include "checks/handoff/Paths.h"
-#include "checks/handoff/Reduction.h"
+#include "checks/handoff/Routes.h"
 #include "checks/rules/ordering/RepairVerdict.h"
 #include "checks/rules/ordering/Search.h"
 

@@ -140,39 +140,17 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
   return true;
 }
 
-/// Whether all threads of a block reach a statement together, wherever its function is called.
-bool Repairs::isConvergent(const Statement &statement) const {
-  auto isUniform = [&](TermId guard) { return !values.has(guard, analysis::Divergent); };
-  for (const Statement &copy : graph.statements) {
-    if (copy.syntax->getBeginLoc() != statement.syntax->getBeginLoc())
-      continue;
-    if (!isUniform(copy.guard) || llvm::any_of(graph.loops, [&](const Loop &loop) {
-          return loop.events.first < copy.events.first && copy.events.last <= loop.events.last &&
-                 !llvm::all_of(loop.exits, isUniform);
-        }))
-      return false;
-  }
-  // A function's other callers are bound to be convergent only if it has such a barrier already.
-  const Entry &entry = graph.entries[graph.events[statement.events.first].entry];
-  if (statement.call < 0 && entry.kind == Entry::Kind::Kernel)
-    return true;
-  EventRange body = statement.call < 0 ? entry.events : graph.calls[statement.call].events;
-  return llvm::any_of(eventsIn(graph, body), [&](const Event &event) {
-    return event.isBlockBarrier() && event.guard == statement.guard;
-  });
-}
-
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
-  // A thread that waits for one of its own block would keep it from the barrier, and both hang.
-  if (fault.scope == ThreadScope::Block && fault.partner &&
-      (where == Where::Before ? *fault.partner < fault.event : *fault.partner > fault.event))
-    return false;
   for (auto [index, statement] : llvm::enumerate(around)) {
     if ((where == Where::After && jumpsOut(statement->syntax)) ||
         statement->events.contains(*fault.unjoined) ||
         syntaxIndex.slotOf(*statement->syntax) != edit::SyntaxIndex::Slot::InBlock ||
-        runsOnHost(functionOf(statement->call, fault.event)) || !isConvergent(*statement) ||
-        !insert(*statement, where, barrierName(fault.barrier).str() + "();"))
+        runsOnHost(functionOf(statement->call, fault.event)) ||
+        !barriers.isReachedByAll(*statement))
+      continue;
+    bool mayHang = barriers.mayHoldUpSignal(*statement, where);
+    barrierMayHang |= mayHang;
+    if (mayHang || !insert(*statement, where, barrierName(fault.barrier).str() + "();"))
       continue;
     amend(*statement, where, {.kind = Event::Kind::Barrier, .scope = fault.barrier});
     around = around.take_front(index + 1);

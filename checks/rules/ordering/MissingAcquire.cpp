@@ -3,7 +3,7 @@
 #include "checks/rules/ordering/Repairs.h"
 #include "checks/rules/ordering/Wording.h"
 
-#include "clang/AST/Expr.h"
+#include "clang/AST/ExprCXX.h"
 
 namespace fencelint::ordering::missingAcquire {
 namespace {
@@ -28,16 +28,40 @@ Wording wordCachedLoad(const Fault &, const Event &) {
           "read it with an ordinary load, without __ldg or __restrict__"};
 }
 
+/// Whether an entry point, or a function that it calls, has a `__restrict__` variable.
+bool declaresRestricted(const EventGraph &graph, unsigned entry) {
+  auto declares = [](const FunctionDecl &function) {
+    return llvm::any_of(function.decls(),
+                        [](const Decl *declaration) {
+                          const auto *variable = dyn_cast<VarDecl>(declaration);
+                          return variable && variable->getType().isRestrictQualified();
+                        }) ||
+           llvm::any_of(function.parameters(), [](const ParmVarDecl *parameter) {
+             return parameter->getType().isRestrictQualified();
+           });
+  };
+  return declares(*graph.entries[entry].function) ||
+         llvm::any_of(graph.calls, [&](const InlinedCall &call) {
+           return graph.events[call.events.first - 1].entry == entry && declares(*call.callee);
+         });
+}
+
+/// Whether a reference is bound to a call's result, and so would come to name the memory itself.
+bool isBoundIn(const Stmt *syntax, const CallExpr &call) {
+  const auto *bound = dyn_cast_if_present<MaterializeTemporaryExpr>(syntax);
+  return (bound && bound->getSubExpr()->IgnoreParenImpCasts() == &call) ||
+         (syntax && llvm::any_of(syntax->children(),
+                                 [&](const Stmt *child) { return isBoundIn(child, call); }));
+}
+
 bool bypassReadOnlyCache(Repairs &repairs, const Fault &fault) {
   const Event &load = repairs.graph.events[*fault.after];
   const auto *call = dyn_cast_if_present<CallExpr>(load.syntax);
   // Through a `__restrict__` pointer the compiler would choose that cache by itself.
-  if (!call || call->getNumArgs() != 1 ||
+  if (!call || call->getNumArgs() != 1 || load.statement < 0 ||
+      isBoundIn(repairs.graph.statements[load.statement].syntax, *call) ||
       repairs.unit.locator.levelOf(*fault.after, repairs.cachedLoads) > 0 ||
-      llvm::any_of(repairs.graph.entries[load.entry].parameters, [&](TermId parameter) {
-        return repairs.graph.terms[parameter].op == Op::Parameter &&
-               repairs.graph.symbols[repairs.graph.terms[parameter].value].isRestricted;
-      }))
+      declaresRestricted(repairs.graph, load.entry))
     return false;
   std::optional<edit::TokenSpan> span = repairs.unit.locator.span(*call);
   if (!span || span->text->spelling(span->first) != "__ldg" || !call->getRParenLoc().isFileID() ||

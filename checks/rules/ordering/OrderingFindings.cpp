@@ -1,5 +1,6 @@
 #include "checks/rules/ordering/OrderingFindings.h"
 
+#include "checks/edit/RepairSet.h"
 #include "checks/rules/ordering/NotAnalysed.h"
 #include "checks/rules/ordering/Repairs.h"
 #include "checks/rules/ordering/TraceTable.h"
@@ -8,6 +9,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -38,6 +40,52 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
   return finding;
 }
 
+void withhold(Finding &finding, RepairVerdict verdict,
+              const std::optional<Position> &obstacle = std::nullopt) {
+  finding.repair.reset();
+  finding.notes.insert(finding.notes.end() - 1,
+                       {obstacle.value_or(finding.at), whyWithheld(verdict)});
+}
+
+/// A hand-off is repaired whole or not at all, and so is a kernel's part in a protocol.
+void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, Repairs &repairs,
+                    analysis::AnalysisContext &context, std::vector<Finding> &findings) {
+  llvm::EquivalenceClasses<EventId> handOffs;
+  for (const Fault *fault : llvm::make_first_range(presented))
+    handOffs.insert(fault->event);
+  auto isOfProtocol = [](const Fault &fault) {
+    return !fault.formalOnly && fault.kind->proof != FaultKind::Proof::None;
+  };
+  for (auto [fault, index] : presented) {
+    if (!isOfProtocol(*fault))
+      continue;
+    if (fault->partner && handOffs.contains(*fault->partner))
+      handOffs.unionSets(fault->event, *fault->partner);
+    unsigned entry = context[fault->event].entry;
+    context.budget.workOn(entry);
+    for (EventId access : repairs.wordsOf(*fault))
+      if (context[access].entry == entry && handOffs.contains(access))
+        handOffs.unionSets(fault->event, access);
+  }
+  llvm::DenseSet<EventId> unrepaired;
+  std::map<EventId, edit::RepairSet> edits;
+  source::UserFiles &files = repairs.unit.files;
+  auto textOf = [&](const std::string &path) -> const source::SourceText & {
+    return files.text(files.file(path));
+  };
+  for (auto [fault, index] : presented) {
+    EventId leader = handOffs.getLeaderValue(fault->event);
+    const std::optional<Repair> &repair = findings[index].repair;
+    if (!fault->formalOnly &&
+        !(repair && edits.try_emplace(leader, repairs.unit.sites, textOf, llvm::ArrayRef<Finding>())
+                        .first->second.add(*repair)))
+      unrepaired.insert(leader);
+  }
+  for (auto [fault, index] : presented)
+    if (findings[index].repair && unrepaired.contains(handOffs.getLeaderValue(fault->event)))
+      withhold(findings[index], RepairVerdict::Partial);
+}
+
 std::set<unsigned> faultyEntries(const Diagnosis &diagnosis, const EventGraph &graph) {
   std::set<unsigned> entries(diagnosis.abandoned.begin(), diagnosis.abandoned.end());
   for (const Fault &fault : llvm::concat<const Fault>(diagnosis.faults, diagnosis.doubts))
@@ -50,7 +98,7 @@ std::set<unsigned> faultyEntries(const Diagnosis &diagnosis, const EventGraph &g
 } // namespace
 
 OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
-                                    const edit::UnitSyntax &unit) {
+                                    const edit::UnitSyntax &unit, unseen::UnseenCode &unseenCode) {
   const EventGraph &graph = context.graph;
   edit::EventLocator &locator = unit.locator;
   Search search(context);
@@ -58,13 +106,14 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
   FaultProofs proofs(search, diagnosis);
   std::optional<Repairs> repairs;
   if (!diagnosis.faults.empty())
-    repairs.emplace(unit, context, diagnosis, proofs);
+    repairs.emplace(unit, search, diagnosis, proofs, unseenCode);
 
   std::map<const FaultKind *, std::set<EventId>> guilty;
   for (const Fault &fault : diagnosis.faults)
     guilty[fault.kind].insert(fault.event);
 
   std::vector<Finding> findings = findNotAnalysed(diagnosis, graph, locator);
+  std::vector<std::pair<const Fault *, size_t>> presented;
   for (const Fault &fault : diagnosis.faults) {
     // A wrong retry test is wrong for every caller.
     unsigned level = fault.comparison ? 0 : locator.levelOf(fault.event, guilty[fault.kind]);
@@ -73,16 +122,19 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
       continue;
     Finding &finding = findings.emplace_back(present(fault, *at, graph, locator));
     context.budget.workOn(graph.events[fault.event].entry);
-    auto [repair, verdict] = repairs->mend(fault, level);
+    auto [repair, verdict, obstacle] = repairs->mend(fault, level);
     // Every repair is written with the library, which needs C++11.
     if (unit.ast.getLangOpts().CPlusPlus11 && !context.budget.isSpent())
       finding.repair = std::move(repair);
     if (verdict)
-      finding.notes.insert(finding.notes.end() - 1, {*at, whyWithheld(*verdict).str()});
+      withhold(finding, *verdict, obstacle ? locator.position(*obstacle) : std::nullopt);
+    presented.emplace_back(&fault, findings.size() - 1);
     finding.trace = tabulate(proofs.badExecution(fault), locator, unit.files);
     if (fault.conflict)
       finding.trace += explain(*fault.conflict);
   }
+  if (repairs)
+    withholdHalves(presented, *repairs, context, findings);
   context.budget.workOnUnit();
   return {std::move(findings), faultyEntries(diagnosis, graph)};
 }

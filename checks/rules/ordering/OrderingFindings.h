@@ -4,6 +4,7 @@
 
 #include "checks/analysis/AnalysisContext.h"
 #include "checks/edit/UnitSyntax.h"
+#include "checks/unseen/UnseenCode.h"
 
 namespace fencelint::ordering {
 
@@ -14,6 +15,6 @@ struct OrderingFindings {
 };
 
 OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
-                                    const edit::UnitSyntax &unit);
+                                    const edit::UnitSyntax &unit, unseen::UnseenCode &unseenCode);
 
 } // namespace fencelint::ordering

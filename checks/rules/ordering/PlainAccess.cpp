@@ -79,8 +79,8 @@ bool makeAtomic(Repairs &repairs, const Fault &fault) {
                 dependsOnOrder(*assignment, repairs.unit.ast)
           : !repairs.syntaxIndex.isOnlyLoaded(*object))
     return false;
-  // Only a word can be polled, but a template may read or store anything.
-  if (fault.waitLoop < 0 && repairs.syntaxIndex.hasDependentType(*object))
+  // Another instantiation may be of a type that cannot be atomic.
+  if (repairs.syntaxIndex.hasDependentType(*object))
     return false;
 
   StringRef reference =

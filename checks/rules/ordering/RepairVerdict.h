@@ -1,15 +1,20 @@
-// The memory model's answer about a repair.
+// Whether a repair is proved, or why it is not offered.
 
 #pragma once
 
 namespace fencelint::ordering {
 
-/// What the model says of a repair.
 enum class RepairVerdict {
   Proven,   ///< The bad outcome is reachable without it, and not with it.
   StillBad, ///< It is reachable even with it.
   NeverBad, ///< None was found without it.
   TooLarge,
+  MayHang,         ///< The barrier that it needs could stop a thread that another waits for.
+  UnknownPeer,     ///< Nothing shows the scope that it needs.
+  NeedsTotalOrder, ///< Its protocol also lacks a seq_cst fence between a write and a load.
+  SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.
+  OtherRace,       ///< An access with no warning would still race on one of its words.
+  Partial,         ///< Another part of the hand-off, or of its chain, has no repair.
 };
 
 } // namespace fencelint::ordering

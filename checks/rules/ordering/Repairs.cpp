@@ -1,18 +1,39 @@
 #include "checks/rules/ordering/Repairs.h"
 
 #include "checks/edit/CallSyntax.h"
+#include "checks/rules/ordering/OtherRaces.h"
+#include "checks/rules/ordering/SequenceLocks.h"
+#include "checks/rules/ordering/StoreThenLoad.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
 namespace fencelint::ordering {
+namespace {
 
 using namespace clang;
 
-Repairs::Repairs(const edit::UnitSyntax &unit, analysis::AnalysisContext &context,
-                 const Diagnosis &diagnosis, FaultProofs &proofs)
-    : unit(unit), graph(context.graph), syntaxIndex(unit.ast, unit.files), values(context.values),
+/// A helper's `__restrict__` parameter lets the compiler read through a cache that no fence
+/// refreshes.
+bool mayBeCached(const EventGraph &graph, EventId access) {
+  const Event &event = graph.events[access];
+  for (int call = event.call; call >= 0 && event.reads && event.mode == AccessMode::Plain;
+       call = graph.calls[call].parent)
+    if (llvm::any_of(graph.calls[call].callee->parameters(), [](const ParmVarDecl *parameter) {
+          QualType type = parameter->getType();
+          return type.isRestrictQualified() && type->getPointeeType().isConstQualified();
+        }))
+      return true;
+  return false;
+}
+
+} // namespace
+
+Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
+                 FaultProofs &proofs, unseen::UnseenCode &unseenCode)
+    : unit(unit), graph(search.context.graph), syntaxIndex(unit.ast, unit.files), search(search),
+      context(search.context), barriers(search, unseenCode), chains(search, diagnosis),
       proofs(proofs) {
   for (const Fault &fault : diagnosis.faults) {
     narrowFences.insert(fault.narrowFences.begin(), fault.narrowFences.end());
@@ -24,7 +45,32 @@ Repairs::Repairs(const edit::UnitSyntax &unit, analysis::AnalysisContext &contex
 Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (!fault.kind->mend)
     return {};
-  needsSeqCst = false;
+  if (fault.waitLoop >= 0 && !fault.partner &&
+      !context.locations.of(graph.events[fault.event]).isShared())
+    return {.verdict = RepairVerdict::UnknownPeer};
+  Offer offer = cheapestFor(fault, faultLevel);
+  if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
+    return offer;
+  const Chains::Protocol &protocol = chains.protocolAt(fault.event);
+  if (protocol.mayLackBarrier || (fault.after && mayBeCached(graph, *fault.after)))
+    return {.verdict = RepairVerdict::Partial};
+  if (lacksTotalOrder(search, wordsOf(fault)))
+    return {.verdict = RepairVerdict::NeedsTotalOrder};
+  if (lacksInnerFence(search, wordsOf(fault)))
+    return {.verdict = RepairVerdict::SequenceLock};
+  auto isWidened = [&](EventId access) {
+    return graphEdit.replaced.contains(access) && amend(access).scope > context[access].scope;
+  };
+
+  for (EventId access : protocol.accesses)
+    if (protocol.entries.contains(context[access].entry) && !context.isHosts(access) &&
+        !isWidened(access) && !chains.hasFaultOfItsOwn(access) && mayRaceOnWord(search, access))
+      return {.verdict = RepairVerdict::OtherRace, .obstacle = access};
+  return offer;
+}
+
+Repairs::Offer Repairs::cheapestFor(const Fault &fault, unsigned faultLevel) {
+  needsSeqCst = barrierMayHang = false;
   Offer cheapest = attempt(fault, fault, fault.kind->mend, faultLevel);
   if (cheapest.verdict != RepairVerdict::StillBad || !(fault.unfenced || fault.unjoined))
     return cheapest;
@@ -52,11 +98,29 @@ Repairs::Offer Repairs::attempt(const Fault &fault, const Fault &plan,
         return {repair};
       verdict = proofs.judge(fault, graphEdit);
       if (verdict == RepairVerdict::Proven)
-        return {repair};
+        return completeChain(fault) ? Offer{repair} : Offer{.verdict = RepairVerdict::Partial};
     }
     if (level <= deepest)
-      return {.verdict = verdict};
+      return {.verdict = !verdict && barrierMayHang ? RepairVerdict::MayHang : verdict};
   }
+}
+
+bool Repairs::completeChain(const Fault &fault) {
+  if (fault.formalOnly)
+    return true;
+  // A fence reaches no further than the atomic that it pairs with.
+  const Event &signal = graph.events[fault.event];
+  if (fault.kind->proof == FaultKind::Proof::HandOff && signal.mode == AccessMode::Atomic &&
+      signal.scope < fault.scope && !chains.hasFaultOfItsOwn(fault.event) &&
+      (fault.scope == ThreadScope::System || mayRaceOnWord(search, fault.event)) &&
+      !widen(fault.event, fault.scope))
+    return false;
+  needsSeqCst = false;
+  return llvm::all_of(chains.protocolAt(fault.event).gaps, [&](const Fault &gap) {
+    for (level = unit.locator.levelOf(gap.event, {gap.event});; --level)
+      if (bool isMended = addOrdering(*this, gap); isMended || level == 0)
+        return isMended;
+  });
 }
 
 Event &Repairs::amend(EventId event) {

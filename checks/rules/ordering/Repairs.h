@@ -4,6 +4,8 @@
 
 #include "checks/edit/SyntaxIndex.h"
 #include "checks/edit/UnitSyntax.h"
+#include "checks/rules/ordering/BarrierSafety.h"
+#include "checks/rules/ordering/Chains.h"
 #include "checks/rules/ordering/FaultProofs.h"
 
 namespace fencelint::ordering {
@@ -11,16 +13,22 @@ namespace fencelint::ordering {
 /// Finds the cheapest edit that mends a fault. The checks' own `mend` functions build on it.
 class Repairs {
 public:
-  Repairs(const edit::UnitSyntax &unit, analysis::AnalysisContext &context,
-          const Diagnosis &diagnosis, FaultProofs &proofs);
+  Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
+          FaultProofs &proofs, unseen::UnseenCode &unseenCode);
 
   struct Offer {
     std::optional<Repair> repair;         ///< Nothing if no edit is safe.
-    std::optional<RepairVerdict> verdict; ///< What the model said, if that is why there is none.
+    std::optional<RepairVerdict> verdict; ///< Why there is none, if that is worth saying.
+    std::optional<EventId> obstacle;      ///< The access that the verdict speaks of.
   };
 
   /// Edits `level` calls out from the event spare innocent callers.
   Offer mend(const Fault &fault, unsigned level);
+
+  /// The accesses to the words of a fault's protocol.
+  llvm::ArrayRef<EventId> wordsOf(const Fault &fault) {
+    return chains.protocolAt(fault.event).accesses.getArrayRef();
+  }
 
   // Each step below adds to `repair` and to the model's view of it only if it succeeds.
 
@@ -49,12 +57,13 @@ public:
   unsigned level = 0;
 
 private:
-  enum class Where { Before, After };
-
   // Repairs.cpp
+  Offer cheapestFor(const Fault &fault, unsigned faultLevel);
   /// Makes the edits that `plan` asks for, and judges them by `fault`.
   Offer attempt(const Fault &fault, const Fault &plan, decltype(FaultKind::mend) mend,
                 unsigned faultLevel);
+  /// Adds what the rest of a fault's chain of hand-offs lacks.
+  bool completeChain(const Fault &fault);
   void amend(const Statement &statement, Where where, Event inserted);
   bool isMacro(llvm::StringRef word, clang::SourceLocation location) const;
   clang::FileID includeHost(const clang::Stmt &syntax) const;
@@ -65,7 +74,7 @@ private:
   bool addAcquire(const Fault &fault, Statements &around);
   bool addFence(const Statement &statement, Where where, const Fault &fault, EventRange between);
   bool addBarrier(const Fault &fault, Where where, Statements &around);
-  bool isConvergent(const Statement &statement) const;
+
   std::vector<const Statement *> statementsAround(EventId event, unsigned fromLevel) const;
 
   // StatementInsertion.cpp
@@ -75,10 +84,14 @@ private:
   bool addOrder(const Fault &fault, bool acquires);
   std::optional<Position> legacyName(const Event &event) const;
 
-  analysis::Values &values;
+  Search &search;
+  analysis::AnalysisContext &context;
+  BarrierSafety barriers;
+  Chains chains;
   FaultProofs &proofs;
   handoff::GraphEdit graphEdit;
   bool needsSeqCst = false;
+  bool barrierMayHang = false; ///< Of one that was turned down for this fault.
 };
 
 /// Adds the fence and the barrier that the fault's side of its hand-off lacks.

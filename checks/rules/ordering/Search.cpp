@@ -44,6 +44,22 @@ ThreadScope Search::widestSpan(EventId word) {
              : ThreadScope::Device;
 }
 
+// Kernels in the default stream of one GPU take turns, unless a wait shows that they cannot.
+std::vector<EventId> Search::aliasesAtOnce(EventId access, analysis::Among among) {
+  std::vector<EventId> all = context.sharing.aliasesAnywhere(access, among);
+  auto takesTurns = [&](EventId id) {
+    llvm::ArrayRef<const Launch *> launches = context.shapes.launchesOf(context[id].entry);
+    return !launches.empty() && llvm::all_of(launches, std::mem_fn(&Launch::isInDefaultStream)) &&
+           llvm::none_of(signals.in(context.graph.entries[context[id].entry].events),
+                         std::mem_fn(&handoff::Signal::waits));
+  };
+  if (takesTurns(access) && !context.sharing.mayBeAcrossDevices(access))
+    std::erase_if(all, [&](EventId other) {
+      return context[other].entry != context[access].entry && takesTurns(other);
+    });
+  return all;
+}
+
 const handoff::Signal *Search::waitFor(EventId store) {
   const Event &event = context[store];
   std::optional<int64_t> value = context.graph.terms.constantOf(event.value);

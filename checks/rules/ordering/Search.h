@@ -29,6 +29,8 @@ public:
   const SideFaults &judge(EventId access, handoff::Side side);
   /// The wait for which an ordinary store is the signal, if there is one.
   const handoff::Signal *waitFor(EventId store);
+  /// The accesses that may alias one while its kernel runs.
+  std::vector<EventId> aliasesAtOnce(EventId access, analysis::Among among = analysis::Among::All);
   /// The least scope that holds all who may use a word.
   ThreadScope widestSpan(EventId word);
 

@@ -53,6 +53,8 @@ private:
     for (EventId other : context.sharing.aliasesBeside(signal, analysis::Among::Strong))
       if (const Event &event = context[other];
           context.budget.spend() && event.writes == context[signal].writes &&
+          (event.address == context[signal].address || event.value == context[signal].value) &&
+          context.sharing.mayBeWordOf(other, signal) &&
           (side == handoff::Side::Release || search.signals.find(other)) &&
           context.values.has(event.address, analysis::ByThreadIndex) &&
           llvm::any_of(context.conditions.facts(event.guard), [&](auto fact) {

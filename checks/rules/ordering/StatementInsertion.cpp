@@ -88,8 +88,8 @@ bool Repairs::insert(const Statement &statement, Where where, const std::string 
     return false;
   const source::SourceText &text = *span->text;
   bool hasPragma = isDirective(text, span->first);
-  if ((where == Where::Before || slot == Slot::Body) &&
-      (hasPragma || followsPragma(text, span->first) || !isInOneBranch(*span)))
+  if (!isInOneBranch(*span) || ((where == Where::Before || slot == Slot::Body) &&
+                                (hasPragma || followsPragma(text, span->first))))
     return false;
   std::string gap = separator(*span);
   std::optional<size_t> rest = gap == " " ? std::nullopt : restOfLine(text, span->last);

@@ -33,12 +33,32 @@ llvm::StringRef barrierName(ThreadScope scope) {
   return scope == ThreadScope::Warp ? "__syncwarp" : "__syncthreads";
 }
 
-llvm::StringRef whyWithheld(RepairVerdict verdict) {
-  if (verdict == RepairVerdict::TooLarge)
-    return "no repair is offered: the hand-off is too large to check against the memory model";
-  return verdict == RepairVerdict::StillBad
-             ? "no repair is offered: the memory model allows the bad outcome even with it"
-             : "no repair is offered: the memory model shows no bad outcome to check it by";
+std::string whyWithheld(RepairVerdict verdict) {
+  std::string start = "no repair is offered: ";
+  switch (verdict) {
+  case RepairVerdict::TooLarge:
+    return start + "the hand-off is too large to check against the memory model";
+  case RepairVerdict::StillBad:
+    return start + "the memory model allows the bad outcome even with it";
+  case RepairVerdict::MayHang:
+    return start + "a barrier here could stop a thread that another waits for";
+  case RepairVerdict::UnknownPeer:
+    return start + "no writer of this word is in sight, so the scope that it needs is not known";
+  case RepairVerdict::NeedsTotalOrder:
+    return start + "two threads each write a word and then read the other's, which also needs a "
+                   "seq_cst fence in between";
+  case RepairVerdict::SequenceLock:
+    return start + "a sequence lock also needs a release fence after the writer opens it, and an "
+                   "acquire fence before the reader looks again";
+  case RepairVerdict::OtherRace:
+    return start + "this ordinary or narrow access would still race on one of the protocol's words";
+  case RepairVerdict::Partial:
+    return start + "another part of this hand-off cannot be repaired";
+  case RepairVerdict::Proven:
+  case RepairVerdict::NeverBad:
+    break;
+  }
+  return start + "the memory model shows no bad outcome to check it by";
 }
 
 std::vector<std::pair<EventId, std::string>> evidenceFor(const Fault &fault,

@@ -18,7 +18,7 @@ std::string orderingAdvice(const Fault &fault);
 std::string explain(const analysis::Conflict &conflict);
 
 /// The note on a repair that the model did not bear out.
-llvm::StringRef whyWithheld(RepairVerdict verdict);
+std::string whyWithheld(RepairVerdict verdict);
 
 llvm::StringRef barrierName(ThreadScope scope);
 

@@ -1,1 +1,1 @@
-fencelint_layer(USES edit handoff CLANG)
+fencelint_layer(USES edit handoff unseen CLANG)

@@ -5,6 +5,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint::tighten::defaultOrder {
@@ -77,7 +78,8 @@ Omissions omissionsOf(const Event &event) {
       type ? type.getNumArgs() == 1
            : info->getType()->getContainedDeducedType() && !info->getType()->getContainedAutoType();
   const CXXRecordDecl *record = object->getType()->getAsCXXRecordDecl();
-  if (found.scope && type && record && record->getName() == "atomic_ref" &&
+  if (found.scope && type && !type.getTypePtr()->isTypeAlias() && record &&
+      record->getName() == "atomic_ref" &&
       !StringRef(record->getQualifiedNameAsString()).contains("std::") &&
       (!found.variable || isDeclaredAlone(*found.variable)))
     found.type = type;
@@ -132,8 +134,18 @@ private:
     const auto *function =
         omitted.variable ? dyn_cast<FunctionDecl>(omitted.variable->getDeclContext()) : nullptr;
     bool isConfined = !omitted.variable ||
-                      (function && countUses(function->getBody(), *omitted.variable) == uses);
+                      (function && countUses(function->getBody(), *omitted.variable) == uses &&
+                       !asksForType(*function));
     return isConfined ? std::optional(scope) : std::nullopt;
+  }
+
+  /// `decltype` would pass a narrower type on to another variable.
+  bool asksForType(const FunctionDecl &function) {
+    std::optional<edit::TokenSpan> body = locator.span(*function.getBody());
+    return !body || llvm::any_of(llvm::seq(body->first, body->last), [&](size_t token) {
+      return body->text->spelling(token).contains("decltype") ||
+             body->text->spelling(token).contains("typeof");
+    });
   }
 
   bool insert(SourceLocation before, std::string text, Repair &repair) {

@@ -42,11 +42,10 @@ private:
       return calls.kept(call, strongOrderCheck,
                         fence.isSequential ? need.keepReason : KeepReason::None);
     std::optional<CallChange> gone =
-        need.foldsInto || need.evidence.empty() ? removal(fence) : std::nullopt;
+        need.foldsInto || (!need.acquires && !need.releases) ? removal(fence) : std::nullopt;
     if (!need.acquires && !need.releases)
       return gone ? offer(call, strongOrderCheck,
-                          "this fence orders nothing that the barrier or the ordering beside it "
-                          "does not",
+                          "this fence orders nothing that the ordering beside it does not",
                           "remove it", {.calls = {*gone}})
                   : calls.kept(call, strongOrderCheck, KeepReason::NotEditable);
 

@@ -4,14 +4,12 @@
 
 #include "checks/analysis/AnalysisContext.h"
 #include "checks/edit/UnitSyntax.h"
+#include "checks/unseen/UnseenCode.h"
 
 namespace fencelint::tighten {
 
-/// Nothing is tightened in `faultyEntries`. A fence or an atomic that is to stay has a remark
-/// instead of a finding, perhaps with no message. That overrules what any other view of the text
-/// asks for.
-std::vector<Finding> findTightenings(analysis::AnalysisContext &context,
-                                     std::set<unsigned> faultyEntries,
-                                     const edit::UnitSyntax &unit);
+/// Every fence and atomic gets a finding or a remark, so that one view of it can overrule another.
+std::vector<Finding> findTightenings(EventGraph &graph, const std::set<unsigned> &faultyEntries,
+                                     const edit::UnitSyntax &unit, unseen::UnseenCode &unseenCode);
 
 } // namespace fencelint::tighten

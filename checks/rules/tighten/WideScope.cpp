@@ -11,11 +11,12 @@ namespace {
 Finding narrow(const WrittenCalls &calls, const WrittenCall &call) {
   const Event &event = calls.eventOf(call);
   bool isFence = event.kind == Event::Kind::Fence;
-  std::optional<Position> at = call.need.keepReason == KeepReason::None &&
-                                       call.need.scope == ThreadScope::Block &&
-                                       event.scope > ThreadScope::Block
-                                   ? calls.handle(event, edit::findScope(event.syntax))
-                                   : std::nullopt;
+  std::optional<Position> at =
+      call.need.keepReason == KeepReason::None && call.need.scope == ThreadScope::Block &&
+              event.scope > ThreadScope::Block && event.scope != ThreadScope::System
+
+          ? calls.handle(event, edit::findScope(event.syntax))
+          : std::nullopt;
   if (!at)
     return calls.kept(call, wideScopeCheck, KeepReason::None);
   return offer(

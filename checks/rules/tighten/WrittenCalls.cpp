@@ -3,6 +3,7 @@
 #include "checks/edit/CallSyntax.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 
 namespace fencelint::tighten {
@@ -10,18 +11,39 @@ namespace fencelint::tighten {
 using namespace clang;
 
 WrittenCalls::WrittenCalls(const std::map<EventId, RequiredOrdering> &needs,
-                           const EventGraph &graph, const edit::UnitSyntax &unit)
+                           const EventGraph &graph, const edit::UnitSyntax &unit,
+                           unseen::UnseenCode &unseenCode)
     : graph(graph), unit(unit) {
-  for (const auto &[id, need] : needs) {
+  for (auto [id, need] : needs) {
     std::optional<Position> at =
         unit.locator.isUsers(id) ? unit.locator.position(id) : std::nullopt;
     if (!at)
       continue;
-    auto [entry, isNew] = byPlace.try_emplace(*at, WrittenCall{*at, {}, need});
-    if (!isNew)
-      join(entry->second, id, need);
-    entry->second.copies.push_back(id);
+    bool isRun = need.keepReason != KeepReason::NotRun;
+    WrittenCall &call =
+        byPlace.try_emplace(*at, WrittenCall{.callers = {.areNone = true}}).first->second;
+    for (const FunctionDecl *function : functionsAround(graph.events[id])) {
+      if (need.keepReason == KeepReason::None && unseenCode.hasUnseenCaller(*function))
+        need = {KeepReason::UnseenCaller};
+      if (std::string name = unseen::NameIndex::nameOf(*function);
+          unseenCode.isWholeProgram && unit.files.holds(function->getLocation()) &&
+          (!function->hasAttr<CUDAGlobalAttr>() || function->isTemplateInstantiation()) &&
+          !llvm::is_contained(call.callers.around, name))
+        call.callers.around.push_back(name);
+    }
+    // A function that nothing calls has no say, unless it is all there is.
+    if (call.callers.areNone)
+      call = {*at, {id}, need, {std::move(call.callers.around), {}, !isRun}};
+    else if (isRun)
+      join(call, id, need);
   }
+}
+
+llvm::SmallVector<const FunctionDecl *> WrittenCalls::functionsAround(const Event &event) const {
+  llvm::SmallVector<const FunctionDecl *> functions{graph.entries[event.entry].function};
+  for (int call = event.call; call >= 0; call = graph.calls[call].parent)
+    functions.push_back(graph.calls[call].callee);
+  return functions;
 }
 
 void WrittenCalls::join(WrittenCall &call, EventId id, const RequiredOrdering &more) const {
@@ -43,6 +65,7 @@ void WrittenCalls::join(WrittenCall &call, EventId id, const RequiredOrdering &m
   all.isOneWay &= more.isOneWay && first.writes == other.writes;
   if (placeOf(all.foldsInto) != placeOf(more.foldsInto))
     all.foldsInto.reset();
+  call.copies.push_back(id);
 }
 
 std::optional<Position> WrittenCalls::handle(const Event &event, const DeclRefExpr *word) const {
@@ -64,21 +87,10 @@ Finding WrittenCalls::kept(const WrittenCall &call, StringRef check, KeepReason 
   if (keepReason == KeepReason::None)
     return remark;
   remark.message = "kept: " + explain(keepReason).str();
-  if (keepReason != call.need.keepReason)
-    return remark;
-  for (auto [index, event] : llvm::enumerate(call.need.evidence))
-    if (event != unseenAccess)
-      addNote(remark, event,
-              keepReason != KeepReason::Cycle ? "the access is here"
-              : index == 0                    ? "it orders this access"
-                                              : "with this one");
+  if (keepReason == call.need.keepReason && call.need.evidence)
+    if (std::optional<Position> at = unit.locator.position(*call.need.evidence))
+      remark.notes.push_back({*at, "the access is here"});
   return remark;
-}
-
-void WrittenCalls::addNote(Finding &finding, EventId event, StringRef message) const {
-  if (std::optional<Position> at = unit.locator.position(event))
-    if (Note note{*at, message.str()}; !llvm::is_contained(finding.notes, note))
-      finding.notes.push_back(std::move(note));
 }
 
 Finding offer(const WrittenCall &call, StringRef check, std::string message, std::string advice,
@@ -98,6 +110,8 @@ StringRef explain(KeepReason keepReason) {
     return "the translation unit is too large to analyse in full";
   case KeepReason::Faulty:
     return "its kernel has an ordering fault, or a race that --strict shows";
+  case KeepReason::NotRun:
+    return "no kernel in sight runs it";
   case KeepReason::UnseenCaller:
     return "it may have a caller that is out of sight";
   case KeepReason::UnseenCode:
@@ -106,23 +120,24 @@ StringRef explain(KeepReason keepReason) {
     return "its kernel depends on an #if, or on a constant condition";
   case KeepReason::WideScope:
     return "it is meant for the host, another GPU or a cluster";
-  case KeepReason::Cycle:
-    return "an access before it and one after it may both race with other threads, which takes "
-           "seq_cst";
+  case KeepReason::MissedWrite:
+    return "a load after a fence may miss another thread's write, and only seq_cst orders the two";
+  case KeepReason::Overwritten:
+    return "a store may replace another thread's write, and only seq_cst orders the two";
   case KeepReason::SequenceLock:
     return "its kernel uses a sequence lock, whose data races on purpose";
-  case KeepReason::AcrossBarrier:
-    return "a barrier stands between a fence and its signal, so the hand-off rests on seq_cst";
+  case KeepReason::Unpaired:
+    return "a barrier or another thread stands between a fence and its signal, so the hand-off "
+           "rests on seq_cst";
   case KeepReason::UnseenPartner:
     return "the other side may be in another kernel or on the host";
   case KeepReason::NoPurpose:
     return "what it is there for cannot be seen";
-  case KeepReason::NotProved:
-    return "the memory model does not confirm the change";
+
   case KeepReason::NotEditable:
     return "it is not written in a way that can be changed safely";
   }
-  llvm_unreachable("unknown doubt");
+  llvm_unreachable("unknown reason");
 }
 
 } // namespace fencelint::tighten

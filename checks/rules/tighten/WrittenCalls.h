@@ -4,7 +4,8 @@
 
 #include "checks/core/CheckTable.h"
 #include "checks/edit/UnitSyntax.h"
-#include "checks/rules/tighten/TighteningAnalysis.h"
+#include "checks/rules/tighten/RequiredOrdering.h"
+#include "checks/unseen/UnseenCode.h"
 
 namespace clang {
 class DeclRefExpr;
@@ -17,14 +18,16 @@ struct WrittenCall {
   Position at;
   std::vector<EventId> copies;
   RequiredOrdering need;
+  Callers callers;
 };
 
 class WrittenCalls {
 public:
   WrittenCalls(const std::map<EventId, RequiredOrdering> &needs, const EventGraph &graph,
-               const edit::UnitSyntax &unit);
+               const edit::UnitSyntax &unit, unseen::UnseenCode &unseenCode);
 
   auto all() const { return llvm::make_second_range(byPlace); }
+  const WrittenCall &at(const Position &place) const { return byPlace.at(place); }
   const Event &eventOf(const WrittenCall &call) const { return graph.events[call.copies.front()]; }
 
   /// Where a request for a call goes: its legacy name, or else one of the library's words in it.
@@ -37,7 +40,7 @@ public:
 
 private:
   void join(WrittenCall &call, EventId id, const RequiredOrdering &more) const;
-  void addNote(Finding &finding, EventId event, llvm::StringRef message) const;
+  llvm::SmallVector<const clang::FunctionDecl *> functionsAround(const Event &event) const;
 
   /// Calls in a chain begin at one place, and those in a macro are shown at one.
   std::map<Position, WrittenCall> byPlace;

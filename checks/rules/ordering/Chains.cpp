@@ -1,0 +1,235 @@
+#include "checks/rules/ordering/Chains.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+
+using handoff::Side;
+
+Chains::Chains(Search &search, const Diagnosis &diagnosis)
+    : search(search), context(search.context) {
+  for (const Fault &fault : diagnosis.faults) {
+    if (fault.formalOnly)
+      continue;
+    if (fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
+      reported.emplace(fault.event, fault.side);
+    if (fault.unjoined)
+      unjoined.emplace(fault.event, fault.side);
+    if (fault.kind->proof == FaultKind::Proof::Race)
+      weakAccesses.insert(fault.event);
+  }
+  Terms &terms = context.graph.terms;
+  for (const auto &[wait, signal] : search.signals.all())
+    for (TermId guard = signal.waits() ? context.graph.loops[signal.waitLoop].guard : 0;
+         context.values.has(guard, analysis::ByStrongRead); guard = terms[guard].a)
+      for (EventId read : context.values.sources(terms[guard].b))
+        if (const handoff::Signal *look = search.signals.find(read); look && !look->waits())
+          shortcuts.try_emplace(read, Shortcut{wait, terms.apply(Op::Not, terms[guard].b)});
+}
+
+handoff::Gate Chains::gateOf(const handoff::Signal &signal, EventId event) {
+  auto shortcut = shortcuts.find(signal.read);
+  if (shortcut != shortcuts.end() && shortcut->second.wait < event &&
+      !context.values.flowsFrom(context[event].guard, signal.read))
+    return {handoff::Gate::Kind::Wait, shortcut->second.condition};
+  return search.signals.gate(signal, event);
+}
+
+/// A warning joins two kernels only by a wait. They may run at once without one.
+std::vector<Chains::Link> Chains::linksThrough(EventId access, Side side) {
+  std::vector<Link> links;
+  for (EventId other : search.aliasesAtOnce(access)) {
+    Link link = side == Side::Release ? Link{access, other} : Link{other, access};
+    const handoff::Signal *signal = search.signals.find(link.read);
+    if (signal && context.budget.spend() && context[link.write].writes &&
+        (signal->waits() || context[link.write].isStrong()) &&
+        context.sharing.mayBeWordOf(link.write, link.read) &&
+        (search.signals.opensAny(link.write, *signal) ||
+         (shortcuts.contains(link.read) &&
+          search.signals.opens(link.write, *signal,
+                               {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition}))))
+      links.push_back(link);
+  }
+  return links;
+}
+
+/// The fault's own link first, then those that lead up to it, or on from it.
+std::vector<Chains::Link> Chains::linksOn(Side side, Link own) {
+  std::vector<Link> links{own};
+  std::set<EventId> seen{own.write, own.read};
+  auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
+    return context.budget.spend() && !context.sharing.mayBeWordOf(write, signal.read) &&
+           context.flow.mayLead(signal.read, write) && gateOf(signal, write);
+  };
+  for (int next = 0; next < static_cast<int>(links.size()); ++next) {
+    EventId end = links[next].endOn(side);
+    EventRange events = context.graph.entries[context[end].entry].events;
+    if (side == Side::Release) {
+      for (const handoff::Signal &signal : search.signals.in(events))
+        if (isRelayed(signal, end) && seen.insert(signal.read).second)
+          for (const Link &link : linksThrough(signal.read, Side::Acquire))
+            links.push_back({link.write, link.read, next});
+      continue;
+    }
+    for (EventId write : llvm::seq(events.first, events.last))
+      if (context[write].writes && isRelayed(*search.signals.find(end), write) &&
+          seen.insert(write).second)
+        for (const Link &link : linksThrough(write, Side::Release))
+          links.push_back({link.write, link.read, next});
+  }
+  return links;
+}
+
+/// The ordinary accesses before a write, or those that depend on a read. The nearest come first.
+const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
+  auto [entry, isNew] = data.try_emplace({signal, side});
+  std::vector<EventId> &found = entry->second;
+  if (!isNew)
+    return found;
+  auto isData = [&](EventId id) {
+    return context[id].kind == Event::Kind::Access && !context[id].isStrong() &&
+           !search.signals.find(id) && !weakAccesses.contains(id) &&
+           !context.sharing.mayBeWordOf(id, signal);
+  };
+  context.flow.search(
+      {signal},
+      side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
+      [&](const analysis::Step &step) {
+        if (isData(step.event) &&
+            (side == Side::Release || gateOf(*search.signals.find(signal), step.event)))
+          found.push_back(step.event);
+        return true;
+      });
+  // A leader may also signal for what the others write in the branch that it does not take.
+  if (side == Side::Release && context.threads.isByLeaders(context[signal])) {
+    EventRange events = context.graph.entries[context[signal].entry].events;
+    auto leads = [&](EventId from, EventId to) {
+      return context.flow.leads(from, to, [](EventId) { return false; });
+    };
+    for (EventId id : llvm::seq(events.first, events.last))
+      if (context[id].writes && isData(id) && !llvm::is_contained(found, id) &&
+          !leads(signal, id) && context.conflicts.mayShareBlock(id, signal))
+        found.push_back(id);
+  }
+  return found;
+}
+
+/// Notes a gap if no fence orders one end of a link with another event of its thread.
+void Chains::require(const Link &link, Side side, EventId other, std::vector<Fault> &gaps) {
+  EventId signal = link.endOn(side);
+  const handoff::Signal &read = *search.signals.find(link.read);
+  if (context.isHosts(signal) || reported.contains({signal, side}) ||
+      llvm::any_of(gaps, [&](const Fault &gap) { return gap.event == signal && gap.side == side; }))
+    return;
+  handoff::Span span = search.handOffs.spanOf(link.write, link.read);
+  TermId assumed = side == Side::Acquire ? gateOf(read, other).condition : 0;
+  if (handoff::findGap(context, search.signals, other, signal,
+                       {.side = side, .scope = span.demanded, .assumed = assumed})
+          .fence)
+    gaps.push_back({.event = signal,
+                    .scope = span.safe,
+                    .side = side,
+                    .unfenced = other,
+                    .waitLoop = side == Side::Acquire ? read.waitLoop : -1});
+}
+
+const Chains::Protocol &Chains::protocolAt(EventId access) {
+  auto [entry, isNew] = protocols.try_emplace(search.aliasesAtOnce(access));
+  Protocol &protocol = entry->second;
+  if (isNew)
+    protocol.unexplored = {access};
+  // With a spent budget there is no repair, and whoever has one left starts again.
+  while (!protocol.unexplored.empty() && context.budget.spend()) {
+    EventId next = protocol.unexplored.back();
+    protocol.unexplored.pop_back();
+    if (!protocol.accesses.contains(next))
+      addWord(next, protocol);
+  }
+  if (context.budget.isSpent())
+    protocol = {.unexplored = {access}};
+  return protocol;
+}
+
+void Chains::addWord(EventId member, Protocol &protocol) {
+  std::vector<EventId> aliases = search.aliasesAtOnce(member);
+  auto synchronises = [&](EventId id) { return context[id].isStrong() || search.signals.find(id); };
+  if (llvm::none_of(aliases, synchronises))
+    return;
+  for (EventId alias : aliases) {
+    if (!context.sharing.mayBeWordOf(alias, member) || !protocol.accesses.insert(alias))
+      continue;
+    if (synchronises(alias))
+      protocol.entries.insert(context[alias].entry);
+    llvm::append_range(protocol.unexplored, context.values.sources(context[alias].guard));
+    if (shortcuts.contains(alias))
+      protocol.unexplored.push_back(shortcuts.at(alias).wait);
+    for (const Link &link : linksThrough(alias, Side::Acquire))
+      addGapsAround(link, protocol);
+  }
+}
+
+/// Those that stand between a read and its data, or in one loop with the read.
+void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
+  EventRange between{read, std::max(read, data)};
+  for (int loop : context.flow.loopsAround(read)) {
+    EventRange events = context.graph.loops[loop].events;
+    between = {events.first, std::max(between.last, events.last)};
+  }
+  for (const handoff::Signal &wait : search.signals.in(between))
+    if (wait.waits() && !protocol.accesses.contains(wait.read))
+      protocol.unexplored.push_back(wait.read);
+}
+
+void Chains::addGapsAround(const Link &own, Protocol &protocol) {
+  std::vector<Fault> &gaps = protocol.gaps;
+  std::set<EventId> carried;
+  std::vector<Link> earlier = linksOn(Side::Release, own);
+  std::vector<Link> later = linksOn(Side::Acquire, own);
+  auto mayMeet = [&](EventId before, EventId after, const Link &first) {
+    auto meets = [&](analysis::Relation relation) {
+      return context.conflicts.between(before, after, relation).answer !=
+             analysis::Conflict::Answer::No;
+    };
+    return context.budget.spend() && (context[before].writes || context[after].writes) &&
+           meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
+                     ? analysis::Relation::SameBlock
+                     : analysis::Relation::OtherBlock);
+  };
+  auto isUnjoined = [&](EventId payload, EventId signal, Side side) {
+    return !context.isHosts(signal) && !unjoined.contains({signal, side}) &&
+           handoff::mayLackBarrier(context, search.signals, payload, signal, side);
+  };
+  auto requireRelays = [&](const Link &first, const Link &last) {
+    for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner]) {
+      require(*link, Side::Acquire, earlier[link->inner].write, gaps);
+      require(earlier[link->inner], Side::Release, link->read, gaps);
+    }
+    for (const Link *link = &last; link->inner >= 0; link = &later[link->inner]) {
+      require(later[link->inner], Side::Acquire, link->write, gaps);
+      require(*link, Side::Release, later[link->inner].read, gaps);
+    }
+  };
+  for (const Link &first : earlier)
+    for (const Link &last : later) {
+      bool carries = false;
+      for (EventId before : dataBeyond(first.write, Side::Release))
+        for (EventId after : dataBeyond(last.read, Side::Acquire))
+          if (mayMeet(before, after, first)) {
+            carries = true;
+            carried.insert({before, after});
+            addWaitsAround(last.read, after, protocol);
+            require(first, Side::Release, before, gaps);
+            require(last, Side::Acquire, after, gaps);
+            protocol.mayLackBarrier |= isUnjoined(before, first.write, Side::Release) ||
+                                       isUnjoined(after, last.read, Side::Acquire);
+          }
+      if (carries) {
+        requireRelays(first, last);
+        llvm::append_values(protocol.unexplored, first.read, last.read);
+      }
+    }
+  for (EventId access : carried)
+    llvm::append_range(protocol.unexplored, context.values.sources(context[access].guard));
+}
+
+} // namespace fencelint::ordering

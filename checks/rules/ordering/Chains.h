@@ -1,0 +1,69 @@
+// Finds what a repair would leave unordered, where data passes through several signals.
+
+#pragma once
+
+#include "checks/rules/ordering/Search.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace fencelint::ordering {
+
+/// A warning needs a witness, so the checks may be silent about a link that only may carry data. A
+/// repair has to be whole, and a fence too many does no harm, so here that is enough.
+class Chains {
+public:
+  Chains(Search &search, const Diagnosis &diagnosis);
+
+  /// A word, the words that its data also passes through, and those that decide who gets to them.
+  struct Protocol {
+    llvm::SetVector<EventId> accesses; ///< To those words.
+    std::set<unsigned> entries;        ///< Those that synchronise by one.
+    std::vector<Fault>
+        gaps; ///< The releases and acquires that it lacks, and that no warning names.
+    bool mayLackBarrier = false;     ///< That no warning names.
+    std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
+  };
+  const Protocol &protocolAt(EventId access);
+  /// Whether a warning is about the access itself, such as its scope.
+  bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
+
+private:
+  /// A write, and a read of it that decides what its thread does next.
+  struct Link {
+    EventId write;
+    EventId read;
+    int inner = -1; ///< The index of the next link on the way to the fault's own.
+
+    EventId endOn(handoff::Side side) const {
+      return side == handoff::Side::Release ? write : read;
+    }
+  };
+
+  /// A wait that a signal's value can save its thread, and when it does.
+  struct Shortcut {
+    EventId wait;
+    TermId condition;
+  };
+
+  /// A warning counts only a load of the wait's own word as a way round it.
+  handoff::Gate gateOf(const handoff::Signal &signal, EventId event);
+  /// Those that have an access as their end on one side.
+  std::vector<Link> linksThrough(EventId access, handoff::Side side);
+  void addWord(EventId member, Protocol &protocol);
+  void addWaitsAround(EventId read, EventId data, Protocol &protocol);
+  void addGapsAround(const Link &own, Protocol &protocol);
+  std::vector<Link> linksOn(handoff::Side side, Link own);
+  const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
+  void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
+
+  Search &search;
+  analysis::AnalysisContext &context;
+  std::set<std::pair<EventId, handoff::Side>> reported;
+  std::set<std::pair<EventId, handoff::Side>> unjoined;
+  std::set<EventId> weakAccesses;
+  std::map<EventId, Shortcut> shortcuts;              ///< By the signal's read.
+  std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
+  std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;
+};
+
+} // namespace fencelint::ordering

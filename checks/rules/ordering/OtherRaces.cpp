@@ -1,0 +1,81 @@
+#include "checks/rules/ordering/OtherRaces.h"
+
+namespace fencelint::ordering {
+namespace {
+
+using analysis::Relation;
+
+class OtherRaces {
+public:
+  explicit OtherRaces(Search &search) : search(search), context(search.context) {}
+
+  bool mayRace(EventId access) {
+    const Event &event = context[access];
+    if ((event.isStrong() && event.scope == ThreadScope::System) || isSheltered(access) ||
+        isData(access))
+      return false;
+    return llvm::any_of(search.aliasesAtOnce(access, analysis::Among::Strong), [&](EventId other) {
+      return (event.writes || context[other].writes) &&
+             context.sharing.mayBeWordOf(access, other) && mayMeet(access, other);
+    });
+  }
+
+private:
+  /// Only within one kernel can a workspace's data be told from its words.
+  bool isData(EventId access) {
+    llvm::ArrayRef<EventId> beside = context.sharing.aliasesBeside(access, analysis::Among::Strong);
+    return !beside.empty() && llvm::none_of(beside, [&](EventId word) {
+      return context.sharing.mayBeWordOf(access, word);
+    });
+  }
+
+  /// The word's own signal orders a reset behind it, an update checks a first guess at it, and a
+  /// node's link is its maker's own until it is published.
+  bool isSheltered(EventId access) {
+    return !context[access].isStrong() &&
+           llvm::any_of(
+               context.sharing.aliasesBeside(access, analysis::Among::Strong), [&](EventId other) {
+                 const Event &strong = context[other];
+                 if (other < access)
+                   return strong.writes && search.signals.find(other) &&
+                          search.signals.gate(*search.signals.find(other), access) &&
+                          context.flow.leads(other, access, [](EventId) { return false; });
+                 if (strong.address != context[access].address)
+                   return strong.writes && search.handOffs.publishes(other, access);
+                 return strong.writes && (context.values.flowsFrom(strong.expected, access) ||
+                                          context.values.flowsFrom(strong.guard, access));
+               });
+  }
+
+  bool mayMeet(EventId access, EventId other) {
+    const Event &event = context[access];
+    if (event.isStrong())
+      return search.handOffs.spanOf(other, access).demanded > event.scope &&
+             context.conflicts.mayMeet(access, other,
+                                       event.scope == ThreadScope::Block ? Relation::OtherBlock
+                                                                         : Relation::OtherGpu);
+    return (!isSeparated(access, other, ThreadScope::Cluster) &&
+            context.conflicts.mayMeet(access, other, Relation::OtherBlock)) ||
+           (event.entry == context[other].entry && !isSeparated(access, other, ThreadScope::Warp) &&
+            context.conflicts.mayMeet(access, other, Relation::SameBlock));
+  }
+
+  /// Whether one event leads to the other, and only by way of a barrier.
+  bool isSeparated(EventId a, EventId b, ThreadScope scope) {
+    auto isOpen = [&](llvm::function_ref<bool(EventId)> stops) {
+      return (context.flow.mayLead(a, b) && context.flow.leads(a, b, stops)) ||
+             (context.flow.mayLead(b, a) && context.flow.leads(b, a, stops));
+    };
+    return !isOpen([&](EventId id) { return context[id].waits() && context[id].scope >= scope; }) &&
+           isOpen([](EventId) { return false; });
+  }
+
+  Search &search;
+  analysis::AnalysisContext &context;
+};
+
+} // namespace
+
+bool mayRaceOnWord(Search &search, EventId access) { return OtherRaces(search).mayRace(access); }
+
+} // namespace fencelint::ordering

@@ -1,0 +1,1 @@
+fencelint_layer(USES cuda source CLANG)

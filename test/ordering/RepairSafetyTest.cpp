@@ -1,0 +1,344 @@
+#include "test/ordering/Warnings.h"
+
+namespace fencelint::test {
+namespace {
+
+using testing::HasSubstr;
+
+class RepairSafety : public Ordering {
+protected:
+  std::string repaired(const std::string &source) const {
+    write("a.cu", source);
+    EXPECT_THAT(warnings(), testing::Not(testing::IsEmpty()));
+    fencelint({"migrate", "--repair", orderingOnly});
+    return read("a.cu");
+  }
+
+  void expectNoRepair(const std::string &source, const std::string &reason) const {
+    EXPECT_EQ(repaired(source), source);
+    EXPECT_THAT(warnings(), testing::Contains(testing::Field(
+                                &Warning::notes, testing::Contains(HasSubstr(reason)))));
+  }
+};
+
+TEST_F(RepairSafety, AddsNoBarrierBetweenAWaitAndWhatEndsIt) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flag, int *out) {
+  if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    __threadfence();
+  }
+  if (blockIdx.x == 0 && threadIdx.x == 32) {
+    *data = 1;
+    __threadfence();
+    atomicExch(flag, 1);
+  }
+  if (blockIdx.x == 1) out[threadIdx.x] = *data;
+}
+)",
+                 "could stop a thread");
+}
+
+TEST_F(RepairSafety, LeavesAWaitWhoseWriterIsOutOfSight) {
+  expectNoRepair("__global__ void k(int *flag, int *out) { while (*flag == 0) {} *out = 1; }\n",
+                 "no writer of this word is in sight");
+}
+
+TEST_F(RepairSafety, MendsBothHalvesOfALockOrNeither) {
+  expectNoRepair(R"(#define STORE_AND_FREE(value) *sum = value; atomicExch(lock, 0)
+__global__ void k(int *lock, int *sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  int old = *sum;
+  if (old < 9) { *sum = 0; *lock = atomicAdd(sum + 1, 1) & 0; return; }
+  STORE_AND_FREE(old + 1);
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, ALockThatAnOrdinaryStoreFreesGetsARelease) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *lock, int *sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  *sum += 1;
+  *lock = 0;
+}
+)"),
+              testing::ContainsRegex("sum \\+= 1;.*scoped::release.*store"));
+  EXPECT_THAT(warnings({"--strict"}), testing::IsEmpty());
+}
+
+TEST_F(RepairSafety, MendsEveryLinkOfAChain) {
+  std::string text = repaired(R"(__global__ void k(int *data, int *first, int *second, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    data[0] = 1;
+    atomicExch(first, 1);
+  } else if (blockIdx.x == 1) {
+    while (atomicAdd(first, 0) == 0) {}
+    __threadfence();
+    out[0] = data[0];
+    atomicExch(second, 1);
+  } else {
+    while (atomicAdd(second, 0) == 0) {}
+    out[blockIdx.x] = data[0];
+  }
+}
+)");
+  EXPECT_EQ(llvm::StringRef(text).count("scoped::release"), 1U) << text;
+  EXPECT_EQ(llvm::StringRef(text).count("scoped::acquire"), 1U) << text;
+}
+
+TEST_F(RepairSafety, LeavesAProtocolWhoseOtherWordRaces) {
+  expectNoRepair(R"(__global__ void k(int *data, int *asleep, int *bell, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    *data = 1;
+    if (*asleep) atomicExch(bell, 1);
+  } else {
+    atomicExch(asleep, 1);
+    while (atomicAdd(bell, 0) == 0) {}
+    __threadfence();
+    out[blockIdx.x] = *data;
+  }
+}
+)",
+                 "a.cu:5: no repair is offered: this ordinary or narrow access would still race");
+}
+
+TEST_F(RepairSafety, AlsoMendsTheWayRoundAWait) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *state, int *table, int *out) {
+  if (threadIdx.x != 0) return;
+  int old = atomicCAS(state, 0, 1);
+  if (old == 0) { *table = 1; atomicExch(state, 2); }
+  else if (old == 1) { while (atomicAdd(state, 0) != 2) {} }
+  out[blockIdx.x] = *table;
+}
+)"),
+              HasSubstr("atomic_cas(state, 0, 1, scoped::acquire"));
+}
+
+TEST_F(RepairSafety, DoesNotHalfMendASequenceLock) {
+  expectNoRepair(R"(__device__ volatile unsigned version;
+__device__ int x, y;
+__global__ void update() { version = version + 1; x = y = 1; version = version + 1; }
+__global__ void copy(int *out) {
+  unsigned begun;
+  do {
+    while ((begun = version) & 1) {}
+    *out = x - y;
+  } while (version != begun);
+}
+)",
+                 "a sequence lock also needs");
+}
+
+TEST_F(RepairSafety, AddsNoBarrierToALoopThatARacingReadEnds) {
+  const std::string source = R"(__global__ void produce(int *data, int *flag) {
+  __shared__ int found;
+  for (int round = 0; !found; ++round) {
+    data[round * 256 + threadIdx.x] = round;
+    __threadfence();
+    if (threadIdx.x == 0) atomicAdd(flag, 1);
+    if (data[round * 256 + threadIdx.x] > 5) found = 1;
+  }
+}
+__global__ void consume(int *data, int *flag, int *out) {
+  while (atomicAdd(flag, 0) < 1) {}
+  __threadfence();
+  out[threadIdx.x] = data[threadIdx.x];
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairSafety, LeavesAReadOnlyLoadThatRestrictWouldBringBack) {
+  const std::string source =
+      R"(__device__ int peek(const int *__restrict__ cell) { return __ldg(cell); }
+__global__ void produce(int *data, int *flag) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+__global__ void consume(int *data, int *flag, int *out) {
+  while (!atomicAdd(flag, 0)) {}
+  __threadfence();
+  *out = peek(data);
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairSafety, IsNotBlockedByAKernelThatTakesTurnsOnTheBuffer) {
+  EXPECT_THAT(repaired(R"(__global__ void sum(unsigned *done, int *parts, int *out) {
+  if (threadIdx.x != 0) return;
+  parts[blockIdx.x] = 1;
+  if (atomicAdd(done, 1) == gridDim.x - 1) *out = parts[0] + parts[1];
+}
+__global__ void count(unsigned *done, int *out) { out[blockIdx.x] = *done; atomicAdd(done, 1); }
+void run(unsigned *done, int *parts, int *out) {
+  count<<<2, 1>>>(done, out);
+  sum<<<2, 1>>>(done, parts, out);
+}
+)"),
+              HasSubstr("scoped::acq_rel"));
+}
+
+TEST_F(RepairSafety, AddsNoBarrierBeforeASignalThatAnUnseenPeerAnswers) {
+  expectNoRepair(
+      R"(__global__ void produce(int *data, int *flag) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+__global__ void consume(int *data, int *flag, volatile int *answer, volatile int *bell, int *out) {
+  if (threadIdx.x == 0) {
+    while (*answer == 0) {}
+    *answer = 0;
+    while (atomicAdd(flag, 0) == 0) {}
+    __threadfence();
+  }
+  if (threadIdx.x == 32) *bell = 1;
+  out[threadIdx.x] = *data;
+}
+)",
+      "could stop a thread");
+}
+
+TEST_F(RepairSafety, LeavesALeaderWhoseWorkersAreInTheOtherBranch) {
+  expectNoRepair(R"(__global__ void produce(int *header, int *body, int *flag) {
+  if (threadIdx.x == 0) { *header = 1; atomicExch(flag, 1); } else body[threadIdx.x] = 2;
+}
+__global__ void consume(int *header, int *body, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0) {}
+  out[threadIdx.x] = *header + body[threadIdx.x];
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, DoesNotHalfMendASequenceLockWithTwoCounters) {
+  expectNoRepair(R"(__device__ volatile unsigned begun, ended;
+__device__ int x, y;
+__global__ void update(int version) { begun = version; x = y = version; ended = version; }
+__global__ void copy(int *out) {
+  unsigned version;
+  do {
+    while ((version = ended) == 0) {}
+    *out = x - y;
+  } while (begun != version);
+}
+)",
+                 "a sequence lock also needs");
+}
+
+TEST_F(RepairSafety, LeavesAReadOnlyLoadThatAReferenceIsBoundTo) {
+  const std::string source =
+      R"(__global__ void produce(int *data, int *flag) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+__global__ void consume(int *data, int *flag, int *out) {
+  while (!atomicAdd(flag, 0)) {}
+  __threadfence();
+  const int &old = __ldg(data);
+  *data = 0;
+  *out = old;
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+/// `before` leads up to a leader's signal that lacks a barrier.
+std::string unjoinedAfter(const std::string &before) {
+  return R"(#ifndef RAGGED
+#define RAGGED 0
+#endif
+__global__ void consume(int *data, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0) {}
+  __threadfence();
+  out[threadIdx.x] = data[threadIdx.x];
+}
+__global__ void produce(int *data, int *flag, const int *in, int n) {
+  )" + before +
+         R"( {
+    data[threadIdx.x] = 1;
+    __threadfence();
+    if (threadIdx.x == 0) atomicAdd(flag, 1);
+  }
+done:
+  return;
+}
+)";
+}
+
+TEST_F(RepairSafety, AddsABarrierOnlyWhereEveryBuildTakesAllThreads) {
+  EXPECT_THAT(repaired(unjoinedAfter("if (blockIdx.x < n)")), HasSubstr("__syncthreads"));
+  for (const char *before :
+       {"if (blockIdx.x + RAGGED * threadIdx.x < n)",
+        "int own = 0; for (int i = threadIdx.x; i < n; i += blockDim.x) ++own; if (own > 0)",
+        "for (int i = 0; i < n; ++i) if (in[i + threadIdx.x] < 0) goto done;"})
+    EXPECT_EQ(repaired(unjoinedAfter(before)), unjoinedAfter(before));
+}
+
+TEST_F(RepairSafety, PutsNoFenceInOneBranchOfAnIf) {
+  EXPECT_THAT(
+      repaired(
+          R"(__global__ void produce(int *data, int *flag) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+__global__ void consume(int *data, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0)
+#if __CUDA_ARCH__ >= 700
+    __nanosleep(20);
+#else
+    ;
+#endif
+  *out = *data;
+}
+)"),
+      HasSubstr("fetch_add(0, scoped::acquire)"));
+}
+
+TEST_F(RepairSafety, AddsNoBarrierBetweenTheHalvesOfAWarp) {
+  expectNoRepair(R"(__global__ void consume(int *data, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0) {}
+  __threadfence();
+  out[threadIdx.x] = data[threadIdx.x];
+}
+__global__ void produce(int *data, int *flag) {
+  data[threadIdx.x] = 1;
+  __threadfence();
+  if (threadIdx.x % 2 == 1) __syncwarp();
+  if (threadIdx.x == 0) atomicAdd(flag, 1);
+  if (threadIdx.x % 2 == 0) __syncwarp();
+}
+void run(int *data, int *flag) { produce<<<1, 64>>>(data, flag); }
+)",
+                 "could stop a thread");
+}
+
+TEST_F(RepairSafety, TakesThePeersScope) {
+  EXPECT_THAT(
+      repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }
+__global__ void await(int *data, volatile int *flag, int *out) {
+  while (*flag == 0) {}
+  __threadfence_system();
+  *out = *data;
+}
+)"),
+      HasSubstr("(scoped::release, scoped::system)"));
+}
+
+TEST_F(RepairSafety, DoesNotHalfMendAReaderWriterLock) {
+  expectNoRepair(R"(__global__ void k(int *writer, int *readers, int *data, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    atomicExch(writer, 1);
+    while (atomicAdd(readers, 0) != 0) {}
+    *data += 1;
+    __threadfence();
+    atomicExch(writer, 0);
+  } else {
+    atomicAdd(readers, 1);
+    __threadfence();
+    if (atomicAdd(writer, 0) == 0) {
+      __threadfence();
+      out[blockIdx.x] = *data;
+    }
+    __threadfence();
+    atomicSub(readers, 1);
+  }
+}
+)",
+                 "also needs a seq_cst fence");
+}
+
+} // namespace
+} // namespace fencelint::test
