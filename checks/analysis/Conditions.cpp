@@ -83,9 +83,8 @@ bool Conditions::isWorthTracing(TermId operand, bool isFlag) {
 TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherThread,
                                     unsigned depth) {
   Term term = terms[comparison];
-  for (TermId Term::*place : {&Term::a, &Term::b}) {
+  for (auto [place, other] : {std::pair(&Term::a, term.b), std::pair(&Term::b, term.a)}) {
     TermId side = term.*place;
-    TermId other = place == &Term::a ? term.b : term.a;
     TermId bare = terms.unconverted(side);
     Term operand = terms[bare];
     auto with = [&](TermId value, bool elsewhere) {

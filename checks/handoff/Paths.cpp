@@ -94,8 +94,9 @@ public:
       if (event.isStrong())
         return llvm::any_of(context.sharing.aliasesAnywhere(id),
                             [&](EventId other) { return signals.find(other); });
-      return isBarrier &&
-             (isRelease ? context.flow.mayLead(id, signal) : context.flow.mayLead(signal, id));
+      // In a loop, one that is not between the two joins them only with the next round.
+      auto [first, last] = isRelease ? std::pair(payload, signal) : std::pair(signal, payload);
+      return isBarrier && (last < first || (first < id && id < last));
     };
     bool isSilent = true;
     context.flow.search({payload}, towardsSignal(), [&](const Step &step) {

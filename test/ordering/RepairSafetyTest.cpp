@@ -304,6 +304,31 @@ void run(int *data, int *flag) { produce<<<1, 64>>>(data, flag); }
                  "could stop a thread");
 }
 
+TEST_F(RepairSafety, AStoreThatRelaysOnTheSameWordGetsARelease) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *data, int *stage, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) { *data = 1; __threadfence(); atomicExch(stage, 1); }
+  else if (blockIdx.x == 1) { while (atomicAdd(stage, 0) != 1) {} *stage = 2; }
+  else { while (atomicAdd(stage, 0) != 2) {} __threadfence(); out[blockIdx.x] = *data; }
+}
+)"),
+              testing::ContainsRegex("!= 1.*scoped::acquire.*scoped::release.*store\\(2"));
+}
+
+TEST_F(RepairSafety, ABarrierOfTheNextRoundJoinsNothing) {
+  expectNoRepair(R"(__global__ void k(int *lock, int *sum, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x == 0) { while (atomicExch(lock, 1) == 1) {} __threadfence(); }
+    if (threadIdx.x == 32) *sum += blockIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch(lock, 0);
+    __syncthreads();
+  }
+}
+)",
+                 "another part of this hand-off");
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

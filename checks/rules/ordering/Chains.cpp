@@ -58,7 +58,9 @@ std::vector<Chains::Link> Chains::linksOn(Side side, Link own) {
   std::vector<Link> links{own};
   std::set<EventId> seen{own.write, own.read};
   auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
-    return context.budget.spend() && !context.sharing.mayBeWordOf(write, signal.read) &&
+    // An update passes on what was released to its word, but a store does not.
+    return context.budget.spend() &&
+           !(context[write].reads && context.sharing.mayBeWordOf(write, signal.read)) &&
            context.flow.mayLead(signal.read, write) && gateOf(signal, write);
   };
   for (int next = 0; next < static_cast<int>(links.size()); ++next) {
@@ -128,6 +130,7 @@ void Chains::require(const Link &link, Side side, EventId other, std::vector<Fau
           .fence)
     gaps.push_back({.event = signal,
                     .scope = span.safe,
+                    .partner = side == Side::Release ? link.read : link.write,
                     .side = side,
                     .unfenced = other,
                     .waitLoop = side == Side::Acquire ? read.waitLoop : -1});

@@ -28,6 +28,22 @@ bool mayBeCached(const EventGraph &graph, EventId access) {
   return false;
 }
 
+/// Whether a barrier may stand between the other end of a hand-off and its fence, which then works
+/// only with a seq_cst one.
+bool mayBeUnpaired(analysis::AnalysisContext &context, const Fault &gap) {
+  bool isWriter = gap.side == handoff::Side::Acquire;
+  bool meetsBarrier = false;
+  if (gap.partner && !(isWriter ? context[*gap.partner].releases : context[*gap.partner].acquires))
+    context.flow.search({*gap.partner},
+                        isWriter ? analysis::Direction::Backward : analysis::Direction::Forward,
+                        [&](const analysis::Step &step) {
+                          const Event &event = context[step.event];
+                          meetsBarrier |= event.arrives() || event.waits();
+                          return event.kind != Event::Kind::Fence || event.scope < gap.scope;
+                        });
+  return meetsBarrier;
+}
+
 } // namespace
 
 Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
@@ -53,6 +69,12 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
     return offer;
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
   if (protocol.mayLackBarrier || (fault.after && mayBeCached(graph, *fault.after)))
+    return {.verdict = RepairVerdict::Partial};
+  if (llvm::any_of(protocol.accesses, [&](EventId access) {
+        const handoff::Signal *signal = search.signals.find(access);
+        return access != fault.event && signal && signal->waits() &&
+               context.sharing.aliasesAnywhere(access, analysis::Among::Writes).empty();
+      }))
     return {.verdict = RepairVerdict::Partial};
   if (lacksTotalOrder(search, wordsOf(fault)))
     return {.verdict = RepairVerdict::NeedsTotalOrder};
@@ -115,8 +137,8 @@ bool Repairs::completeChain(const Fault &fault) {
       (fault.scope == ThreadScope::System || mayRaceOnWord(search, fault.event)) &&
       !widen(fault.event, fault.scope))
     return false;
-  needsSeqCst = false;
   return llvm::all_of(chains.protocolAt(fault.event).gaps, [&](const Fault &gap) {
+    needsSeqCst = mayBeUnpaired(context, gap);
     for (level = unit.locator.levelOf(gap.event, {gap.event});; --level)
       if (bool isMended = addOrdering(*this, gap); isMended || level == 0)
         return isMended;

@@ -166,7 +166,12 @@ private:
     // And where a miss matters, programs count on two updates to meet, as a store and a load need
     // not.
     const Word &word = words.of(access);
-    need.isOneWay = (protocols.holdsAsLock(word) || protocols.isOnlyWaitedFor(word)) &&
+    bool isBesideKeptFence = llvm::any_of(bothWays, [&](Direction direction) {
+      return llvm::any_of(frontiers.of(access, direction).nearest,
+                          [&](EventId point) { return reliances.contains(point); });
+    });
+    need.isOneWay = !isBesideKeptFence &&
+                    (protocols.holdsAsLock(word) || protocols.isOnlyWaitedFor(word)) &&
                     context.locations.of(event).space == AddressSpace::Global &&
                     event.scope != ThreadScope::System && handOffs.contains(&words.of(access)) &&
                     ((protocols.actsAsStore(access) && !event.acquires) ||
