@@ -73,8 +73,9 @@ TermId ClosedForms::closeRead(TermId id) {
   if (llvm::ArrayRef<EventId> writes = values.sharedWrites(id);
       writes.size() == 1 && !values.has(id, Divergent)) {
     TermId value = of(graph.events[writes[0]].value);
-    return values.has(value, Divergent | ByIteration | ByMemory) ? terms.make(Op::Spread, 1, value)
-                                                                 : value;
+    return values.has(value, Divergent | ByIteration | ByMemory)
+               ? terms.make(Op::Spread, BlockAgrees, value)
+               : value;
   }
   auto isUnwritten = [&](TermId base) {
     Term term = terms[base];

@@ -106,7 +106,8 @@ TermId Conditions::expandComparison(TermId comparison, bool truth, bool ofOtherT
                                      with(operand.c, false)));
     if (operand.op == Op::LoopValue)
       return terms.apply(Op::Or, with(operand.a, false), with(operand.b, false));
-    if (operand.op == Op::Spread)
+    if (operand.op == Op::Spread &&
+        (!(operand.value & Combined) || (term.op == Op::Equal && terms.constantOf(other) == 0)))
       return with(operand.a, true);
     if (values.sharedWrites(bare).empty() || values.sources(bare).size() == 1)
       continue;

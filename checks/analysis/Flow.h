@@ -35,6 +35,9 @@ public:
 
   /// Whether a path leads from one event to another that passes none that `stops` accepts.
   bool leads(EventId from, EventId to, llvm::function_ref<bool(EventId)> stops);
+  bool leads(EventId from, EventId to) {
+    return leads(from, to, [](EventId) { return false; });
+  }
   /// A quick test that every path passes.
   bool mayLead(EventId from, EventId to) const {
     return graph.events[from].entry == graph.events[to].entry && from <= lastBefore(to);

@@ -181,6 +181,8 @@ private:
   TermId translate(TermId root, unsigned side) {
     llvm::DenseMap<TermId, TermId> &done = translated[side];
     Evaluator evaluator(terms, root);
+    if (evaluator.parts().size() > limits::termsInAValue)
+      return variableFor(root, side);
     for (TermId id : evaluator.parts()) {
       if (done.contains(id))
         continue;

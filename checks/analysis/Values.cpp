@@ -82,7 +82,7 @@ unsigned Values::computeTraits(TermId id) const {
   case Op::Iteration:
     return inherited | ByIteration;
   case Op::Spread:
-    return inherited & ~(term.value == 1 ? ByThreadIndex | Divergent : ByThreadIndex);
+    return inherited & ~((term.value & BlockAgrees) ? ByThreadIndex | Divergent : ByThreadIndex);
   case Op::Read:
     break;
   default:

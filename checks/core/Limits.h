@@ -38,6 +38,7 @@ inline constexpr int64_t smallValues = 1 << 15;
 
 inline constexpr size_t summands = 32;
 inline constexpr size_t conditionsInAQuery = 64;
+inline constexpr size_t termsInAValue = 400;
 /// The places that a pointer is loaded from. With more, it may be the same field of any object.
 inline constexpr size_t pointerHolders = 16;
 /// Of a shared variable that holds data. One that passes a signal on is followed however many.

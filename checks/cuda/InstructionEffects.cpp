@@ -205,6 +205,7 @@ InstructionEffect effectOf(const Row &row, const ptx::Mnemonic &mnemonic, size_t
   ptx::Mnemonic implied(impliedText);
   readQualifiers(implied.qualifiers(), effect.event);
   readQualifiers(mnemonic.qualifiers(), effect.event);
+  effect.event.combines = row.kind == Barrier || (row.kind == Shuffle && row.pattern != "shfl");
   if (row.kind == Access) {
     llvm::SmallVector<ptx::DataType, 2> types = implied.types();
     llvm::append_range(types, mnemonic.types());

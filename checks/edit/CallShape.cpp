@@ -39,7 +39,7 @@ class ShapeFinder {
 public:
   ShapeFinder(SourceLocation name, const SourceManager &sources, source::UserFiles &files)
       : sources(sources), home(sources.getFileID(outOfArguments(name))),
-        inMacroBody(outOfArguments(name).isMacroID()),
+
         text(files.text(sources.getFileID(sources.getSpellingLoc(name)))) {
     shape.name = *spelled(name);
   }
@@ -107,6 +107,15 @@ private:
            spelled(span.expression->getEndLoc()) == span.last;
   }
 
+  /// Whether that also holds for each operand, so that no macro can regroup the operators.
+  bool isLiteralThroughout(const Expr *expression) const {
+    expression = expression->IgnoreImplicit();
+    const auto *binary = dyn_cast<BinaryOperator>(expression);
+    return spelled(expression->getBeginLoc()) && spelled(expression->getEndLoc()) &&
+           (!binary ||
+            (isLiteralThroughout(binary->getLHS()) && isLiteralThroughout(binary->getRHS())));
+  }
+
   /// Drops the parentheses that an argument or an index does not need.
   Span unwrap(Span span) const {
     span.expression = span.expression->IgnoreImplicit();
@@ -124,7 +133,7 @@ private:
   std::optional<Operand> addressOf(const Span &span) const {
     const auto *unary = dyn_cast<UnaryOperator>(span.expression);
     if (!unary || unary->getOpcode() != UO_AddrOf || unary->getSubExpr()->isTypeDependent() ||
-        spelled(unary->getOperatorLoc()) != span.first || isPackedField(unary->getSubExpr()))
+        !isLiteral(span) || isPackedField(unary->getSubExpr()))
       return std::nullopt;
     Span object = unwrap({unary->getSubExpr(), span.first + 1, span.last});
     return Operand{Operand::Form::Object, object.first, object.last};
@@ -140,7 +149,8 @@ private:
       return std::nullopt;
     Span pointer{sum->getLHS()->IgnoreImplicit(), span.first, *plus - 1};
     Span index{sum->getRHS()->IgnoreImplicit(), *plus + 1, span.last};
-    if (!isPostfix(pointer.expression) || !isLiteral(pointer) || (inMacroBody && !isLiteral(index)))
+    if (!isPostfix(pointer.expression) || !isLiteral(pointer) || !isLiteral(index) ||
+        !isLiteralThroughout(index.expression))
       return std::nullopt;
     if (Span bare = unwrap(pointer); isPostfix(bare.expression) && isLiteral(bare))
       pointer = bare;
@@ -162,7 +172,7 @@ private:
 
   const SourceManager &sources;
   FileID home;
-  bool inMacroBody;
+
   const source::SourceText &text;
   CallShape shape;
 };

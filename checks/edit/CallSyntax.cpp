@@ -80,11 +80,4 @@ std::optional<Position> legacyNameOf(const Stmt *syntax, const TokenFacts &facts
              : std::nullopt;
 }
 
-bool isMacroAt(Preprocessor &preprocessor, StringRef word, SourceLocation location) {
-  return preprocessor
-             .getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(word),
-                                      preprocessor.getSourceManager().getExpansionLoc(location))
-             .getMacroInfo() != nullptr;
-}
-
 } // namespace fencelint::edit

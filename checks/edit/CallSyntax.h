@@ -21,7 +21,4 @@ const clang::DeclRefExpr *findScope(const clang::Stmt *syntax);
 std::optional<Position> legacyNameOf(const clang::Stmt *syntax, const TokenFacts &facts,
                                      const Sites &sites, const clang::SourceManager &sources);
 
-bool isMacroAt(clang::Preprocessor &preprocessor, llvm::StringRef word,
-               clang::SourceLocation location);
-
 } // namespace fencelint::edit

@@ -4,7 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Basic/SourceManager.h"
 
 namespace fencelint::edit {
 namespace {
@@ -79,18 +79,14 @@ bool NameClashes::isHiddenIn(const DeclContext &context) const {
   });
 }
 
-bool replacementMeetsMacro(const cuda::Operation &operation, SourceLocation location,
-                           Preprocessor &preprocessor) {
-  location = preprocessor.getSourceManager().getExpansionLoc(location);
-  auto macro = [&](StringRef word) {
-    return preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(word), location)
-        .getMacroInfo();
-  };
+bool replacementMeetsMacro(const cuda::Operation &operation,
+                           llvm::function_ref<bool(StringRef, bool)> captures) {
   for (StringRef word :
        {StringRef("scoped"), orderName(operation.order), scopeName(operation.scope)})
-    if (const MacroInfo *definition = macro(word); definition && definition->isObjectLike())
+    if (captures(word, /*isCalled=*/false))
       return true;
-  return llvm::any_of(calledWords(operation), macro);
+  return llvm::any_of(calledWords(operation),
+                      [&](StringRef word) { return captures(word, /*isCalled=*/true); });
 }
 
 bool replacementMeetsParameter(const cuda::Operation &operation, const source::SourceText &text,

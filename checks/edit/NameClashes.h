@@ -5,7 +5,6 @@
 #include "checks/cuda/Operations.h"
 #include "checks/source/SourceText.h"
 
-#include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseSet.h"
 
 #include <vector>
@@ -13,7 +12,6 @@
 namespace clang {
 class Decl;
 class DeclContext;
-class Preprocessor;
 } // namespace clang
 
 namespace fencelint::edit {
@@ -35,9 +33,9 @@ private:
   llvm::DenseSet<const clang::DeclContext *> usedNamespaces;
 };
 
-/// Whether a word of an operation's replacement would be expanded as a macro at a location.
-bool replacementMeetsMacro(const cuda::Operation &operation, clang::SourceLocation location,
-                           clang::Preprocessor &preprocessor);
+/// Whether a macro would capture a word of an operation's replacement.
+bool replacementMeetsMacro(const cuda::Operation &operation,
+                           llvm::function_ref<bool(llvm::StringRef word, bool isCalled)> captures);
 
 /// Whether a word of the replacement is a parameter of the macro whose body holds a token.
 bool replacementMeetsParameter(const cuda::Operation &operation, const source::SourceText &text,

@@ -27,6 +27,7 @@ enum class Refusal : unsigned {
   ProjectMacro,
   NameIsMacro,
   NameIsParameter,
+  OverloadedElsewhere,
   NameTaken,
   IncludeOutOfReach,
   Unseen,

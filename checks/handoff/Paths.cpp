@@ -116,6 +116,8 @@ public:
            context.conflicts.mayShareBlock(payload, signal);
   }
 
+  std::set<TermId> fenceConditions; ///< Of the fences that only some paths pass.
+
 private:
   analysis::Direction towardsSignal() const {
     return requirement.side == Side::Release ? analysis::Direction::Forward
@@ -202,10 +204,13 @@ private:
         (fence.space != AddressSpace::Generic &&
          context.locations.of(context[payload]).space == AddressSpace::Global))
       return;
-    if (requirement.takesAnyFence || spans(fence.scope, requirement.scope))
+    if (requirement.takesAnyFence || spans(fence.scope, requirement.scope)) {
       mark(step, Fenced, true);
-    else if (!llvm::is_contained(gap.narrowFences, step.event))
+      if (fence.guard != context.graph.terms.commonGuard(fence.guard, context[signal].guard))
+        fenceConditions.insert(context.graph.terms[fence.guard].b);
+    } else if (!llvm::is_contained(gap.narrowFences, step.event)) {
       gap.narrowFences.push_back(step.event);
+    }
   }
 
   bool advance(Step &step) {
@@ -298,7 +303,22 @@ void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Si
 
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
             EventId signal, const Requirement &requirement) {
-  return GapFinder(context, signals, payload, signal, requirement).find();
+  GapFinder finder(context, signals, payload, signal, requirement);
+  Gap gap = finder.find();
+  // A path does not remember the branches that it took, so it may have gone round one fence under a
+  // condition and round another under the opposite.
+  Terms &terms = context.graph.terms;
+  auto lacksFenceIf = [&](TermId condition) {
+    Requirement narrower = requirement;
+    narrower.assumed =
+        requirement.assumed ? terms.apply(Op::And, requirement.assumed, condition) : condition;
+    return GapFinder(context, signals, payload, signal, narrower).find().fence;
+  };
+  for (TermId condition : finder.fenceConditions)
+    if (TermId opposite = terms.apply(Op::Not, condition);
+        gap.fence && condition < opposite && finder.fenceConditions.contains(opposite))
+      gap.fence = lacksFenceIf(condition) || lacksFenceIf(opposite);
+  return gap;
 }
 
 bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,

@@ -1,6 +1,7 @@
 #include "checks/handoff/Signals.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::handoff {
 namespace {
@@ -111,25 +112,50 @@ bool Signals::onlyTouchesWord(const Loop &loop, EventId read) {
   return true;
 }
 
+/// Whether a loop that writes nothing polls the same several words in each round, by a loop within.
+bool Signals::sweeps(EventId read, int index) {
+  const EventGraph &graph = context.graph;
+  EventRange events = graph.loops[index].events;
+  bool repeats = context[read].isStrong() && events.contains(read) && context[read].loop != index &&
+                 variesIn(graph, context[read].address, index) &&
+                 context.budget.spend(events.last - events.first) &&
+                 llvm::none_of(llvm::seq(events.first, events.last),
+                               [&](EventId id) { return context[id].writes; });
+  walk(graph.terms, context[read].address, [&](TermId id, TermStack &) {
+    Term part = graph.terms[id];
+    if (part.op == Op::LoopValue && part.value > index)
+      return repeats;
+    if (part.op == Op::LoopValue || part.op == Op::Unknown || part.op == Op::Read)
+      repeats &= !variesIn(graph, id, index);
+    return repeats && part.op != Op::LoopValue;
+  });
+  return repeats;
+}
+
 void Signals::findWaits(int index) {
   const Loop &loop = context.graph.loops[index];
   for (TermId exit : loop.exits) {
     TermId condition = context.graph.terms.conditionsBeyond(exit, loop.guard);
+    auto addWait = [&](EventId read) {
+      // Loops come outermost first, and the innermost that waits is the one that matters.
+      if (const Signal *known = find(read); !known || known->waitLoop != index)
+        signals[read] = {read, index};
+      if (!llvm::is_contained(signals[read].exits, condition))
+        signals[read].exits.push_back(condition);
+    };
+    for (EventId read : context.values.sources(context.graph.terms[exit].b))
+      if (sweeps(read, index))
+        addWait(read);
     // Earlier conditions only say that the loop was not left before.
     for (auto [comparison, truth] : context.conditions.leaves(context.graph.terms[exit].b)) {
       for (EventId read : context.values.sources(comparison)) {
         const Event &event = context[read];
-        const Signal *known = find(read);
         if (!loop.events.contains(read) || (counts(event.rmw) && !onlyTouchesWord(loop, read)) ||
             (event.rmw == RmwKind::Extremum && !context.graph.terms.constantOf(event.value)) ||
             variesIn(context.graph, event.address, index) || !isDecidedBy(comparison, read) ||
             !(event.isStrong() || isPlainPoll(read, index, comparison)))
           continue;
-        // Loops come outermost first, and the innermost that waits is the one that matters.
-        if (!known || known->waitLoop != index)
-          signals[read] = {read, index};
-        if (!llvm::is_contained(signals[read].exits, condition))
-          signals[read].exits.push_back(condition);
+        addWait(read);
       }
     }
   }
@@ -223,8 +249,9 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
                 write.rmw == RmwKind::CompareAndSwap;
   if (std::optional<int64_t> stored = terms.constantOf(write.value); stored && stores) {
     std::optional<int64_t> outcome = context.conditions.valueIf(comparison, signal.read, *stored);
-    // Zero is what a word starts as, so storing it resets the word unless it is waited for.
-    return outcome ? (*outcome != 0) == truth : *stored != 0;
+    // Zero is what a word starts as, so storing it resets a flag, and frees a lock.
+    return outcome ? (*outcome != 0) == truth
+                   : *stored != 0 || (signal.waits() && context[signal.read].writes);
   }
   if (write.rmw == RmwKind::CompareAndSwap)
     return !(term.op == Op::Equal && truth && !isUpdate(id) &&

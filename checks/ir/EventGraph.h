@@ -85,6 +85,7 @@ struct Event {
       false;                 ///< Its order or scope is no constant, and is taken at its strongest.
   bool isIdleUpdate = false; ///< A read-modify-write that changes nothing, and so counts as a load.
   bool mayBeHoisted = false; ///< In an `asm` that the compiler takes for a pure function.
+  bool combines = false;     ///< A vote or a reduction, whose result is no one thread's value.
   bool awaitsOnlyReads = false; ///< Of a `WaitGroup`: sources are free again, but no more is done.
   AccessMode mode = AccessMode::Plain;
   RmwKind rmw = RmwKind::None;
@@ -144,6 +145,7 @@ struct Loop {
 /// One execution of a statement. Its parents lead out through the inlined calls.
 struct Statement {
   const clang::Stmt *syntax;
+  unsigned entry;
   EventRange events;
   int parent;
   int call;
@@ -155,6 +157,7 @@ struct Statement {
 struct InlinedCall {
   const clang::Stmt *syntax;
   const clang::FunctionDecl *callee;
+  unsigned entry;
   EventRange events;
   int parent;
 };

@@ -41,7 +41,7 @@ enum class Op : uint8_t {
   LoopValue, ///< A variable at the head of loop `value`: first `a`, then `b`.
   Iteration, ///< How many times loop `value` has gone round.
   Distance,  ///< How far `a` has moved from where it started, by steps that are not known.
-  Spread,    ///< Another thread's `a`, by a shuffle or a vote; `value` is 1 if the block agrees.
+  Spread,    ///< Other threads' `a`, by a shuffle or a vote; `value` holds `SpreadTrait`s.
   Group,     ///< A cooperative group of `a` threads; of the whole block if there is no `a`.
   Free,      ///< In a formula: variable `value`, which is below the constant `a` if there is one.
 
@@ -79,6 +79,11 @@ enum class Op : uint8_t {
   Field,   ///< Field `value` of the aggregate `a`.
   Element, ///< What lies `b` bytes into the array `a`.
   Update,  ///< The aggregate `a` with field `value` set to `b`.
+};
+
+enum SpreadTrait : int64_t {
+  BlockAgrees = 1,
+  Combined = 2, ///< It is made of all their values, as a count is, so only zero tells of each.
 };
 
 /// Its operands are older terms, except for the `b` of a `LoopValue`.

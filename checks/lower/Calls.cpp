@@ -115,9 +115,10 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
     return load(invocation.argument(0), construction.getArg(0)->getType(), construction.getArg(0));
   if (constructor->isTrivial())
     return 0;
-  invocation.object = newObject(&construction, 0);
+  TermId destination = destinations.lookup(&construction);
+  invocation.object = destination ? destination : newObject(&construction, 0);
   invoke(invocation);
-  return load(invocation.object, {}, &construction);
+  return cellAt(invocation.object) ? load(invocation.object, {}, &construction) : 0;
 }
 
 // Its arguments are those of the constructor that inherits it, and are not written again.
@@ -160,7 +161,8 @@ TermId Interpreter::invoke(const Invocation &call) {
 
   int index = static_cast<int>(graph.calls.size());
   auto first = static_cast<EventId>(graph.events.size());
-  graph.calls.push_back({call.syntax, definition, {first, first}, currentCall});
+  graph.calls.push_back(
+      {call.syntax, definition, graph.events.back().entry, {first, first}, currentCall});
   llvm::SaveAndRestore entered(currentCall, index);
   inlined.insert(definition);
   TermId result = runFunction(*definition, call.object, call.arguments);
@@ -201,8 +203,8 @@ void Interpreter::initialiseMembers(const CXXConstructorDecl &constructor, TermI
     if (const IndirectFieldDecl *nested = part->getIndirectMember())
       for (const NamedDecl *outer : nested->chain().drop_back())
         address = memberOf(address, cast<FieldDecl>(*outer));
-    store(field ? memberOf(address, *field) : address, initialiser(syntax),
-          field ? field->getType() : syntax->getType(), syntax);
+    initialise(field ? memberOf(address, *field) : address, syntax,
+               field ? field->getType() : syntax->getType(), syntax);
   }
 }
 

@@ -205,9 +205,29 @@ private:
                              terms.constantOf(event.value) == 0;
       }
     }
+    IntType loaded{event.valueType().bits, /*isSigned=*/false};
+    bool reads = event.reads;
     TermId value = self.perform(std::move(event), &assembly);
+    if (result && reads && bitsOf(*result) > loaded.bits && !loadsSigned(instruction))
+      value = terms.convert(value, loaded, {});
     if (result)
       write(*result, value ? value : terms.unknown());
+  }
+
+  static bool loadsSigned(const Instruction &instruction) {
+    return llvm::any_of(ptx::Mnemonic(instruction.name).types(), [](ptx::DataType type) {
+      return type.kind == ptx::DataType::Kind::Signed;
+    });
+  }
+
+  /// Of a register. One that the statement declares is taken for a word.
+  int64_t bitsOf(const Operand &operand) const {
+    StringRef name = operand.name;
+    unsigned index = 0;
+    if (!name.consume_front("%") || name.getAsInteger(10, index) ||
+        index >= assembly.getNumOutputs())
+      return 32;
+    return 8 * self.sizeOf(assembly.getOutputExpr(index)->getType());
   }
 
   /// Whether the compiler may take the statement for a function of its operands.

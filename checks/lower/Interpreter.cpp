@@ -79,7 +79,7 @@ EventId Interpreter::emit(Event event, const Stmt *syntax) {
 
 TermId Interpreter::emitAccess(Event event, const Stmt *syntax) {
   if (event.writes)
-    clobber(event.address);
+    clobber(event.address, event.value);
   if (!state.isLive() || cellAt(event.address))
     return terms.unknown();
   event.kind = Event::Kind::Access;

@@ -120,14 +120,18 @@ private:
   TermId rootOf(TermId address) const;
   std::optional<Cell> cellAt(TermId address);
   /// Forgets what is in each of the thread's own objects that can be reached from some values.
-  void clobber(llvm::ArrayRef<TermId> values);
+  /// It may then depend on what was `stored`.
+  void clobber(llvm::ArrayRef<TermId> values, TermId stored = 0);
   TermId load(TermId address, clang::QualType type, const clang::Stmt *syntax);
   void store(TermId address, TermId value, clang::QualType type = {},
              const clang::Stmt *syntax = nullptr);
 
-  // Lifetimes.cpp: destructors.
+  // Lifetimes.cpp: initialisation and destructors.
   /// Evaluates an initialiser, whose result becomes an object and so is no temporary.
   TermId initialiser(const clang::Expr *expression);
+  /// Makes an object at an address, where its constructor then finds `this`.
+  void initialise(TermId address, const clang::Expr *expression, clang::QualType type = {},
+                  const clang::Stmt *syntax = nullptr);
   TermId evaluateTemporary(const clang::Expr &temporary, const clang::Expr &value);
   TermId evaluateFull(const clang::ExprWithCleanups &full);
   void destroyWithScope(TermId object, clang::QualType type);
@@ -143,6 +147,7 @@ private:
   void runLive(const clang::Stmt &statement);
   void runBlock(llvm::ArrayRef<const clang::Stmt *> statements);
   void runLabelled(const clang::Stmt &statement);
+  TermId matches(const clang::CaseStmt &label, TermId value);
   void runIf(const clang::IfStmt &statement);
   void runSwitch(const clang::SwitchStmt &statement);
   void runTry(const clang::CXXTryStmt &statement);
@@ -268,6 +273,7 @@ private:
   const clang::VarDecl *dynamicShared = nullptr;
   llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
   llvm::DenseSet<const clang::Expr *> initialisers;
+  llvm::DenseMap<const clang::CXXConstructExpr *, TermId> destinations;
   llvm::DenseMap<const clang::OpaqueValueExpr *, TermId> opaqueValues;
   std::map<const void *, LoopChanges> changedInLoop;
 

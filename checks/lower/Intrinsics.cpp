@@ -156,10 +156,10 @@ TermId Interpreter::perform(Event event, const Stmt *syntax) {
   }
   if (terms.constantOf(event.participants) == -1)
     event.participants = 0;
-  bool blockAgrees = event.isBlockBarrier();
+  int64_t traits = (event.isBlockBarrier() ? BlockAgrees : 0) | (event.combines ? Combined : 0);
   TermId shared = event.kind == Kind::Shuffle || event.kind == Kind::Barrier ? event.value : 0;
   emit(std::move(event), syntax);
-  return shared ? terms.make(Op::Spread, blockAgrees ? 1 : 0, shared) : terms.unknown();
+  return shared ? terms.make(Op::Spread, traits, shared) : terms.unknown();
 }
 
 TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
@@ -171,6 +171,10 @@ TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
     value = cellAt(source)
                 ? load(source, {}, call.syntax)
                 : emitAccess({.reads = true, .size = size, .address = source}, call.syntax);
+  // A part of a thread's own object has no cell.
+  if (cellAt(target) && terms[target].op != Op::Offset &&
+      sizeOf(call.argumentSyntax[0]->IgnoreParenCasts()->getType()->getPointeeType()) != size)
+    value = combine(call.syntax, {load(target, {}, call.syntax), value});
   if (!cellAt(target))
     emitAccess({.writes = true, .size = size, .address = target, .value = value}, call.syntax);
   else if (terms[target].op == Op::Offset)

@@ -1,4 +1,4 @@
-// Runs destructors: of variables at the end of their scope, and of temporaries.
+// Starts objects, and runs destructors: of variables at the end of their scope, and of temporaries.
 
 #include "checks/lower/Interpreter.h"
 
@@ -34,6 +34,25 @@ void addSources(const Expr *expression, llvm::DenseSet<const Expr *> &sources) {
   }
 }
 
+/// The call of a constructor that gives an expression's object, if there is just one.
+const CXXConstructExpr *constructionIn(const Expr *expression) {
+  while (expression && expression->isPRValue() && expression->getType()->isRecordType()) {
+    expression = expression->IgnoreParens();
+    if (const auto *construction = dyn_cast<CXXConstructExpr>(expression)) {
+      if (!construction->isElidable())
+        return construction;
+      expression = construction->getArg(0)->IgnoreImplicit();
+    } else if (const auto *member = dyn_cast<CXXDefaultInitExpr>(expression)) {
+      expression = member->getExpr();
+    } else if (isa<FullExpr, CastExpr, CXXBindTemporaryExpr>(expression)) {
+      expression = cast<Expr>(*expression->child_begin());
+    } else {
+      break;
+    }
+  }
+  return nullptr;
+}
+
 } // namespace
 
 TermId Interpreter::initialiser(const Expr *expression) {
@@ -42,16 +61,31 @@ TermId Interpreter::initialiser(const Expr *expression) {
   return evaluate(expression);
 }
 
+void Interpreter::initialise(TermId address, const Expr *expression, QualType type,
+                             const Stmt *syntax) {
+  const CXXConstructExpr *construction = constructionIn(expression);
+  const CXXConstructorDecl *constructor = construction ? construction->getConstructor() : nullptr;
+  // What a library's constructor does is not followed, so its object is stored whole.
+  bool isInPlace = constructor && !constructor->isTrivial() && constructor->isDefined() &&
+                   callees.of(*constructor, constructor->getParent()).isUsers &&
+                   destinations.try_emplace(construction, address).second;
+  TermId value = initialiser(expression);
+  if (isInPlace)
+    destinations.erase(construction);
+  else
+    store(address, value, type, syntax);
+}
+
 TermId Interpreter::evaluateTemporary(const Expr &temporary, const Expr &value) {
   const auto *stored = dyn_cast<MaterializeTemporaryExpr>(&temporary);
-  TermId result = initialiser(&value);
-  TermId object = newObject(&temporary, result);
+  TermId object = newObject(&temporary, 0);
+  initialise(object, &value);
   const CXXRecordDecl *record = classToDestroy(temporary.getType());
   if (record && !initialisers.contains(&temporary))
     (stored && stored->getStorageDuration() != SD_FullExpression ? frame().cleanups
                                                                  : frame().temporaries)
         .push_back({object, record, state.guard});
-  return stored ? object : result;
+  return stored ? object : load(object, {}, &temporary);
 }
 
 TermId Interpreter::evaluateFull(const ExprWithCleanups &full) {
@@ -120,7 +154,7 @@ TermId Interpreter::evaluateNew(const CXXNewExpr &made) {
       address = place;
   evaluate(made.getArraySize().value_or(nullptr));
   if (made.getInitializer())
-    store(address, initialiser(made.getInitializer()), made.getAllocatedType(), &made);
+    initialise(address, made.getInitializer(), made.getAllocatedType(), &made);
   return address;
 }
 

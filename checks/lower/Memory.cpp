@@ -172,7 +172,7 @@ std::optional<Cell> Interpreter::cellAt(TermId address) {
   return cell;
 }
 
-void Interpreter::clobber(ArrayRef<TermId> values) {
+void Interpreter::clobber(ArrayRef<TermId> values, TermId stored) {
   if (llvm::none_of(values, [&](TermId value) { return terms.mentionsLocal(value); }))
     return;
   walk(terms, values, [&](TermId part, TermStack &more) {
@@ -183,7 +183,7 @@ void Interpreter::clobber(ArrayRef<TermId> values) {
     cell->erase(llvm::find_if(*cell, [](int64_t field) { return field < 0; }), cell->end());
     if (TermId held = state.read(*cell, terms)) {
       more.push_back(held);
-      state.write(*cell, terms.unknown(), terms);
+      state.write(*cell, stored ? combine(this, {terms.unknown(), stored}) : 0, terms);
     }
     return false;
   });

@@ -61,7 +61,8 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
         evaluate(member->getBase());
       return value;
     }
-    if (const auto *plain = dyn_cast<DeclRefExpr>(name); plain && plain->isNonOdrUse())
+    const auto *plain = dyn_cast<DeclRefExpr>(name);
+    if (plain ? plain->isNonOdrUse() : isa<MemberExpr, ArraySubscriptExpr>(name))
       if (TermId value = constantOf(cast))
         return value;
   }

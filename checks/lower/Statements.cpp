@@ -32,8 +32,14 @@ void Interpreter::run(const Stmt *statement, bool inBraces) {
 
   int index = static_cast<int>(graph.statements.size());
   auto first = static_cast<EventId>(graph.events.size());
-  graph.statements.push_back(
-      {statement, {first, first}, currentStatement, currentCall, state.guard, 0, inBraces});
+  graph.statements.push_back({statement,
+                              graph.events.back().entry,
+                              {first, first},
+                              currentStatement,
+                              currentCall,
+                              state.guard,
+                              0,
+                              inBraces});
   llvm::SaveAndRestore entered(currentStatement, index);
   runLive(*statement);
   graph.statements[index].events.last = graph.events.size();
@@ -103,15 +109,19 @@ void Interpreter::runLabelled(const Stmt &statement) {
     cases.entered.insert(&statement);
   const auto *single = dyn_cast<CaseStmt>(&statement);
   ThreadState fallingThrough = std::exchange(state, cases.before);
-  if (!single)
-    assume(cases.noCase);
-  else if (single->caseStmtIsGNURange())
-    assume(terms.truth(combine(single, cases.value)));
-  else
-    assume(terms.apply(Op::Equal, cases.value, evaluate(single->getLHS()),
-                       intType(single->getLHS()->getType())));
+  assume(single ? matches(*single, cases.value) : cases.noCase);
   state.merge(std::move(fallingThrough), terms);
   run(cast<SwitchCase>(statement).getSubStmt(), /*inBraces=*/true);
+}
+
+TermId Interpreter::matches(const CaseStmt &label, TermId value) {
+  IntType type = intType(label.getLHS()->getType());
+  TermId first = evaluate(label.getLHS());
+  if (!label.caseStmtIsGNURange())
+    return terms.apply(Op::Equal, value, first, type);
+  return terms.apply(Op::Not,
+                     terms.apply(Op::Or, terms.apply(Op::Less, value, first, type),
+                                 terms.apply(Op::Less, evaluate(label.getRHS()), value, type)));
 }
 
 void Interpreter::runIf(const IfStmt &statement) {
@@ -136,10 +146,7 @@ void Interpreter::runSwitch(const SwitchStmt &statement) {
   for (const SwitchCase *label = statement.getSwitchCaseList(); label;
        label = label->getNextSwitchCase()) {
     if (const auto *single = dyn_cast<CaseStmt>(label))
-      noCase =
-          terms.apply(Op::And, noCase,
-                      terms.apply(Op::Not, terms.apply(Op::Equal, value, evaluate(single->getLHS()),
-                                                       intType(single->getLHS()->getType()))));
+      noCase = terms.apply(Op::And, noCase, terms.apply(Op::Not, matches(*single, value)));
     hasDefault |= isa<DefaultStmt>(label);
   }
 
@@ -193,8 +200,10 @@ void Interpreter::declare(const Decl &declaration) {
   if (!variable || variable->hasGlobalStorage() || source::isShared(*variable))
     return;
   TermId value = constantOf(*variable);
-  destroyWithScope(newObject(variable, value ? value : initialiser(variable->getInit())),
-                   variable->getType());
+  TermId object = newObject(variable, value);
+  if (!value && variable->getInit())
+    initialise(object, variable->getInit());
+  destroyWithScope(object, variable->getType());
   if (const auto *bindings = dyn_cast<DecompositionDecl>(variable))
     for (const BindingDecl *binding : bindings->flat_bindings())
       if (const VarDecl *holder = binding->getHoldingVar())

@@ -1,1 +1,1 @@
-fencelint_layer(USES cuda source CLANG)
+fencelint_layer(USES edit CLANG)

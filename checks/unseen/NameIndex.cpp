@@ -56,6 +56,8 @@ public:
     bool isKernel = function->hasAttr<CUDAGlobalAttr>();
     bool isOnDevice = isKernel || function->hasAttr<CUDADeviceAttr>() || function->isConstexpr();
     const auto *method = dyn_cast<CXXMethodDecl>(function);
+    if (function->getIdentifier() && cuda::findOperation(function->getName()))
+      index.namedLikeLegacy.push_back(function);
 
     // A library's kernel may be what calls a function object.
     if (isOnDevice && !isKernel && function->isUsed() &&
@@ -194,6 +196,48 @@ std::vector<const source::SourceText *> NameIndex::texts() {
   return all;
 }
 
+bool NameIndex::dependsOnBuild() {
+  if (!hasChoices)
+    hasChoices = llvm::any_of(texts(), [&](const source::SourceText *text) {
+      return !choicesIn(*text).empty() ||
+             llvm::any_of(llvm::seq(text->tokens().size()),
+                          [&](size_t token) { return isSetByBuild(text->spelling(token)); });
+    });
+  return *hasChoices;
+}
+
+bool NameIndex::isSetByBuild(StringRef name) const {
+  const MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
+  return name.starts_with("__CUDA_ARCH") ||
+         (macro && ast.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc()));
+}
+
+bool NameIndex::mayBeMacro(StringRef word, SourceLocation location, bool isCalled) {
+  const MacroInfo *active =
+      preprocessor
+          .getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(word),
+                                   ast.getSourceManager().getExpansionLoc(location))
+          .getMacroInfo();
+  if (active && (isCalled || active->isObjectLike()))
+    return true;
+  return llvm::any_of(definitionsOf(word), [&](const Definition &macro) {
+    const Stretch &rest = macro.tokens;
+    return macro.kind == Definition::Kind::Macro &&
+           (isCalled || rest.spelling(rest.first) != "(" ||
+            !rest.text->gapAfter(rest.first - 1).empty()) &&
+           (macro.isIncludedByChoice ||
+            llvm::any_of(choicesIn(*rest.text),
+                         [&](const Stretch &choice) { return choice.holds(rest); }));
+  });
+}
+
+bool NameIndex::isOutsideMacroBodies(SourceLocation location) const {
+  const SourceManager &sources = ast.getSourceManager();
+  while (sources.isMacroArgExpansion(location))
+    location = sources.getImmediateSpellingLoc(location);
+  return location.isFileID();
+}
+
 bool NameIndex::isIncludedByChoice(SourceLocation location) {
   const SourceManager &sources = ast.getSourceManager();
   for (location = sources.getExpansionLoc(location);
@@ -238,7 +282,7 @@ void NameIndex::addUncompiled(const Stretch &choice, bool byChoice) {
       return;
     while (token < choice.last && !llvm::is_contained({"(", ";"}, choice.spelling(token + 1)))
       ++token;
-    // A stand-in for an atomic that an old target lacks does the same as that.
+    // `Overloads` judges the functions that are named like CUDA's.
     if (choice.spelling(token + 1) == "(" && !cuda::findOperation(choice.spelling(token)))
       definitions[choice.spelling(token)].push_back(definition);
   });

@@ -50,6 +50,16 @@ public:
   /// The user's files, without the headers in which CUDA declares its atomics.
   std::vector<const source::SourceText *> texts();
 
+  /// Whether anything at all in the user's files may differ in another build.
+  bool dependsOnBuild();
+  /// Whether a name is a macro of the command line or of the architecture.
+  bool isSetByBuild(llvm::StringRef name) const;
+  /// Whether a location's file, or one that includes it, is included under an `#if`.
+  bool isIncludedByChoice(clang::SourceLocation location);
+  /// Whether a word that is written at a location would be expanded, in this build or another.
+  bool mayBeMacro(llvm::StringRef word, clang::SourceLocation location, bool isCalled = true);
+  bool isOutsideMacroBodies(clang::SourceLocation location) const;
+
   std::vector<Definition> definitionsOf(llvm::StringRef name);
   VariableUse useOf(llvm::StringRef name) const { return variables.lookup(name); }
 
@@ -64,6 +74,7 @@ public:
   std::vector<const clang::FunctionDecl *> deviceFunctions; ///< As written, lambdas among them.
   /// Those that are called by way of a pointer or a virtual call, or are only declared.
   std::vector<const clang::FunctionDecl *> calledOutOfSight;
+  std::vector<const clang::FunctionDecl *> namedLikeLegacy;
   std::deque<source::SourceText> skippedIncludes;
 
 private:
@@ -72,7 +83,6 @@ private:
   void addFromTokens(const source::SourceText &text);
   void addMacros(const source::SourceText &text, bool byChoice);
   void addUncompiled(const Stretch &choice, bool byChoice);
-  bool isIncludedByChoice(clang::SourceLocation location);
 
   clang::ASTContext &ast;
   clang::Preprocessor &preprocessor;
@@ -83,6 +93,7 @@ private:
   std::set<Stretch> functions;
   std::map<const source::SourceText *, std::vector<Stretch>> choices;
   std::set<const source::SourceText *> indexed;
+  std::optional<bool> hasChoices;
 };
 
 } // namespace fencelint::unseen

@@ -38,32 +38,20 @@ bool mentions(const Stretch &stretch, llvm::function_ref<bool(StringRef)> isWant
 OtherBuilds::OtherBuilds(const EventGraph &graph, ASTContext &ast, Preprocessor &preprocessor,
                          NameIndex &names)
     : graph(graph), ast(ast), preprocessor(preprocessor), names(names), judge(names, ast),
-      bodies(graph.entries.size()) {
+      overloads(names, ast), bodies(graph.entries.size()) {
   for (auto [entry, own] : llvm::zip(graph.entries, bodies))
     own[identityOf(*entry.function)] = entry.function;
-  // An entry point starts with an event of its own, so the one before a call is always its
-  // caller's.
   for (const InlinedCall &call : graph.calls)
-    bodies[graph.events[call.events.first - 1].entry][identityOf(*call.callee)] = call.callee;
+    bodies[call.entry][identityOf(*call.callee)] = call.callee;
   for (auto [entry, own] : llvm::zip(graph.entries, bodies))
     if (entry.kind != Entry::Kind::Host)
       for (SourceLocation body : llvm::make_first_range(own))
         allBodies.insert(body);
   for (const source::SourceText *text : names.texts())
-    hasChoices = hasChoices || !names.choicesIn(*text).empty() ||
-                 mentions({text, 0, text->tokens().size()},
-                          [&](StringRef name) { return isSetByBuild(name); });
-  for (const source::SourceText *text : names.texts())
     for (const Stretch &choice : names.choicesIn(*text))
       choosesNamespace |= llvm::any_of(choice.tokens(), [&](size_t token) {
         return choice.spelling(token) == "using" && choice.spelling(token + 1) == "namespace";
       });
-}
-
-bool OtherBuilds::isSetByBuild(StringRef name) const {
-  const MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
-  return name.starts_with("__CUDA_ARCH") ||
-         (macro && ast.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc()));
 }
 
 bool OtherBuilds::isRun(const FunctionDecl &function) const {
@@ -116,7 +104,7 @@ std::vector<Stretch> OtherBuilds::choicesAround(const Definition &definition, co
 Variation OtherBuilds::ofName(StringRef name, const Stretch &entry) {
   Variation most = Variation::None;
   const MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
-  if (isSetByBuild(name))
+  if (names.isSetByBuild(name))
     most = !macro || (macro->getNumTokens() == 1 &&
                       macro->getReplacementToken(0).is(tok::numeric_constant))
                ? Variation::Numbers
@@ -214,7 +202,7 @@ bool OtherBuilds::mayChooseOtherCode(const llvm::StringSet<> &reached, unsigned 
   bool hasAlternatives = false;
   for (StringRef name : reached.keys()) {
     std::vector<Definition> definitions = names.definitionsOf(name);
-    if (name.starts_with("conditional") ||
+    if (name.starts_with("conditional") || overloads.includes(name) ||
         llvm::count_if(definitions, [](const Definition &definition) {
           return definition.kind == Definition::Kind::Class;
         }) > 1)
@@ -242,12 +230,12 @@ Variation OtherBuilds::variationOf(unsigned entry) {
   for (const Stretch &stretch : text)
     most = std::max(most, ofContents(stretch, /*isFunction=*/true));
   // The ways in which a build can come to pick a template's arguments are too many to trace.
-  if (hasChoices && function.isTemplateInstantiation())
+  if (names.dependsOnBuild() && function.isTemplateInstantiation())
     most = std::max(most, Variation::Numbers);
   llvm::StringSet<> reached = names.namesReachedFrom(std::move(text));
   for (StringRef name : reached.keys())
     most = std::max(most, ofName(name, own));
-  if (hasChoices && mayChooseOtherCode(reached, entry))
+  if (names.dependsOnBuild() && mayChooseOtherCode(reached, entry))
     most = Variation::Anything;
   for (const ConstantBranch &branch :
        std::ranges::equal_range(graph.constantBranches, entry, {}, &ConstantBranch::entry))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/ir/EventGraph.h"
+#include "checks/unseen/Overloads.h"
 #include "checks/unseen/Variation.h"
 
 namespace fencelint::unseen {
@@ -22,7 +23,6 @@ public:
 private:
   using Bodies = std::map<clang::SourceLocation, const clang::FunctionDecl *>;
 
-  bool isSetByBuild(llvm::StringRef name) const;
   bool isChosenMacro(llvm::StringRef name, const Stretch &user);
   Variation ofConstantBranch(const ConstantBranch &branch);
   Variation ofName(llvm::StringRef name, const Stretch &entry);
@@ -36,12 +36,12 @@ private:
   clang::Preprocessor &preprocessor;
   NameIndex &names;
   VariationJudge judge;
+  Overloads overloads;
   std::vector<Bodies> bodies; ///< By entry point.
   std::set<clang::SourceLocation> allBodies;
   std::map<unsigned, Variation> variations;
   std::map<Stretch, Variation> contents;
   bool choosesNamespace = false;
-  bool hasChoices = false; ///< Whether anything at all in the user's files depends on the build.
 };
 
 } // namespace fencelint::unseen

@@ -16,6 +16,9 @@ public:
         files(files) {}
 
   Variation variationOf(unsigned entry) { return builds().variationOf(entry); }
+  bool mayBeMacro(llvm::StringRef word, clang::SourceLocation location) {
+    return names().mayBeMacro(word, location);
+  }
   /// Whether a function may be run in a way that no entry point shows.
   bool hasUnseenCaller(const clang::FunctionDecl &function);
   /// Whether device code that no entry point shows names a variable.

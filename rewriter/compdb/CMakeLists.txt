@@ -13,6 +13,7 @@ fencelint_library(fencelint-compdb
   IncludeFolders.cpp
   NvccOptions.cpp
   OwnDeclarations.cpp
+  ShellCommand.cpp
   Toolchain.cpp
   LINK fencelint-support ${FENCELINT_CLANG_CPP})
 set_source_files_properties(Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS

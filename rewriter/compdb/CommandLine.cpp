@@ -20,11 +20,25 @@ bool mayBeCompiler(llvm::StringRef program) {
          name.starts_with("crosstool");
 }
 
+llvm::StringRef jointAt(llvm::StringRef text) {
+  for (llvm::StringRef joint : {"&&", "||", "|", ";"})
+    if (text.starts_with(joint))
+      return joint;
+  return "";
+}
+
+bool startsExpansion(llvm::StringRef text) {
+  return text.starts_with("`") ||
+         (text.consume_front("$") && !text.empty() &&
+          (llvm::isAlnum(text[0]) || llvm::StringRef("_({@*<").contains(text[0])));
+}
+
 } // namespace
 
 // LLVM's tokenizers take a backslash for an escape even in single quotes.
-std::vector<std::string> splitShellWords(llvm::StringRef text) {
+std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::string> *expanded) {
   std::vector<std::string> words;
+  std::set<size_t> expanding;
   bool inWord = false;
   char quote = 0;
   for (; !text.empty(); text = text.drop_front()) {
@@ -33,9 +47,11 @@ std::vector<std::string> splitShellWords(llvm::StringRef text) {
       text = text.drop_front();
       continue;
     }
-    if (!quote && (llvm::isSpace(next) || next == ';')) {
-      if (next == ';')
-        words.emplace_back(";");
+    if (llvm::StringRef joint = jointAt(text); !quote && (llvm::isSpace(next) || !joint.empty())) {
+      if (!joint.empty()) {
+        words.push_back(joint.str());
+        text = text.drop_front(joint.size() - 1);
+      }
       inWord = false;
       continue;
     }
@@ -45,11 +61,16 @@ std::vector<std::string> splitShellWords(llvm::StringRef text) {
       quote = quote ? '\0' : next;
       continue;
     }
+    if (quote != '\'' && startsExpansion(text))
+      expanding.insert(words.size() - 1);
     if (next == '\\' && text.size() > 1 &&
         (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1]))))
       text = text.drop_front();
     words.back() += text.front();
   }
+  for (size_t index : expanding)
+    if (expanded)
+      expanded->insert(words[index]);
   return words;
 }
 
@@ -84,7 +105,11 @@ llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command
     return !word.starts_with("-") && !word.contains('=') &&
            llvm::sys::path::filename(word) == "nvcc";
   });
-  return fromNvcc.size() > 1 && !mayBeCompiler(command.front()) ? fromNvcc : command;
+  // After a compiler's flags, it is the value of one.
+  bool isValue = fromNvcc.size() > 1 && mayBeCompiler(command.front()) &&
+                 llvm::any_of(command.drop_back(fromNvcc.size()),
+                              [](llvm::StringRef word) { return word.starts_with("-"); });
+  return fromNvcc.size() > 1 && !isValue ? fromNvcc : command;
 }
 
 } // namespace fencelint

@@ -5,13 +5,16 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
 namespace fencelint {
 
-/// Splits text into words as a POSIX shell does, but expands nothing.
-std::vector<std::string> splitShellWords(llvm::StringRef text);
+/// Splits text into words as a POSIX shell does, but expands nothing. `&&`, `||`, `|` and `;` are
+/// words of their own. `expanded` gets those in which a shell would expand a `$` or a backquote.
+std::vector<std::string> splitShellWords(llvm::StringRef text,
+                                         std::set<std::string> *expanded = nullptr);
 
 /// The words of an options file or a response file.
 llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);

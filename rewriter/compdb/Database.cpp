@@ -1,7 +1,7 @@
 #include "rewriter/compdb/Database.h"
 
 #include "checks/core/ByteOrderMark.h"
-#include "rewriter/compdb/CommandLine.h"
+#include "rewriter/compdb/ShellCommand.h"
 #include "rewriter/support/Files.h"
 #include "rewriter/support/JsonDepth.h"
 
@@ -16,30 +16,22 @@ namespace fs = llvm::sys::fs;
 namespace json = llvm::json;
 using llvm::sys::path::parent_path;
 
-void readAssignments(llvm::ArrayRef<std::string> words,
-                     std::map<std::string, std::string> &variables) {
-  for (llvm::StringRef word : words)
-    if (word.contains('='))
-      variables[word.split('=').first.str()] = word.split('=').second;
-}
-
-llvm::Expected<std::optional<DatabaseEntry>> readEntry(const json::Value &value,
-                                                       llvm::StringRef databaseFolder) {
+llvm::Expected<std::vector<DatabaseEntry>> readEntry(const json::Value &value,
+                                                     llvm::StringRef databaseFolder) {
   const json::Object *object = value.getAsObject();
   if (!object || !object->getString("directory") || !object->getString("file"))
     return llvm::createStringError(R"(needs a "directory" and a "file")");
-  std::vector<std::string> words;
+  std::string directory = absolutePath(*object->getString("directory"), databaseFolder);
   if (const json::Value *arguments = object->get("arguments")) {
+    std::vector<std::string> words;
     json::Path::Root root;
     if (!json::fromJSON(*arguments, words, root))
       return llvm::createStringError(R"(has "arguments" that are not a list of strings)");
-  } else if (std::optional<llvm::StringRef> command = object->getString("command")) {
-    words = splitShellWords(*command);
-  } else {
-    return llvm::createStringError(R"(needs a "command" or "arguments")");
+    return entriesFor(directory, *object->getString("file"), words);
   }
-  return entryFor(absolutePath(*object->getString("directory"), databaseFolder),
-                  *object->getString("file"), words);
+  if (std::optional<llvm::StringRef> command = object->getString("command"))
+    return entriesForScript(directory, *object->getString("file"), *command);
+  return llvm::createStringError(R"(needs a "command" or "arguments")");
 }
 
 llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
@@ -53,50 +45,16 @@ llvm::Expected<std::vector<DatabaseEntry>> readEntries(llvm::StringRef text,
     return llvm::createStringError("it is not a list of commands");
   std::vector<DatabaseEntry> entries;
   for (auto [index, value] : llvm::enumerate(*root->getAsArray())) {
-    llvm::Expected<std::optional<DatabaseEntry>> entry = readEntry(value, databaseFolder);
+    llvm::Expected<std::vector<DatabaseEntry>> entry = readEntry(value, databaseFolder);
     if (!entry)
       return llvm::createStringError("entry " + llvm::Twine(index + 1) + " " +
                                      llvm::toString(entry.takeError()));
-    if (*entry)
-      entries.push_back(std::move(**entry));
+    llvm::move(*entry, std::back_inserter(entries));
   }
   return entries;
 }
 
 } // namespace
-
-std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
-                                      llvm::ArrayRef<std::string> command) {
-  if (command.size() == 3 && command[0].ends_with("sh") && command[1].starts_with("-") &&
-      command[1].ends_with("c"))
-    return entryFor(directory, file, splitShellWords(command[2]));
-  std::optional<DatabaseEntry> first;
-  std::map<std::string, std::string> exported;
-  for (std::string folder = directory.str(); !command.empty();) {
-    llvm::ArrayRef<std::string> step =
-        command.take_while([](auto &word) { return word != "&&" && word != ";"; });
-    command = command.drop_front(std::min(step.size() + 1, command.size()));
-    if (step.size() == 2 && step.front() == "cd") {
-      folder = absolutePath(step.back(), folder);
-      continue;
-    }
-    if (!step.empty() && step.front() == "export") {
-      readAssignments(step, exported);
-      continue;
-    }
-    DatabaseEntry entry{folder, absolutePath(file, directory), withoutLaunchers(step), exported};
-    if (entry.words.empty())
-      continue;
-    readAssignments(step.drop_back(entry.words.size()), entry.variables);
-    if (llvm::any_of(entry.words, [&](llvm::StringRef word) {
-          return word.ends_with(llvm::sys::path::filename(file));
-        }))
-      return entry;
-    if (!first)
-      first = std::move(entry);
-  }
-  return first;
-}
 
 std::string findDatabase(llvm::StringRef start) {
   for (llvm::StringRef folder = start; !folder.empty(); folder = parent_path(folder))

@@ -18,12 +18,8 @@ struct DatabaseEntry {
   std::string file;                             ///< Absolute.
   std::vector<std::string> words;               ///< From the compiler on; never empty.
   std::map<std::string, std::string> variables; ///< What the command sets for its compiler.
+  std::string unexpanded; ///< A word that only a shell could expand, if it has one.
 };
-
-/// The entry for a command, which may be a list joined by `&&` or `;` and may start with launchers.
-/// Nothing if it runs no program, as for the phony edges that `ninja -t compdb` lists.
-std::optional<DatabaseEntry> entryFor(llvm::StringRef directory, llvm::StringRef file,
-                                      llvm::ArrayRef<std::string> command);
 
 /// The nearest compile_commands.json in `start`, a folder above it, or the `build` folder of one of
 /// those. Empty if there is none.

@@ -40,12 +40,6 @@ void readOwnVariables(FlagTranslator &flags, const DatabaseEntry &entry, bool by
   }
 }
 
-bool needsShell(llvm::StringRef word) {
-  word.consume_front("-I");
-  bool isForLoader = word.starts_with("$ORIGIN") || word.starts_with("${ORIGIN}");
-  return (word.starts_with("$") && !isForLoader) || word.starts_with("`");
-}
-
 std::string hostCompilerOfNvcc(const FlagTranslator &flags, const DatabaseEntry &entry) {
   if (!flags.hostCompiler().empty())
     return flags.hostCompiler();
@@ -125,9 +119,8 @@ std::optional<CompileCommand> EntryTranslator::translate(const DatabaseEntry &en
   flags.read(userFlags, Source::User, absolutePath("."));
   readOwnVariables(flags, entry, byNvcc);
   flags.fill(command);
-  if (auto word = llvm::find_if(llvm::drop_begin(entry.words), needsShell);
-      word != entry.words.end() && absolutePath(*word, entry.directory) != entry.file)
-    command.problem = "its command has '" + *word + "', which only a shell could expand";
+  if (!entry.unexpanded.empty())
+    command.problem = "its command has '" + entry.unexpanded + "', which only a shell could expand";
   if (language != Language::C)
     addDefaultStandard(command, byNvcc ? hostCompilerOfNvcc(flags, entry) : compilerOf(entry));
 

@@ -2,6 +2,7 @@
 
 #include "rewriter/compdb/CommandSource.h"
 #include "rewriter/compdb/Compilers.h"
+#include "rewriter/compdb/ShellCommand.h"
 #include "rewriter/support/Files.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -22,7 +23,9 @@ bool isFromFlagsFile(const ToolCommand &command) {
 }
 
 std::optional<DatabaseEntry> entryOf(const ToolCommand &command) {
-  return entryFor(command.Directory, command.Filename, command.CommandLine);
+  std::vector<DatabaseEntry> steps =
+      entriesFor(command.Directory, command.Filename, command.CommandLine);
+  return steps.empty() ? std::nullopt : std::optional(steps.back());
 }
 
 llvm::Expected<CommandSource> sourceFor(const ToolCommand &command, llvm::StringRef file) {

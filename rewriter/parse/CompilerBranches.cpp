@@ -1,5 +1,7 @@
 #include "rewriter/parse/CompilerBranches.h"
 
+#include "checks/source/Conditionals.h"
+
 #include "clang/Lex/Preprocessor.h"
 
 namespace fencelint {
@@ -24,23 +26,25 @@ public:
 
   void MacroExpands(const Token &name, const MacroDefinition &, SourceRange,
                     const MacroArgs *) override {
-    sawCompilerMacro |= preprocessor.isParsingIfOrElifDirective() && hasOtherValueInNvcc(name);
+    sawCompilerMacro |=
+        preprocessor.isParsingIfOrElifDirective() &&
+        (hasOtherValueInNvcc(name) || setByCompiler.contains(name.getIdentifierInfo()->getName()));
   }
   void Defined(const Token &name, const MacroDefinition &, SourceRange) override {
     sawCompilerMacro |= isClangsOwn(name);
   }
   void Ifdef(SourceLocation at, const Token &name, const MacroDefinition &) override {
     sawCompilerMacro = isClangsOwn(name);
-    meet(at);
+    meet(at, at);
   }
   void Ifndef(SourceLocation at, const Token &name, const MacroDefinition &macro) override {
     Ifdef(at, name, macro);
   }
-  void If(SourceLocation at, SourceRange, ConditionValueKind) override { meet(at); }
-  void Elif(SourceLocation, SourceRange, ConditionValueKind, SourceLocation start) override {
-    meet(start);
+  void If(SourceLocation at, SourceRange, ConditionValueKind) override { meet(at, at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation start) override {
+    meet(at, start);
   }
-  void Else(SourceLocation, SourceLocation start) override { meet(start); }
+  void Else(SourceLocation at, SourceLocation start) override { meet(at, start); }
 
   /// Directives nested in a skipped range make no calls, so it belongs to the latest conditional.
   void SourceRangeSkipped(SourceRange range, SourceLocation) override {
@@ -53,17 +57,53 @@ public:
   }
 
 private:
+  /// Null outside the user's files.
+  const source::SourceText *textAt(SourceLocation location) {
+    FileID file = preprocessor.getSourceManager().getFileID(location);
+    return files.path(file).empty() ? nullptr : &files.text(file);
+  }
+
+  size_t tokenAt(const source::SourceText &text, SourceLocation location) const {
+    return text.tokenAt(preprocessor.getSourceManager().getFileOffset(location));
+  }
+
+  /// The preprocessor makes no call for a name that is not defined.
+  bool namesMacroOfCompiler(SourceLocation directive) {
+    const source::SourceText *text = setByCompiler.empty() ? nullptr : textAt(directive);
+    for (size_t token = text ? tokenAt(*text, directive) : 0;
+         text && !text->spelling(token).empty() && text->spelling(token) != "#" &&
+         text->tokens()[token].directive >= 0;
+         ++token)
+      if (setByCompiler.contains(text->spelling(token)))
+        return true;
+    return false;
+  }
+
+  void noteMacrosIn(SourceLocation start) {
+    const source::SourceText *text = textAt(start);
+    if (!text)
+      return;
+    for (const source::Conditional &chain : source::findConditionals(*text))
+      if (chain.start().first + 1 == tokenAt(*text, start))
+        for (const source::Directive &inner : text->directives())
+          if (chain.start().first < inner.first && inner.first < chain.last(*text) &&
+              !text->definedMacro(inner).empty())
+            setByCompiler.insert(text->definedMacro(inner));
+  }
+
   /// Called after each condition, with the place of the `#if` that its chain starts with.
-  void meet(SourceLocation start) {
+  void meet(SourceLocation directive, SourceLocation start) {
     latest = start;
-    if (std::exchange(sawCompilerMacro, false))
-      testsCompiler.insert(start);
+    if ((std::exchange(sawCompilerMacro, false) || namesMacroOfCompiler(directive)) &&
+        testsCompiler.insert(start).second)
+      noteMacrosIn(start);
   }
 
   Preprocessor &preprocessor;
   source::UserFiles &files;
   std::vector<SkippedBranch> &skipped;
   llvm::DenseSet<SourceLocation> testsCompiler;
+  llvm::StringSet<> setByCompiler; ///< The macros that such a chain defines, in any branch.
   SourceLocation latest;
   bool sawCompilerMacro = false;
 };

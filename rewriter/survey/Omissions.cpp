@@ -14,23 +14,32 @@ namespace path = llvm::sys::path;
 
 /// A folder with more entries than this is named without being searched to its end.
 constexpr size_t mostEntriesSearched = 20'000;
+/// Reading a header counts as this many.
+constexpr size_t entriesForAHeader = 20;
 
-bool hasCudaName(llvm::StringRef file) {
-  return file.ends_with_insensitive(".cu") || file.ends_with_insensitive(".cuh");
+bool isCudaFile(llvm::StringRef file, size_t &searched) {
+  if (file.ends_with_insensitive(".cu") || file.ends_with_insensitive(".cuh"))
+    return true;
+  if (!isSourceFile(file) || !fs::is_regular_file(file))
+    return false;
+  searched += entriesForAHeader;
+  std::string text = llvm::expectedToOptional(readFile(file)).value_or("");
+  return llvm::StringRef(text).contains("__global__") ||
+         llvm::StringRef(text).contains("__device__");
 }
 
 bool mayHoldCuda(const std::string &place) {
+  size_t searched = 0;
   if (!fs::is_directory(place))
-    return hasCudaName(place);
+    return isCudaFile(place, searched);
   if (path::filename(place) == ".git")
     return false;
-  size_t searched = 0;
   std::error_code failure;
   for (fs::recursive_directory_iterator entry(place, failure, /*follow_symlinks=*/false), end;
        entry != end; entry.increment(failure)) {
     if (llvm::is_contained({".git", "CMakeFiles"}, path::filename(entry->path())))
       entry.no_push();
-    else if (hasCudaName(entry->path()) || ++searched == mostEntriesSearched)
+    else if (isCudaFile(entry->path(), searched) || ++searched >= mostEntriesSearched)
       return true;
   }
   return false;

@@ -72,7 +72,14 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
   for (const char *command :
        {"timeout 60 nvcc -DON -x cu -dc a.gpu", "python3 wrap.py nvcc -DON -x cu a.gpu",
         "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu",
-        "export A=1; nvcc -DON -x cu -c a.gpu",
+        "export A=1; nvcc -DON -x cu -c a.gpu", "echo Compiling a.gpu; nvcc -DON -x cu -c a.gpu",
+        "nvcc -x cu -M a.gpu&&nvcc -DON -x cu -c a.gpu",
+        "nvcc -DON -x cu -c a.gpu && nvcc -x cu -c a.gpu",
+        "cd . && env bash -euo pipefail -c 'nvcc -DON -x cu -c a.gpu | cat' a.gpu",
+        "(cd nowhere; export NVCC_APPEND_FLAGS=-UON) && nvcc -DON -x cu -c a.gpu",
+        "NVCC_APPEND_FLAGS=-DON; export NVCC_APPEND_FLAGS; nvcc -x cu -c a.gpu",
+        "NVCC_APPEND_FLAGS=-DON ./sccache.sh nvcc -x cu -c a.gpu",
+        "nvcc -DON '-DPRICE=$five' -x cu -c a.gpu",
         "nvcc_wrapper -DON -Iport/nvcc -I port/nvcc -x cu -c a.gpu",
         "nvcc -DON -Xlinker -rpath -Xlinker '$ORIGIN' -x cu a.gpu"}) {
     describe({command});
@@ -92,8 +99,13 @@ TEST_F(Examined, ACommandsOwnIncludePathCounts) {
 
 TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
   write("a.cu", "__global__ void k() {}\n");
-  describe({"nvcc $FLAGS -c a.cu"});
-  EXPECT_THAT(exits(2, {"check"}), HasSubstr("'$FLAGS', which only a shell could expand"));
+  for (const char *command :
+       {"nvcc $FLAGS -c a.cu", "nvcc -D$FLAGS -c a.cu", "cd $FLAGS && nvcc -c a.cu",
+        "NVCC_APPEND_FLAGS=$FLAGS nvcc -c a.cu"}) {
+    describe({command});
+    EXPECT_THAT(exits(2, {"check"}), HasSubstr("$FLAGS', which only a shell could expand"))
+        << command;
+  }
 }
 
 TEST_F(Examined, DeviceCodeThatNoPassReadsIsNamed) {
@@ -107,6 +119,19 @@ TEST_F(Examined, DeviceCodeThatNoPassReadsIsNamed) {
                              HasSubstr("other.cu: the branch at line 3 depends on the compiler"),
                              HasSubstr("off.cu: all its device code is in branches that are off"),
                              Not(HasSubstr("fine.cu"))));
+}
+
+TEST_F(Examined, ABranchOnTheProjectsOwnNameForTheCompilerIsNamed) {
+  write("a.cu", "#if defined(__clang__)\n#define BY_CLANG\n#else\n#define BY_NVCC 1\n#endif\n"
+                "__global__ void first() {}\n#if BY_NVCC\n" +
+                    plainSpin + "#endif\n");
+  EXPECT_THAT(exits(0, {"check"}), HasSubstr("a.cu: the branch at line 7 depends on the compiler"));
+}
+
+TEST_F(Examined, AFolderThatIsLeftOutIsNamedForAKernelInAPlainHeader) {
+  write("third/spin.h", plainSpin);
+  write("a.cu", "#include <spin.h>\n");
+  EXPECT_THAT(exits(0, {"check", "--", "-isystem", "third"}), HasSubstr("passed over third"));
 }
 
 TEST_F(Examined, AHostSourceThatOnlyLooksLikeCudaIsNoError) {

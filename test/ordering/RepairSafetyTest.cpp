@@ -329,6 +329,44 @@ TEST_F(RepairSafety, ABarrierOfTheNextRoundJoinsNothing) {
                  "another part of this hand-off");
 }
 
+TEST_F(RepairSafety, LeavesALockThatAnOrdinaryLoadSpinsOn) {
+  expectNoRepair(R"(__global__ void k(int *lock, int *sum) {
+  while (*lock != 0 || atomicCAS(lock, 0, 1) != 0) {}
+  __threadfence();
+  *sum += 1;
+  atomicExch(lock, 0);
+}
+)",
+                 "would still race");
+}
+
+TEST_F(RepairSafety, LeavesALockThatOnlyOneThreadInSightTakes) {
+  expectNoRepair(R"(__global__ void k(int *lock, int *sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  *sum += 1;
+  *lock = 0;
+}
+void run(int *lock, int *sum) { k<<<1, 1>>>(lock, sum); }
+)",
+                 "in sight");
+}
+
+TEST_F(RepairSafety, DoesNotCountOnAFenceThatTheOtherSidesRepairMovesAway) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *data, volatile int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 32) *data = 1;
+    if (threadIdx.x == 32) __threadfence();
+    if (threadIdx.x == 0) *flag = 1;
+  } else {
+    if (threadIdx.x == 0) while (*flag != 1) {}
+    if (threadIdx.x == 0) __threadfence();
+    if (threadIdx.x == 32) out[blockIdx.x] = *data;
+  }
+}
+)"),
+              testing::ContainsRegex("__syncthreads.*scoped::release.*flag = 1"));
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

@@ -138,6 +138,30 @@ __global__ void k(int *all) { __shared__ int own; bump(IN_BLOCK, &own, all); }
   EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
 }
 
+TEST_F(Tightening, KeepsAFenceThatTheProjectsOwnAtomicMayNeedInAnotherBuild) {
+  write("a.cu", R"(#ifdef FLOAT_KEYS
+typedef float Key;
+#else
+typedef int Key;
+#endif
+__device__ float atomicMax(float *p, float v) { return *(volatile float *)p = v; }
+__global__ void k(Key *level, int *data, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    *data = 1;
+    __threadfence();
+    atomicMax(level, Key(1)); // NOLINT
+  } else {
+    while (atomicAdd(level, 0) == 0) {}
+    __threadfence();
+    out[blockIdx.x] = *data;
+  }
+}
+)");
+  tighten();
+  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("scoped::seq_cst"), 2U) << read("a.cu");
+}
+
 TEST_F(Tightening, NarrowsOnlyWhatIsSurelyInSharedMemory) {
   write("a.cu", R"(struct Node { int count; Node *next; };
 #ifndef STATS

@@ -41,7 +41,7 @@ __global__ void k(int *a, float *f) {
 -  atomicSub(SECOND, 1);
 +  scoped::atomic_ref(*(SECOND), scoped::device).fetch_sub(1, scoped::relaxed);
 -  atomicSub(&AT(3), 1);
-+  scoped::atomic_ref(AT(3), scoped::device).fetch_sub(1, scoped::relaxed);
++  scoped::atomic_ref(*(&AT(3)), scoped::device).fetch_sub(1, scoped::relaxed);
 }
 )");
   expectVerifiedMigration();
@@ -110,6 +110,40 @@ TEST_F(Macros, AnExpansionInAThirdPartyHeaderIsNotGuessedAt) {
 __global__ void k(int *a) { ON_HOOK(a); }
 )");
   expectMigration({"--", "-isystem", "vendor"});
+}
+
+TEST_F(Macros, TheGroupingStaysWhateverAnotherBuildExpandsThemTo) {
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+#define CELL threadIdx.x
+-#define BUMP(x) atomicAdd(&x, 1)
++#define BUMP(x) scoped::atomic_ref(*(&x), scoped::device).fetch_add(1, scoped::relaxed)
+__global__ void k(int *a) {
+  BUMP(a[0]);
+-  atomicAdd(a + CELL, 1);
++  scoped::atomic_ref(*(a + CELL), scoped::device).fetch_add(1, scoped::relaxed);
+-  atomicAdd(a + 2 * CELL * 2, 1);
++  scoped::atomic_ref(*(a + 2 * CELL * 2), scoped::device).fetch_add(1, scoped::relaxed);
+-  atomicAdd(a + (CELL), 1);
++  scoped::atomic_ref(a[(CELL)], scoped::device).fetch_add(1, scoped::relaxed);
+}
+)");
+  expectMigration();
+}
+
+TEST_F(Macros, AWordOfTheFixThatAnotherBranchDefinesLeavesTheCall) {
+  given("a.cu", R"(
+#ifdef PORTABLE
+#define atomic_cas(p, old, value) (*(p) = (value))
+#define block 0
+#endif
+__global__ void k(int *a) {
+  atomicCAS(a, 0, 1); // left: defined as a macro
+  atomicAdd_block(a, 1); // left: defined as a macro
+}
+)");
+  expectMigration();
 }
 
 TEST_F(Macros, ANameThatAnyBranchOfTheProjectDefinesIsLeft) {

@@ -1,1 +1,1 @@
-fencelint_layer(USES edit CLANG)
+fencelint_layer(USES edit unseen CLANG)

@@ -39,6 +39,8 @@ llvm::StringRef explain(edit::Refusal refusal) {
     return "a name in the replacement is defined as a macro";
   case edit::Refusal::NameIsParameter:
     return "a name in the replacement, such as its scope, is a parameter of this macro";
+  case edit::Refusal::OverloadedElsewhere:
+    return "another configuration may call the project's own function of this name here";
   case edit::Refusal::NameTaken:
     return "the project's own global 'scoped' would clash with the library";
   case edit::Refusal::IncludeOutOfReach:

@@ -5,6 +5,7 @@
 #include "checks/edit/NameClashes.h"
 #include "checks/rules/legacy/ProjectMacros.h"
 #include "checks/source/Dialect.h"
+#include "checks/unseen/Overloads.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclFriend.h"
@@ -276,10 +277,16 @@ private:
       return edit::Refusal::ConvertedPointer;
     if (!ast.getLangOpts().CPlusPlus11)
       return edit::Refusal::OldDialect;
-    if (edit::replacementMeetsMacro(operation, name, preprocessor))
+    if (!overloads)
+      overloads.emplace(names.emplace(ast, preprocessor, files), ast);
+    if (edit::replacementMeetsMacro(operation, [&](StringRef word, bool isCalled) {
+          return names->mayBeMacro(word, name, isCalled);
+        }))
       return edit::Refusal::NameIsMacro;
     if (edit::replacementMeetsParameter(operation, text, site.call->name))
       return edit::Refusal::NameIsParameter;
+    if (overloads->mayTake(operation, *call))
+      return edit::Refusal::OverloadedElsewhere;
     FileID host = facts.includeHost(file);
     if (files.path(host).empty())
       return edit::Refusal::IncludeOutOfReach;
@@ -305,6 +312,8 @@ private:
   const DeclContext *context;
   bool inValidityTest = false;
   edit::NameClashes clashes;
+  std::optional<unseen::NameIndex> names;
+  std::optional<unseen::Overloads> overloads;
   llvm::DenseMap<const Expr *, const CallExpr *> calls;
   llvm::DenseSet<SourceLocation> seen;
   std::vector<View> views;

@@ -19,7 +19,7 @@ bool countsOwnRounds(analysis::AnalysisContext &context, TermId term) {
         counts |= context.values.has(exit, analysis::Divergent);
         more.push_back(exit);
       }
-    return part.op != Op::Spread || part.value == 0;
+    return part.op != Op::Spread || !(part.value & BlockAgrees);
   });
   return counts;
 }
@@ -73,7 +73,7 @@ bool BarrierSafety::isReachedByAll(const Statement &statement) {
                          [&](EventId read) { return mayChangeUnder(read); });
   };
   for (const Statement *copy : copiesOf(statement)) {
-    unsigned entry = context[copy->events.first - 1].entry;
+    unsigned entry = copy->entry;
     auto encloses = [&](const Loop &loop) {
       return loop.events.first < copy->events.first && copy->events.last <= loop.events.last;
     };
@@ -97,7 +97,7 @@ bool BarrierSafety::isReachedByAll(const Statement &statement) {
       return false;
   }
   // A function's other callers are bound to be convergent only if it has such a barrier already.
-  const Entry &entry = graph.entries[context[statement.events.first].entry];
+  const Entry &entry = graph.entries[statement.entry];
   if (statement.call < 0 && entry.kind == Entry::Kind::Kernel)
     return true;
   EventRange body = statement.call < 0 ? entry.events : graph.calls[statement.call].events;
@@ -136,7 +136,7 @@ bool BarrierSafety::mayUnblock(EventId id, bool isPeerUnseen) {
 }
 
 bool BarrierSafety::dependsAlready(EventId signal, EventId wait) {
-  if (!context.flow.leads(wait, signal, [](EventId) { return false; }))
+  if (!context.flow.leads(wait, signal))
     return false;
   return context.conflicts.areOfOneThread(wait, signal) ||
          !context.flow.leads(wait, signal,
@@ -146,7 +146,7 @@ bool BarrierSafety::dependsAlready(EventId signal, EventId wait) {
 bool BarrierSafety::mayHoldUpSignal(const Statement &statement, Where where) {
   for (const Statement *copy : copiesOf(statement)) {
     EventId border = where == Where::Before ? copy->events.first : copy->events.last;
-    EventRange entry = context.graph.entries[context[copy->events.first - 1].entry].events;
+    EventRange entry = context.graph.entries[copy->entry].events;
     // In a loop, everything both precedes and follows.
     EventRange repeated{border, border};
     for (const Loop &loop : context.graph.loops)

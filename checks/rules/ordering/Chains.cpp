@@ -82,7 +82,8 @@ std::vector<Chains::Link> Chains::linksOn(Side side, Link own) {
   return links;
 }
 
-/// The ordinary accesses before a write, or those that depend on a read. The nearest come first.
+/// The ordinary accesses before a write, or those that depend on a read. The nearest
+/// come first.
 const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   auto [entry, isNew] = data.try_emplace({signal, side});
   std::vector<EventId> &found = entry->second;
@@ -105,12 +106,9 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   // A leader may also signal for what the others write in the branch that it does not take.
   if (side == Side::Release && context.threads.isByLeaders(context[signal])) {
     EventRange events = context.graph.entries[context[signal].entry].events;
-    auto leads = [&](EventId from, EventId to) {
-      return context.flow.leads(from, to, [](EventId) { return false; });
-    };
     for (EventId id : llvm::seq(events.first, events.last))
       if (context[id].writes && isData(id) && !llvm::is_contained(found, id) &&
-          !leads(signal, id) && context.conflicts.mayShareBlock(id, signal))
+          !context.flow.leads(signal, id) && context.conflicts.mayShareBlock(id, signal))
         found.push_back(id);
   }
   return found;

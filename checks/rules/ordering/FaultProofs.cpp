@@ -222,10 +222,15 @@ RepairVerdict FaultProofs::judgeHandOff(const Fault &fault, Scenario scenario) {
     return compare(context, scenario);
   }
   excuseOtherFaults(fault, scenario);
-  // If nothing on this side could be enough, the other has a fault of its own. Its repair
-  // may be no more than an acquire or a release, so this one must not count on seq_cst there.
+  // The other side has a fault of its own if a warning says so, or if nothing on this one could be
+  // enough. Its repair may be no more than an acquire or a release, so this one must not count on
+  // seq_cst there.
+  bool isOtherReported = llvm::any_of(diagnosis.faults, [&](const Fault &other) {
+    return other.kind->proof == Proof::HandOff && !other.formalOnly && other.side != side &&
+           other.event == fault.partner;
+  });
   handoff::HandOffSlice atBest = withIdeal(scenario.original, side, /*isSequential=*/true);
-  if (reachOf(context, atBest, scenario.harm) == Reach::Reachable)
+  if (isOtherReported || reachOf(context, atBest, scenario.harm) == Reach::Reachable)
     idealise(opposite(side));
   return compare(context, scenario);
 }

@@ -42,7 +42,7 @@ bool declaresRestricted(const EventGraph &graph, unsigned entry) {
   };
   return declares(*graph.entries[entry].function) ||
          llvm::any_of(graph.calls, [&](const InlinedCall &call) {
-           return graph.events[call.events.first - 1].entry == entry && declares(*call.callee);
+           return call.entry == entry && declares(*call.callee);
          });
 }
 

@@ -39,12 +39,22 @@ private:
                  if (other < access)
                    return strong.writes && search.signals.find(other) &&
                           search.signals.gate(*search.signals.find(other), access) &&
-                          context.flow.leads(other, access, [](EventId) { return false; });
+                          context.flow.leads(other, access);
                  if (strong.address != context[access].address)
                    return strong.writes && search.handOffs.publishes(other, access);
-                 return strong.writes && (context.values.flowsFrom(strong.expected, access) ||
-                                          context.values.flowsFrom(strong.guard, access));
+                 return strong.writes &&
+                        (context.values.flowsFrom(strong.expected, access) ||
+                         (context.values.flowsFrom(strong.guard, access) && !spins(access)));
                });
+  }
+
+  /// Whether a loop repeats a read until it sees something else.
+  bool spins(EventId read) {
+    return llvm::any_of(context.flow.loopsAround(read), [&](int loop) {
+      return !variesIn(context.graph, context[read].address, loop) &&
+             llvm::any_of(context.graph.loops[loop].exits,
+                          [&](TermId exit) { return context.values.flowsFrom(exit, read); });
+    });
   }
 
   bool mayMeet(EventId access, EventId other) {

@@ -1,6 +1,5 @@
 #include "checks/rules/ordering/Repairs.h"
 
-#include "checks/edit/CallSyntax.h"
 #include "checks/rules/ordering/OtherRaces.h"
 #include "checks/rules/ordering/SequenceLocks.h"
 #include "checks/rules/ordering/StoreThenLoad.h"
@@ -44,13 +43,29 @@ bool mayBeUnpaired(analysis::AnalysisContext &context, const Fault &gap) {
   return meetsBarrier;
 }
 
+/// Whether nothing in sight writes what a thread waits for, or nothing but that thread itself.
+bool hasUnknownPeer(analysis::AnalysisContext &context, const Fault &fault) {
+  using enum analysis::Relation;
+  if (context.locations.of(context[fault.event]).isShared())
+    return false;
+  if (!fault.partner)
+    return fault.waitLoop >= 0;
+  return !fault.isOfHandOff() && !context.sharing.mayBeAcrossDevices(fault.event) &&
+         llvm::none_of(context.sharing.aliasesAnywhere(fault.event), [&](EventId other) {
+           return llvm::any_of(std::array{OtherBlock, SameBlock}, [&](analysis::Relation relation) {
+             return context.conflicts.between(fault.event, other, relation).answer !=
+                    analysis::Conflict::Answer::No;
+           });
+         });
+}
+
 } // namespace
 
 Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
                  FaultProofs &proofs, unseen::UnseenCode &unseenCode)
     : unit(unit), graph(search.context.graph), syntaxIndex(unit.ast, unit.files), search(search),
-      context(search.context), barriers(search, unseenCode), chains(search, diagnosis),
-      proofs(proofs) {
+      context(search.context), unseenCode(unseenCode), barriers(search, unseenCode),
+      chains(search, diagnosis), proofs(proofs) {
   for (const Fault &fault : diagnosis.faults) {
     narrowFences.insert(fault.narrowFences.begin(), fault.narrowFences.end());
     if (fault.kind->proof == FaultKind::Proof::CachedLoad && fault.after)
@@ -61,8 +76,7 @@ Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &
 Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (!fault.kind->mend)
     return {};
-  if (fault.waitLoop >= 0 && !fault.partner &&
-      !context.locations.of(graph.events[fault.event]).isShared())
+  if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
@@ -168,7 +182,7 @@ const FunctionDecl &Repairs::functionOf(int call, EventId event) const {
 }
 
 bool Repairs::isMacro(StringRef word, SourceLocation location) const {
-  return edit::isMacroAt(unit.preprocessor, word, location);
+  return unseenCode.mayBeMacro(word, location);
 }
 
 /// Such a function would not compile with a fence, a barrier or an intrinsic in it.

@@ -86,6 +86,7 @@ private:
 
   Search &search;
   analysis::AnalysisContext &context;
+  unseen::UnseenCode &unseenCode;
   BarrierSafety barriers;
   Chains chains;
   FaultProofs &proofs;

@@ -23,8 +23,7 @@ public:
 
 private:
   bool leads(EventId from, EventId to) {
-    return context.flow.mayLead(from, to) &&
-           context.flow.leads(from, to, [](EventId) { return false; });
+    return context.flow.mayLead(from, to) && context.flow.leads(from, to);
   }
 
   bool precedes(EventId write, EventId look) {

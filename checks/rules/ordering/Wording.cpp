@@ -43,7 +43,8 @@ std::string whyWithheld(RepairVerdict verdict) {
   case RepairVerdict::MayHang:
     return start + "a barrier here could stop a thread that another waits for";
   case RepairVerdict::UnknownPeer:
-    return start + "no writer of this word is in sight, so the scope that it needs is not known";
+    return start + "no writer of this word is in sight in another thread, so the scope that it "
+                   "needs is not known";
   case RepairVerdict::NeedsTotalOrder:
     return start + "two threads each write a word and then read the other's, which also needs a "
                    "seq_cst fence in between";

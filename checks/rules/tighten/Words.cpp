@@ -7,7 +7,7 @@ namespace fencelint::tighten {
 namespace {
 
 /// Whether a number is computed from an address, so that adding it may lead to another object.
-bool holdsAddress(const Terms &terms, TermId number) {
+bool mentionsVariable(const Terms &terms, TermId number) {
   bool holds = false;
   walk(terms, number,
        [&](TermId part, TermStack &) { return !(holds |= terms[part].op == Op::Variable); });
@@ -49,7 +49,7 @@ bool Words::isInShared(EventId access) const {
       context[access].address != 0 && facts.entries[context[access].entry].hasFixedNumbers;
   walk(graph.terms, context[access].address, [&](TermId part, TermStack &more) {
     Term term = graph.terms[part];
-    if (term.op == Op::Member || (term.op == Op::Offset && !holdsAddress(graph.terms, term.b)))
+    if (term.op == Op::Member || (term.op == Op::Offset && !mentionsVariable(graph.terms, term.b)))
       more.push_back(term.a);
     else if (term.op == Op::Select)
       llvm::append_values(more, term.b, term.c);

@@ -13,7 +13,7 @@ using namespace clang;
 WrittenCalls::WrittenCalls(const std::map<EventId, RequiredOrdering> &needs,
                            const EventGraph &graph, const edit::UnitSyntax &unit,
                            unseen::UnseenCode &unseenCode)
-    : graph(graph), unit(unit) {
+    : graph(graph), unit(unit), unseenCode(unseenCode) {
   for (auto [id, need] : needs) {
     std::optional<Position> at =
         unit.locator.isUsers(id) ? unit.locator.position(id) : std::nullopt;
@@ -70,10 +70,9 @@ void WrittenCalls::join(WrittenCall &call, EventId id, const RequiredOrdering &m
 
 std::optional<Position> WrittenCalls::handle(const Event &event, const DeclRefExpr *word) const {
   if (!event.syntax->getBeginLoc().isFileID() ||
-      llvm::any_of(ArrayRef<StringRef>{"acquire", "release", "acq_rel", "block", "load", "store"},
-                   [&](StringRef name) {
-                     return edit::isMacroAt(unit.preprocessor, name, event.syntax->getBeginLoc());
-                   }))
+      llvm::any_of(
+          ArrayRef<StringRef>{"acquire", "release", "acq_rel", "block", "load", "store"},
+          [&](StringRef name) { return unseenCode.mayBeMacro(name, event.syntax->getBeginLoc()); }))
     return std::nullopt;
   if (word)
     return unit.locator.position(word->getLocation());

@@ -42,6 +42,7 @@ private:
   void join(WrittenCall &call, EventId id, const RequiredOrdering &more) const;
   llvm::SmallVector<const clang::FunctionDecl *> functionsAround(const Event &event) const;
 
+  unseen::UnseenCode &unseenCode;
   /// Calls in a chain begin at one place, and those in a macro are shown at one.
   std::map<Position, WrittenCall> byPlace;
 };

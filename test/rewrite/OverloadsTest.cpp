@@ -1,0 +1,91 @@
+// Calls that are CUDA's in this build, in projects that have functions of the same names.
+
+#include "test/rewrite/Migration.h"
+
+namespace fencelint::test {
+namespace {
+
+using Overloads = Migration;
+
+TEST_F(Overloads, ACallStaysIfABuildPicksItsType) {
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+struct Pair { float a, b; };
+__device__ void atomicAdd(Pair *p, Pair v);
+#ifdef PAIRS
+typedef Pair Item;
+#define CELL Pair
+#else
+typedef int Item;
+#define CELL int
+#endif
+typedef unsigned Count;
+struct Table { Item *items; };
+struct Tally { Count *counts; };
+#define BUMP(p, v) atomicAdd(p, v) // left: project's own function
+template <class T> __device__ void add(T *p, T v) { atomicAdd(p, v); } // left: project's own function
+__global__ void k(Item *sum, CELL *cell, SET *set, Table table, Tally tally, int *n) {
+  atomicAdd(sum, sum[1]); // left: project's own function
+  atomicAdd(cell + 1, *cell); // left: project's own function
+  atomicAdd(set, set[1]); // left: project's own function
+  atomicAdd(&table.items[2], *sum); // left: project's own function
+  atomicAdd((Item *)n, *sum); // left: project's own function
+  auto alias = sum;
+  atomicAdd(alias, *sum); // left: project's own function
+  add(n, 1);
+  BUMP(n, 1);
+-  atomicAdd(&tally.counts[2], 1);
++  scoped::atomic_ref(tally.counts[2], scoped::device).fetch_add(1, scoped::relaxed);
+-  atomicAdd((int *)sum, 1);
++  scoped::atomic_ref(*(int *)sum, scoped::device).fetch_add(1, scoped::relaxed);
+-  atomicMax(sum, 1);
++  scoped::atomic_ref(*sum, scoped::device).fetch_max(1, scoped::relaxed);
+}
+)");
+  expectMigration({"--", "-DSET=int"});
+}
+
+TEST_F(Overloads, ACallStaysIfAnotherBuildHasAFunctionForItsType) {
+  given("ordered.inc", "namespace solver { __device__ float atomicAdd(float *p, float v); }\n");
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+#ifdef DETERMINISTIC
+#include "ordered.inc"
+template <class T> __device__ int atomicExch(T *p, T v);
+#endif
+namespace solver {
+__global__ void k(float *f, int *n) {
+  atomicAdd(f, 1.f); // left: project's own function
+  atomicExch(n, 1); // left: project's own function
+-  atomicAdd(n, 1);
++  scoped::atomic_ref(*n, scoped::device).fetch_add(1, scoped::relaxed);
+}
+}
+)");
+  expectMigration();
+}
+
+TEST_F(Overloads, AStandInForAnOldTargetHoldsNothingUp) {
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+#ifdef WIDE
+typedef double Real;
+#else
+typedef float Real;
+#endif
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+__device__ double atomicAdd(double *p, double v);
+#endif
+__global__ void k(Real *sum) {
+-  atomicAdd(sum, 1);
++  scoped::atomic_ref(*sum, scoped::device).fetch_add(1, scoped::relaxed);
+}
+)");
+  expectMigration();
+}
+
+} // namespace
+} // namespace fencelint::test
