@@ -117,6 +117,8 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
     return 0;
   TermId destination = destinations.lookup(&construction);
   invocation.object = destination ? destination : newObject(&construction, 0);
+  if (construction.requiresZeroInitialization())
+    store(invocation.object, terms.constant(0), construction.getType(), &construction);
   invoke(invocation);
   return cellAt(invocation.object) ? load(invocation.object, {}, &construction) : 0;
 }

@@ -1,5 +1,7 @@
 #include "checks/source/Conditionals.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace fencelint::source {
 
 std::vector<Conditional> findConditionals(const SourceText &text) {
@@ -17,6 +19,32 @@ std::vector<Conditional> findConditionals(const SourceText &text) {
     }
   }
   return all;
+}
+
+std::vector<size_t> tokensBeside(const SourceText &text, size_t token, bool after) {
+  std::vector<Conditional> conditionals = findConditionals(text);
+  llvm::SmallSetVector<size_t, 4> reached;
+  auto cross = [&](const Directive *directive) {
+    if (directive)
+      reached.insert(after ? directive->last : directive->first - 1);
+  };
+  reached.insert(after ? token + 1 : token - 1);
+  std::vector<size_t> found;
+  for (size_t next = 0; next < reached.size(); ++next) {
+    int index = reached[next] < text.tokens().size() ? text.tokens()[reached[next]].directive : -1;
+    if (index < 0) {
+      found.push_back(reached[next]);
+      continue;
+    }
+    const Directive *directive = &text.directives()[index];
+    cross(directive);
+    for (const Conditional &conditional : conditionals)
+      if (directive == conditional.end || llvm::is_contained(conditional.branches, directive)) {
+        llvm::for_each(conditional.branches, cross);
+        cross(conditional.end);
+      }
+  }
+  return found;
 }
 
 bool isIncludeGuard(const SourceText &text, const Conditional &conditional) {

@@ -22,6 +22,10 @@ struct Conditional {
 /// In the order of their starts, so an outer one comes before those within it.
 std::vector<Conditional> findConditionals(const SourceText &text);
 
+/// The tokens of code that may stand right before, or right after, a token in some build. It may
+/// list more.
+std::vector<size_t> tokensBeside(const SourceText &text, size_t token, bool after);
+
 /// Whether it defines the macro that it tests, and runs to the end of its file.
 bool isIncludeGuard(const SourceText &text, const Conditional &conditional);
 

@@ -16,6 +16,13 @@ bool isSpelledOut(QualType written) {
     if (type->isDependentType() ||
         isa<SubstTemplateTypeParmType, DecltypeType, TypeOfExprType, DeducedType>(type))
       return false;
+    if (const auto *instance = dyn_cast<TemplateSpecializationType>(type))
+      return llvm::all_of(instance->template_arguments(), [](const TemplateArgument &argument) {
+        if (argument.getKind() == TemplateArgument::Type)
+          return isSpelledOut(argument.getAsType());
+        return argument.getKind() == TemplateArgument::Expression &&
+               isa<IntegerLiteral, DeclRefExpr>(argument.getAsExpr()->IgnoreImpCasts());
+      });
     const Type *inner = type->getLocallyUnqualifiedSingleStepDesugaredType().getTypePtr();
     if (inner == type && isa<PointerType, ReferenceType>(type))
       inner = type->getPointeeType().getTypePtr();
@@ -41,27 +48,61 @@ public:
       return isFixed(unary->getSubExpr());
     if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
       return isFixed(element->getBase());
-    if (const auto *sum = dyn_cast<BinaryOperator>(expression); sum && sum->isAdditiveOp())
-      return isFixed(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS());
+    if (const auto *binary = dyn_cast<BinaryOperator>(expression))
+      return binary->isAdditiveOp() && binary->getLHS()->getType()->isPointerType()
+                 ? isFixed(binary->getLHS())
+                 : isFixed(binary->getLHS()) && isFixed(binary->getRHS());
+    if (const auto *choice = dyn_cast<ConditionalOperator>(expression))
+      return isFixed(choice->getTrueExpr()) && isFixed(choice->getFalseExpr());
+    if (const auto *call = dyn_cast<CallExpr>(expression))
+      return isFixed(*call);
     if (const auto *cast = dyn_cast<ExplicitCastExpr>(expression))
-      return isSpelledOut(cast->getTypeAsWritten()) &&
-             readsAlike(cast->getTypeInfoAsWritten()->getTypeLoc().getSourceRange());
+      return isFixed(*cast->getTypeInfoAsWritten());
+    if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(expression))
+      return isFixed(*made->getTypeSourceInfo());
     if (const auto *member = dyn_cast<MemberExpr>(expression))
-      return isFixed(member->getBase()) && isFixed(*member->getMemberDecl());
+      return isFixed(*member->getBase(), *member->getMemberDecl());
     if (const auto *name = dyn_cast<DeclRefExpr>(expression))
       return isFixed(*name->getDecl());
-    return isa<CXXThisExpr>(expression);
+    return isa<IntegerLiteral, FloatingLiteral>(expression);
   }
 
 private:
+  bool isFixed(const TypeSourceInfo &written) {
+    return isSpelledOut(written.getType()) && readsAlike(written.getTypeLoc().getSourceRange());
+  }
+
+  bool isFixed(const CallExpr &call) {
+    const FunctionDecl *callee = call.getDirectCallee();
+    if (!callee || callee->getPrimaryTemplate())
+      return false;
+    if (isa<CXXOperatorCallExpr>(call))
+      return isa<CXXMethodDecl>(callee) && isFixed(*call.getArg(0), *callee);
+    // Another type of argument may pick another overload.
+    return isFixed(call.getCallee()) &&
+           (isa<CXXMethodDecl>(callee) || llvm::all_of(call.arguments(), [&](const Expr *argument) {
+              return isFixed(argument);
+            }));
+  }
+
+  /// An object of a fixed class settles what its template's parameters stand for.
+  bool isFixed(const Expr &object, const ValueDecl &member) {
+    if (isa<CXXThisExpr>(object.IgnoreParenImpCasts()))
+      return isFixed(member);
+    return isFixed(&object) && readsAlike({member.getBeginLoc(), member.getLocation()});
+  }
+
   bool isFixed(const ValueDecl &declaration) {
     const auto *variable = dyn_cast<VarDecl>(&declaration);
-    bool isDeduced = variable && variable->getType()->getContainedAutoType() && variable->getInit();
-    return (isDeduced ? isFixed(variable->getInit()) : isSpelledOut(declaration.getType())) &&
+    const auto *function = dyn_cast<FunctionDecl>(&declaration);
+    QualType type = function ? function->getReturnType() : declaration.getType();
+    bool isDeduced = variable && type->getContainedAutoType() && variable->getInit();
+    return !isa<BindingDecl>(declaration) &&
+           (isDeduced ? isFixed(variable->getInit()) : isSpelledOut(type)) &&
            readsAlike({declaration.getBeginLoc(), declaration.getLocation()});
   }
 
-  /// Whether every build that has the user has this text, with one meaning for each name in it.
+  /// Whether every build that has the user has this text, and the same meanings for its names.
   bool readsAlike(SourceRange range) {
     Stretch text = names.stretchOf(range);
     if (!text.text)
@@ -71,9 +112,10 @@ private:
     llvm::StringSet<> reached = names.namesReachedFrom({text});
     return llvm::all_of(reached.keys(), [&](StringRef name) {
       std::vector<Definition> definitions = names.definitionsOf(name);
-      return !names.isSetByBuild(name) && definitions.size() <= 1 &&
-             llvm::all_of(definitions, [&](const Definition &only) {
-               return isAlwaysThere(only.tokens, only.isIncludedByChoice);
+      return !names.isSetByBuild(name) &&
+             llvm::count_if(definitions, std::not_fn(&Definition::function)) <= 1 &&
+             llvm::all_of(definitions, [&](const Definition &one) {
+               return isAlwaysThere(one.tokens, one.isIncludedByChoice);
              });
     });
   }
@@ -92,7 +134,7 @@ private:
 } // namespace
 
 bool hasFixedType(const Expr &expression, NameIndex &names) {
-  return TypeTrace(expression, names).isFixed(&expression);
+  return !names.dependsOnBuild() || TypeTrace(expression, names).isFixed(&expression);
 }
 
 } // namespace fencelint::unseen

@@ -16,12 +16,13 @@ namespace {
 
 using namespace clang;
 
-/// Whether a token stands in an `#if` that asks for an architecture or a version of CUDA.
+/// Whether a token stands in an `#if` that compares the architecture or the version of CUDA.
 bool isForOldTargets(const Stretch &place) {
   auto asksForAge = [&](const source::Directive *branch) {
     return llvm::any_of(llvm::seq(branch->first, branch->last), [&](size_t token) {
       StringRef word = place.spelling(token);
-      return word == "__CUDA_ARCH__" || (word.contains("CUDA") && word.contains("_VER"));
+      return (word == "__CUDA_ARCH__" || (word.contains("CUDA") && word.contains("_VER"))) &&
+             llvm::is_contained({"<", "<=", ">", ">="}, place.spelling(token + 1));
     });
   };
   return llvm::any_of(
@@ -76,8 +77,8 @@ Overloads::Overloads(NameIndex &names, ASTContext &ast) : names(names) {
     compiled.insert(place);
     if (!isa<CXXMethodDecl>(function) && !edit::isCudaFunction(function) &&
         function->getNumParams() > 0)
-      add(function->getName(), {pointeeOf(function->getParamDecl(0)->getType()), true},
-          !place.text || isForOldTargets(place));
+      add(function->getName(), {pointeeOf(function->getParamDecl(0)->getType()), function},
+          place.text && isForOldTargets(place));
   }
   for (const Stretch &choice : choices)
     addUncompiled(choice, compiled);
@@ -93,7 +94,7 @@ void Overloads::addUncompiled(const Stretch &text, const std::set<Stretch> &comp
     for (size_t word = token + 2; word < text.last && text.isName(word); ++word)
       words.push_back(text.spelling(word));
     bool isPointer = text.spelling(token + 2 + words.size()) == "*";
-    add(text.spelling(token), {isPointer ? pointeeOf(words) : Pointee::Unknown, false},
+    add(text.spelling(token), {isPointer ? pointeeOf(words) : Pointee::Unknown},
         isForOldTargets(place));
   }
 }
@@ -139,13 +140,18 @@ bool Overloads::mayTake(const cuda::Operation &operation, const CallExpr &call) 
     return false;
   if (operation.isFence())
     return true;
-  Pointee own = pointeeOf(call.getArg(0)->getType());
-  return !names.isOutsideMacroBodies(call.getRParenLoc()) ||
-         !hasFixedType(*call.getArg(0), names) ||
-         llvm::any_of(found->second, [&](const Overload &overload) {
-           return !overload.isCompiled &&
-                  (overload.pointee == Pointee::Unknown || overload.pointee == own);
-         });
+  auto isFixed = [&](const Expr *argument) { return hasFixedType(*argument, names); };
+  QualType pointer = call.getArg(0)->getType();
+  auto competes = [&](const Overload &overload) {
+    if (!overload.compiled)
+      return overload.pointee == Pointee::Unknown || overload.pointee == pointeeOf(pointer);
+    // It has lost in this build, and can win only with values of another type.
+    QualType first = overload.compiled->getParamDecl(0)->getType();
+    return (first->isDependentType() || ASTContext::hasSameUnqualifiedType(first, pointer)) &&
+           !llvm::all_of(call.arguments(), isFixed);
+  };
+  return !names.isOutsideMacroBodies(call.getRParenLoc()) || !isFixed(call.getArg(0)) ||
+         llvm::any_of(found->second, competes);
 }
 
 } // namespace fencelint::unseen

@@ -27,7 +27,7 @@ private:
 
   struct Overload {
     Pointee pointee;
-    bool isCompiled;
+    const clang::FunctionDecl *compiled = nullptr;
   };
 
   Pointee pointeeOf(llvm::ArrayRef<llvm::StringRef> words) const;

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "checks/unseen/FixedTypes.h"
 #include "checks/unseen/OtherBuilds.h"
 
 namespace fencelint::unseen {
@@ -16,6 +17,7 @@ public:
         files(files) {}
 
   Variation variationOf(unsigned entry) { return builds().variationOf(entry); }
+  bool hasFixedType(const clang::Expr &value) { return unseen::hasFixedType(value, names()); }
   bool mayBeMacro(llvm::StringRef word, clang::SourceLocation location) {
     return names().mayBeMacro(word, location);
   }

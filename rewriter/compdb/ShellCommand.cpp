@@ -16,13 +16,31 @@ using llvm::sys::path::filename;
 
 /// The script of a step such as `bash -eu -c SCRIPT`.
 std::optional<StringRef> scriptOf(Words step) {
-  if (!llvm::is_contained({"sh", "ash", "bash", "dash", "ksh", "zsh"}, filename(step.front())))
+  StringRef program = filename(step.consume_front());
+  bool runsText = false;
+  while (!step.empty() && step.front().starts_with('-')) {
+    StringRef option = step.consume_front();
+    if (option.starts_with("--"))
+      continue;
+    runsText |= option.contains('c');
+    if (option.ends_with_insensitive("o") && !step.empty())
+      step.consume_front();
+  }
+  if (!program.ends_with("sh") || program.contains('.') || !runsText || step.empty())
     return std::nullopt;
-  step = step.drop_until([](StringRef word) {
-    return word.starts_with("-") && !word.starts_with("--") && word.contains('c');
+  return step.front();
+}
+
+/// Whether a word is only for the linker, or names an output.
+bool leavesParseAlone(StringRef before, StringRef word) {
+  return word.starts_with("-L") || word.starts_with("-Wl,") || word.starts_with("-Xlinker") ||
+         llvm::is_contained({"-o", "-L", "-MF", "-MT", "-Xlinker"}, before);
+}
+
+bool onlyPreprocesses(Words words) {
+  return llvm::any_of(words, [](StringRef word) {
+    return llvm::is_contained({"-E", "-M", "-MM", "--preprocess", "--generate-dependencies"}, word);
   });
-  step = step.drop_while([](StringRef word) { return word.starts_with("-"); });
-  return step.empty() ? std::nullopt : std::optional<StringRef>(step.front());
 }
 
 class Shell {
@@ -53,14 +71,15 @@ public:
   }
 
   std::vector<DatabaseEntry> result() {
-    if (compilations.empty() && first)
-      return {std::move(*first)};
-    return std::move(compilations);
+    return steps.empty() ? std::vector<DatabaseEntry>() : std::move(steps.rbegin()->second);
   }
 
 private:
+  enum class Fit { RunsProgram, RunsCompiler, Preprocesses, Compiles };
+
   struct State {
     std::string folder;
+    std::vector<std::string> pushedFolders;
     std::map<std::string, std::string> values;
     std::set<std::string> exported;
     std::string unexpanded; ///< A word that decides the folder or nvcc's flags.
@@ -91,7 +110,13 @@ private:
     Words words = withoutLaunchers(step);
     if (step.front() == "export" || words.empty())
       return assign(step, /*exports=*/step.front() == "export", state);
+    if (step.front() == "popd" && !state.pushedFolders.empty()) {
+      state.folder = state.pushedFolders.back();
+      return state.pushedFolders.pop_back();
+    }
     if (llvm::is_contained({"cd", "pushd"}, step.front()) && step.size() > 1) {
+      if (step.front() == "pushd")
+        state.pushedFolders.push_back(state.folder);
       if (needsShell(step[1]))
         state.unexpanded = step[1];
       state.folder = absolutePath(step[1], state.folder);
@@ -113,24 +138,23 @@ private:
     for (const auto &[name, value] : state.values)
       if (state.exported.contains(name))
         entry.variables[name] = value;
-    for (StringRef word : llvm::reverse(words.drop_front()))
-      if (needsShell(word))
+    for (auto [before, word] : llvm::zip(words, words.drop_front()))
+      if (entry.unexpanded.empty() && needsShell(word) && !leavesParseAlone(before, word))
         entry.unexpanded = word;
-    if (!isCompilation(entry)) {
-      first = first.value_or(entry);
-    } else if (llvm::any_of(words,
-                            [&](StringRef word) { return word.ends_with(filename(file)); })) {
-      compilations.push_back(std::move(entry));
-    } else if (!first || !isCompilation(*first)) {
-      first = std::move(entry);
-    }
+    bool namesFile =
+        llvm::any_of(words, [&](StringRef word) { return filename(word) == filename(file); });
+    Fit fit = !isCompilation(entry)     ? Fit::RunsProgram
+              : !namesFile              ? Fit::RunsCompiler
+              : onlyPreprocesses(words) ? Fit::Preprocesses
+                                        : Fit::Compiles;
+    if (fit == Fit::Compiles || !steps.contains(fit))
+      steps[fit].push_back(std::move(entry));
   }
 
   std::string file;
   std::vector<State> states; ///< Of this shell, and then of each subshell that is open.
   std::set<std::string> expanded;
-  std::vector<DatabaseEntry> compilations;
-  std::optional<DatabaseEntry> first;
+  std::map<Fit, std::vector<DatabaseEntry>> steps;
 };
 
 } // namespace

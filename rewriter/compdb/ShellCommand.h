@@ -6,8 +6,8 @@
 
 namespace fencelint {
 
-/// An entry for each step that compiles `file`. With no such step, one for the first that runs a
-/// program; the phony edges that `ninja -t compdb` lists run none.
+/// An entry for each step that compiles `file`. With no such step, one for the step that comes
+/// nearest; the phony edges that `ninja -t compdb` lists run none.
 std::vector<DatabaseEntry> entriesFor(llvm::StringRef directory, llvm::StringRef file,
                                       llvm::ArrayRef<std::string> arguments);
 /// The same for a command that is one text.

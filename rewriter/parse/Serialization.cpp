@@ -11,10 +11,10 @@ auto members(Position &value) {
   return std::tie(file, offset);
 }
 auto members(edit::Site &value) {
-  auto &[name, cuda, foreign, dependent, hidden, beforeCxx17, asFunction, includeFirst, refusal,
-         call, includeIn] = value;
-  return std::tie(name, cuda, foreign, dependent, hidden, beforeCxx17, asFunction, includeFirst,
-                  refusal, call, includeIn);
+  auto &[name, cuda, foreign, dependent, hasRival, hidden, beforeCxx17, asFunction, includeFirst,
+         refusal, call, includeIn] = value;
+  return std::tie(name, cuda, foreign, dependent, hasRival, hidden, beforeCxx17, asFunction,
+                  includeFirst, refusal, call, includeIn);
 }
 auto members(PassError &value) {
   auto &[file, line, column, message] = value;

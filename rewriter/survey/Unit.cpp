@@ -6,19 +6,33 @@
 namespace fencelint {
 namespace {
 
-/// One configuration for each text that a unit's passes see. The host pass has no device code of
-/// its own, so it matters only where it resolves a legacy name.
-std::vector<Configuration> configurationsToParse(const PathFilter &pathFilter, const Unit &unit) {
+/// One device pass for each text that those of a unit see.
+std::vector<Configuration> devicePassesToParse(const Unit &unit) {
   std::vector<Configuration> chosen;
   std::set<std::pair<uint64_t, std::vector<Position>>> seen;
-  for (const auto &[configuration, scan] : unit.scans) {
-    bool hasCalls = llvm::any_of(scan.activeNames,
-                                 [&](const Position &at) { return pathFilter.contains(at.file); });
-    if ((hasCalls || !configuration.architecture.empty()) &&
+  for (const auto &[configuration, scan] : unit.scans)
+    if (!configuration.architecture.empty() &&
         seen.emplace(scan.fingerprint, scan.activeNames).second)
       chosen.push_back(configuration);
-  }
   return chosen;
+}
+
+/// The host pass has no device code of its own, so it matters only where it may resolve a legacy
+/// name otherwise than the device passes have.
+bool needsHostPass(const PathFilter &pathFilter, const Unit &unit) {
+  const PassResult &host = unit.scans.back().second;
+  auto isOpen = [&](const Position &at) {
+    auto view = unit.sites.find(at);
+    return view == unit.sites.end() || !view->second.cuda || view->second.foreign ||
+           view->second.dependent || view->second.hasRival;
+  };
+  bool isSettled = llvm::none_of(host.activeNames, isOpen);
+  return llvm::any_of(host.activeNames,
+                      [&](const Position &at) { return pathFilter.contains(at.file); }) &&
+         llvm::none_of(llvm::drop_end(unit.scans), [&](const auto &device) {
+           return device.second.activeNames == host.activeNames &&
+                  (isSettled || device.second.fingerprint == host.fingerprint);
+         });
 }
 
 void addParse(Unit &unit, const Configuration &configuration, PassResult &result) {
@@ -96,21 +110,34 @@ std::vector<Unit> Project::scan(llvm::ArrayRef<CompileCommand> unitCommands) con
 
 void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const {
   std::vector<Request> requests;
+  std::vector<const Unit *> parsed;
   for (const Unit &unit : units)
     if (!unit.failed() || despiteErrors)
-      for (Configuration &configuration : configurationsToParse(pathFilter, unit))
-        requests.push_back({&unit, std::move(configuration)});
-  std::vector<PassResult> results = run(Pass::Kind::Parse, requests, "parsing");
+      parsed.push_back(&unit);
   std::vector<Request> doubtful;
-  for (auto [request, result] : llvm::zip_equal(requests, results)) {
-    Unit &unit = units[request.unit - units.data()];
-    addParse(unit, request.configuration, result);
-    for (Configuration &other : configurationsInDoubt(unit, request.configuration, result))
-      doubtful.push_back({&unit, std::move(other)});
-  }
+  auto parseRequests = [&](llvm::StringRef activity) {
+    std::vector<PassResult> results = run(Pass::Kind::Parse, requests, activity);
+    for (auto [request, result] : llvm::zip_equal(requests, results)) {
+      Unit &unit = units[request.unit - units.data()];
+      addParse(unit, request.configuration, result);
+      for (Configuration &other : configurationsInDoubt(unit, request.configuration, result))
+        doubtful.push_back({&unit, std::move(other)});
+    }
+    requests.clear();
+  };
+  for (const Unit *unit : parsed)
+    for (Configuration &configuration : devicePassesToParse(*unit))
+      requests.push_back({unit, std::move(configuration)});
+  parseRequests("parsing");
+  for (const Unit *unit : parsed)
+    if (needsHostPass(pathFilter, *unit))
+      requests.push_back({unit, {}});
+  if (!requests.empty())
+    parseRequests("parsing for the host");
   if (doubtful.empty())
     return;
-  results = run(Pass::Kind::Parse, doubtful, "checking older architectures");
+  std::vector<PassResult> results =
+      run(Pass::Kind::Parse, doubtful, "checking older architectures");
   for (auto [request, result] : llvm::zip_equal(doubtful, results))
     addUnsupported(units[request.unit - units.data()], request.configuration, result);
 }

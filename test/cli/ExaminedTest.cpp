@@ -72,7 +72,11 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
   for (const char *command :
        {"timeout 60 nvcc -DON -x cu -dc a.gpu", "python3 wrap.py nvcc -DON -x cu a.gpu",
         "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu",
-        "export A=1; nvcc -DON -x cu -c a.gpu", "echo Compiling a.gpu; nvcc -DON -x cu -c a.gpu",
+        "export A=1; nvcc -DON -x cu -c a.gpu", "bash ./nvcc_wrapper -DON -x cu -c a.gpu",
+        "nvcc -DON -x cu -c a.gpu && nvcc -include gone.h -x cu -M a.gpu",
+        "nvcc -include gone.h -x cu -c data.gpu && nvcc -DON -x cu -c a.gpu",
+        "pushd nowhere && popd && nvcc -DON -L$LIB -o $OUT -x cu a.gpu",
+        "echo Compiling a.gpu; nvcc -DON -x cu -c a.gpu",
         "nvcc -x cu -M a.gpu&&nvcc -DON -x cu -c a.gpu",
         "nvcc -DON -x cu -c a.gpu && nvcc -x cu -c a.gpu",
         "cd . && env bash -euo pipefail -c 'nvcc -DON -x cu -c a.gpu | cat' a.gpu",

@@ -286,6 +286,67 @@ __global__ void consume(int *data, int *flag, int *out) {
       HasSubstr("fetch_add(0, scoped::acquire)"));
 }
 
+TEST_F(RepairSafety, PutsNoFenceInsideAnIfThatAnotherBuildCompletes) {
+  std::string text = repaired(R"(__global__ void k(int *data, volatile int *flag, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    *data = 1;
+#ifdef LAZY
+    if (*out)
+#endif
+    *flag = 1;
+  } else {
+    for (;;)
+      if (*flag) break;
+#ifdef BACKOFF
+      else __nanosleep(100);
+#endif
+    out[blockIdx.x] = *data;
+  }
+}
+)");
+  EXPECT_THAT(text, HasSubstr("#endif\n    *flag = 1;"));
+  EXPECT_THAT(text, HasSubstr("break;\n#ifdef BACKOFF"));
+}
+
+TEST_F(RepairSafety, AddsNoBarrierWhileAWarpHoldsWhatAnotherMayRetryFor) {
+  auto holding = [](const std::string &take) {
+    return R"(__device__ int slots[2], count;
+__global__ void k(int *part, int *out) {
+  int slot = 0, old = 0, assumed;
+  if (threadIdx.x % 32 == 0) { )" +
+           take + R"( }
+  part[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    if (atomicAdd(&count, 1) == gridDim.x - 1) { __threadfence(); *out = part[*out]; }
+  }
+  if (threadIdx.x % 32 == 0) atomicSub(&slots[slot], 1);
+}
+)";
+  };
+  const std::string retry =
+      "; old = atomicCAS(slots, assumed, assumed + 1); } while (old != assumed);";
+  EXPECT_THAT(repaired(holding("do { assumed = old" + retry)), HasSubstr("__syncthreads"));
+  for (const std::string &take :
+       {"do { assumed = old & ~1" + retry, "do { assumed = min(old, 1)" + retry,
+        std::string("while (atomicCAS(&slots[slot], 0, 1)) slot = (slot + 1) % 2;")})
+    EXPECT_EQ(repaired(holding(take)), holding(take));
+}
+
+TEST_F(RepairSafety, LeavesASwapLoopThatMayMeanItsTest) {
+  for (const char *loop :
+       {"do { assumed = old; old = atomicCAS(word, assumed, min(assumed + 1, n)); } while (old != "
+        "n);",
+        "int want; do { assumed = old; want = assumed | n; old = atomicCAS(word, assumed, want); }"
+        "while (old != want); *out = old;"}) {
+    std::string source =
+        "__global__ void k(int *word, int *out, int n) { int old = *word, assumed; " +
+        std::string(loop) + " }\n";
+    EXPECT_EQ(repaired(source), source);
+  }
+}
+
 TEST_F(RepairSafety, AddsNoBarrierBetweenTheHalvesOfAWarp) {
   expectNoRepair(R"(__global__ void consume(int *data, int *flag, int *out) {
   while (atomicAdd(flag, 0) == 0) {}

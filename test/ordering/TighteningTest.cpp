@@ -162,6 +162,22 @@ __global__ void k(Key *level, int *data, int *out) {
   EXPECT_EQ(llvm::StringRef(read("a.cu")).count("scoped::seq_cst"), 2U) << read("a.cu");
 }
 
+TEST_F(Tightening, SpellsNoOrderForAClassThatAnotherBuildReplaces) {
+  write("a.cu", R"(#include <cuda/atomic>
+#if BACKEND == 2
+struct Counter { __device__ int fetch_add(int n); };
+#else
+using Counter = cuda::atomic<int, cuda::thread_scope_device>;
+#endif
+__global__ void k(Counter *chosen, cuda::atomic<int, cuda::thread_scope_device> *fixed) {
+  chosen->fetch_add(1);
+  fixed->fetch_add(2);
+}
+)");
+  fencelint({"migrate", "--tighten"});
+  EXPECT_THAT(read("a.cu"), testing::AllOf(HasSubstr("fetch_add(1);"), HasSubstr("fetch_add(2, ")));
+}
+
 TEST_F(Tightening, NarrowsOnlyWhatIsSurelyInSharedMemory) {
   write("a.cu", R"(struct Node { int count; Node *next; };
 #ifndef STATS

@@ -67,6 +67,54 @@ __global__ void k(float *f, int *n) {
   expectMigration();
 }
 
+TEST_F(Overloads, ATypeIsFollowedThroughAccessorsAndChoices) {
+  given("a.cu", R"(
++#include <scoped/atomic.h>
++
+#ifdef __CUDA_ARCH__
+__device__ long atomicOr(long *p, long v);
+#endif
+__device__ int atomicAdd(int *p, double scaled);
+#ifdef WIDE
+typedef long Word;
+typedef double Value;
+#else
+typedef int Word;
+typedef int Value;
+#endif
+template <class T> struct List {
+  T *items;
+  __device__ T &operator[](int i) { return items[i]; }
+  __device__ T *front() { return items; }
+};
+__global__ void k(List<int> fixed, List<Word> chosen, int *n, Value value) {
+  auto [bound] = chosen;
+  atomicOr(bound, 1); // left: project's own function
+  atomicOr(&chosen[1], 1); // left: project's own function
+  atomicAdd(n, value); // left: project's own function
+-  atomicOr(&fixed[1], 1);
++  scoped::atomic_ref(fixed[1], scoped::device).fetch_or(1, scoped::relaxed);
+-  atomicAdd(*n ? n : fixed.front(), 2 * *n);
++  scoped::atomic_ref(*(*n ? n : fixed.front()), scoped::device).fetch_add(2 * *n, scoped::relaxed);
+}
+)");
+  expectMigration({"--checks=fencelint-legacy-*"});
+}
+
+TEST_F(Overloads, TheHostPassHasASayWhereALibraryHasOne) {
+  given("vendor/cpu.h", "inline long atomicAdd(long *p, long v) { return *p += v; }\n");
+  given("a.cu", R"(
+#include <cpu.h>
+#ifdef __CUDA_ARCH__
+typedef int Count;
+#else
+typedef long Count;
+#endif
+__host__ __device__ void bump(Count *n) { atomicAdd(n, 1); } // left: disagree
+)");
+  expectMigration({"--", "-isystem", "vendor"});
+}
+
 TEST_F(Overloads, AStandInForAnOldTargetHoldsNothingUp) {
   given("a.cu", R"(
 +#include <scoped/atomic.h>

@@ -279,6 +279,7 @@ private:
       return edit::Refusal::OldDialect;
     if (!overloads)
       overloads.emplace(names.emplace(ast, preprocessor, files), ast);
+    site.hasRival = overloads->includes(operation.name);
     if (edit::replacementMeetsMacro(operation, [&](StringRef word, bool isCalled) {
           return names->mayBeMacro(word, name, isCalled);
         }))

@@ -106,7 +106,28 @@ bool BarrierSafety::isReachedByAll(const Statement &statement) {
   });
 }
 
-/// Any loop that a strong read can end counts, except one that only retries an update.
+/// Whether an update ends its loop without any help from other threads. A count does unless the
+/// loop takes it back. So does a swap that expects just what it last found, and then stops.
+bool BarrierSafety::endsByItself(EventId update, const Loop &loop) {
+  const Event &event = context[update];
+  Terms &terms = context.graph.terms;
+  if (event.rmw == RmwKind::Add || event.rmw == RmwKind::Subtract || event.rmw == RmwKind::Wrap)
+    return llvm::none_of(
+        context.sharing.aliasesBeside(update, analysis::Among::Writes),
+        [&](EventId other) { return other != update && loop.events.contains(other); });
+  TermId result = terms.make(Op::Read, update);
+  Term expected = terms[terms.unconverted(event.expected)];
+  if (event.rmw != RmwKind::CompareAndSwap || expected.op != Op::LoopValue ||
+      terms.unconverted(expected.b) != result || event.guard != loop.guard)
+    return false;
+  return llvm::any_of(loop.exits, [&](TermId exit) {
+    Term test = terms[terms[exit].b];
+    return test.op == Op::Equal &&
+           std::minmax({test.a, test.b}) == std::minmax({result, event.expected});
+  });
+}
+
+/// Any loop that a strong read can end counts, except one that ends by itself.
 bool BarrierSafety::mayBlock(EventId id) {
   const Event &event = context[id];
   if (event.kind != Event::Kind::Access)
@@ -114,13 +135,12 @@ bool BarrierSafety::mayBlock(EventId id) {
            (event.waits() && !event.isBlockBarrier() && event.scope != ThreadScope::Warp);
   if (const handoff::Signal *signal = search.signals.find(id); signal && signal->waits())
     return true;
-  return event.isStrong() && event.reads && !event.writes &&
-         llvm::any_of(context.flow.loopsAround(id), [&](int loop) {
-           return llvm::any_of(context.graph.loops[loop].exits, [&](TermId exit) {
-             llvm::ArrayRef<EventId> reads = context.values.sources(context.graph.terms[exit].b);
-             return llvm::is_contained(reads, id) && llvm::none_of(reads, [&](EventId read) {
-                      return search.signals.isUpdate(read);
-                    });
+  return event.isStrong() && event.reads &&
+         llvm::any_of(context.flow.loopsAround(id), [&](int index) {
+           const Loop &loop = context.graph.loops[index];
+           return !endsByItself(id, loop) && llvm::any_of(loop.exits, [&](TermId exit) {
+             return context.values.flowsFrom(context.graph.terms.conditionsBeyond(exit, loop.guard),
+                                             id);
            });
          });
 }

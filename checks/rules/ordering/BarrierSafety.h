@@ -24,6 +24,7 @@ public:
 private:
   std::vector<const Statement *> copiesOf(const Statement &statement) const;
   bool mayChangeUnder(EventId read);
+  bool endsByItself(EventId update, const Loop &loop);
   bool mayBlock(EventId event);
   bool mayUnblock(EventId event, bool isPeerUnseen);
   bool dependsAlready(EventId signal, EventId wait);

@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering::casLoop {
 namespace {
@@ -84,6 +85,25 @@ bool compareBits(Repairs &repairs, const Fault &fault) {
   return true;
 }
 
+/// Whether a loop may be right to stop on another value than the one it expected: it steps towards
+/// a goal, or goes on to use the value that it waited to see.
+bool mayBeMeant(const EventGraph &graph, const Fault &fault, TermId awaited) {
+  const Terms &terms = graph.terms;
+  const Event &swap = graph.events[fault.event];
+  if (awaited != terms.unconverted(swap.value))
+    return awaited != terms.unconverted(terms[terms.unconverted(swap.expected)].a);
+  std::vector<TermId> later;
+  for (EventId id : llvm::seq(graph.loops[fault.comparison->loop].events.last,
+                              graph.entries[swap.entry].events.last))
+    llvm::append_values(later, graph.events[id].address, graph.events[id].value);
+  bool isUsed = false;
+  walk(terms, later, [&](TermId part, TermStack &) {
+    isUsed |= accessOf(graph, part) == &swap;
+    return !isCondition(terms[part].op);
+  });
+  return isUsed;
+}
+
 bool compareWithExpected(Repairs &repairs, const Fault &fault) {
   const FunctionDecl *function = ownerOfTest(repairs, fault);
   if (!function)
@@ -97,6 +117,9 @@ bool compareWithExpected(Repairs &repairs, const Fault &fault) {
   // A test at the top of a loop also decides whether to start, which the new one might not.
   const ValueDecl *expected = comparison.expectedVariable;
   if (!expected || isResult(comparison.left) == isResult(comparison.right))
+    return false;
+  if (mayBeMeant(repairs.graph, fault,
+                 isResult(comparison.left) ? comparison.right : comparison.left))
     return false;
   const Expr &wrong = isResult(comparison.left) ? *test.getRHS() : *test.getLHS();
   QualType type = expected->getType().getNonReferenceType();

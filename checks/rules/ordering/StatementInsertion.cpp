@@ -61,6 +61,21 @@ bool isInOneBranch(const edit::TokenSpan &span) {
       });
 }
 
+/// Whether another build, or a macro, may put the head of an `if` or a loop before a statement.
+bool mayBeBody(const edit::TokenSpan &span) {
+  return llvm::any_of(
+      source::tokensBeside(*span.text, span.first, /*after=*/false), [&](size_t token) {
+        return !llvm::is_contained({";", "{", "}", ":"}, span.text->spelling(token));
+      });
+}
+
+/// Whether another build may go on with an `else` after a statement.
+bool mayGainElse(const edit::TokenSpan &span) {
+  return isDirective(*span.text, span.last + 1) &&
+         llvm::any_of(source::tokensBeside(*span.text, span.last, /*after=*/true),
+                      [&](size_t token) { return span.text->spelling(token) == "else"; });
+}
+
 /// Takes in the semicolon that Clang leaves out. False if the statement's end is not in sight.
 bool extendToEnd(edit::TokenSpan &span, const Stmt &syntax) {
   const source::SourceText &text = *span.text;
@@ -90,6 +105,8 @@ bool Repairs::insert(const Statement &statement, Where where, const std::string 
   bool hasPragma = isDirective(text, span->first);
   if (!isInOneBranch(*span) || ((where == Where::Before || slot == Slot::Body) &&
                                 (hasPragma || followsPragma(text, span->first))))
+    return false;
+  if ((slot == Slot::InBlock && mayBeBody(*span)) || mayGainElse(*span))
     return false;
   std::string gap = separator(*span);
   std::optional<size_t> rest = gap == " " ? std::nullopt : restOfLine(text, span->last);

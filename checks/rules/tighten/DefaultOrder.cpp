@@ -97,7 +97,8 @@ size_t countUses(const Stmt *syntax, const VarDecl &variable) {
 
 class Speller {
 public:
-  explicit Speller(const WrittenCalls &calls) : locator(calls.unit.locator) {
+  explicit Speller(const WrittenCalls &calls)
+      : locator(calls.unit.locator), unseenCode(calls.unseenCode) {
     const EventGraph &graph = calls.graph;
     for (const WrittenCall &call : calls.all()) {
       const Event &event = calls.eventOf(call);
@@ -159,6 +160,9 @@ private:
     const CallExpr &call = *omitted.call;
     if (!isa<CXXMemberCallExpr>(call) || !call.getDirectCallee()->getIdentifier())
       return false;
+    // In another build the object may be of a class that takes no order.
+    if (!unseenCode.hasFixedType(*objectOf(call)))
+      return false;
     bool isFirst = isa<CXXDefaultArgExpr>(call.getArg(0));
     return insert(
         call.getRParenLoc(),
@@ -194,6 +198,7 @@ private:
   }
 
   edit::EventLocator &locator;
+  unseen::UnseenCode &unseenCode;
   std::vector<std::pair<const WrittenCall *, Omissions>> flagged;
   /// By the end of each written type: the widest scope that its calls need, and their number.
   std::map<SourceLocation, std::pair<ThreadScope, size_t>> types;

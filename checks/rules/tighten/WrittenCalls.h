@@ -37,12 +37,12 @@ public:
 
   const EventGraph &graph;
   const edit::UnitSyntax &unit;
+  unseen::UnseenCode &unseenCode;
 
 private:
   void join(WrittenCall &call, EventId id, const RequiredOrdering &more) const;
   llvm::SmallVector<const clang::FunctionDecl *> functionsAround(const Event &event) const;
 
-  unseen::UnseenCode &unseenCode;
   /// Calls in a chain begin at one place, and those in a macro are shown at one.
   std::map<Position, WrittenCall> byPlace;
 };
