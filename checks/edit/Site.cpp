@@ -17,7 +17,7 @@ void Site::merge(const Site &view) {
   cuda |= view.cuda;
   foreign |= view.foreign;
   dependent |= view.dependent;
-  hasRival |= view.hasRival;
+  mayDifferOnHost |= view.mayDifferOnHost;
   hidden |= view.hidden;
   beforeCxx17 |= view.beforeCxx17;
   includeFirst |= view.includeFirst;

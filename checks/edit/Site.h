@@ -71,8 +71,9 @@ struct Site {
   bool cuda = false;      ///< A view resolved it to CUDA's function.
   bool foreign = false;   ///< A view resolved it to something else.
   bool dependent = false; ///< A template names it, and its instantiations decide what it is.
-  bool hasRival = false;  ///< Its unit has a function of this name that is not CUDA's.
-  bool hidden = false;    ///< A nearer `scoped` hides the library's namespace.
+  /// The host runs it too, or its unit has a function of this name that is not CUDA's.
+  bool mayDifferOnHost = false;
+  bool hidden = false; ///< A nearer `scoped` hides the library's namespace.
   bool beforeCxx17 = false;
   bool asFunction = false;   ///< To be spelled without `atomic_ref`. No view sets this.
   bool includeFirst = false; ///< One of the file's own includes leaves a bracket open.

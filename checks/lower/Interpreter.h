@@ -272,6 +272,8 @@ private:
   llvm::DenseMap<const void *, int64_t> fields;
   const clang::VarDecl *dynamicShared = nullptr;
   llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
+  /// The size of each of a thread's own objects whose address has become a `void *`.
+  llvm::DenseMap<TermId, int64_t> extents;
   llvm::DenseSet<const clang::Expr *> initialisers;
   llvm::DenseMap<const clang::CXXConstructExpr *, TermId> destinations;
   llvm::DenseMap<const clang::OpaqueValueExpr *, TermId> opaqueValues;

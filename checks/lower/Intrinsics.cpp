@@ -172,8 +172,7 @@ TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
                 ? load(source, {}, call.syntax)
                 : emitAccess({.reads = true, .size = size, .address = source}, call.syntax);
   // A part of a thread's own object has no cell.
-  int64_t whole = sizeOf(call.argumentSyntax[0]->IgnoreParenCasts()->getType()->getPointeeType());
-  if (cellAt(target) && terms[target].op != Op::Offset && whole != size && (whole > 0 || fills))
+  if (cellAt(target) && terms[target].op != Op::Offset && extents.lookup(target) != size)
     value = combine(call.syntax, {load(target, {}, call.syntax), value});
   if (!cellAt(target))
     emitAccess({.writes = true, .size = size, .address = target, .value = value}, call.syntax);

@@ -76,20 +76,28 @@ private:
     const FunctionDecl *callee = call.getDirectCallee();
     if (!callee || callee->getPrimaryTemplate())
       return false;
+    // Another type of argument may pick another overload.
+    if (!callee->getDeclContext()
+             ->getRedeclContext()
+             ->lookup(callee->getDeclName())
+             .isSingleResult() &&
+        !llvm::all_of(call.arguments(), [&](const Expr *argument) { return isFixed(argument); }))
+      return false;
     if (isa<CXXOperatorCallExpr>(call))
       return isa<CXXMethodDecl>(callee) && isFixed(*call.getArg(0), *callee);
-    // Another type of argument may pick another overload.
-    return isFixed(call.getCallee()) &&
-           (isa<CXXMethodDecl>(callee) || llvm::all_of(call.arguments(), [&](const Expr *argument) {
-              return isFixed(argument);
-            }));
+    return isFixed(call.getCallee());
   }
 
-  /// An object of a fixed class settles what its template's parameters stand for.
+  /// An object whose template arguments are written out settles what its members' types are.
   bool isFixed(const Expr &object, const ValueDecl &member) {
-    if (isa<CXXThisExpr>(object.IgnoreParenImpCasts()))
+    if (!isa<CXXThisExpr>(object.IgnoreParenImpCasts()) && !isFixed(&object))
+      return false;
+    QualType type = object.IgnoreParenImpCasts()->getType();
+    if (!(type->isPointerType() ? type->getPointeeType() : type)
+             ->getAs<TemplateSpecializationType>() ||
+        isa<CXXThisExpr>(object.IgnoreParenImpCasts()))
       return isFixed(member);
-    return isFixed(&object) && readsAlike({member.getBeginLoc(), member.getLocation()});
+    return readsAlike({member.getBeginLoc(), member.getLocation()});
   }
 
   bool isFixed(const ValueDecl &declaration) {

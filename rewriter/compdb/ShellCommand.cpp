@@ -18,15 +18,15 @@ using llvm::sys::path::filename;
 std::optional<StringRef> scriptOf(Words step) {
   StringRef program = filename(step.consume_front());
   bool runsText = false;
-  while (!step.empty() && step.front().starts_with('-')) {
+  while (!step.empty() && (step.front().starts_with('-') || step.front().starts_with('+'))) {
     StringRef option = step.consume_front();
-    if (option.starts_with("--"))
-      continue;
-    runsText |= option.contains('c');
-    if (option.ends_with_insensitive("o") && !step.empty())
+    bool isLong = option.starts_with("--");
+    runsText |= !isLong && option.contains('c');
+    if ((isLong ? option.ends_with("file") : option.ends_with_insensitive("o")) && !step.empty())
       step.consume_front();
   }
-  if (!program.ends_with("sh") || program.contains('.') || !runsText || step.empty())
+  if (!llvm::is_contained({"sh", "ash", "bash", "dash", "ksh", "mksh", "rbash", "zsh"}, program) ||
+      !runsText || step.empty())
     return std::nullopt;
   return step.front();
 }

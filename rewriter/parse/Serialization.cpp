@@ -11,9 +11,9 @@ auto members(Position &value) {
   return std::tie(file, offset);
 }
 auto members(edit::Site &value) {
-  auto &[name, cuda, foreign, dependent, hasRival, hidden, beforeCxx17, asFunction, includeFirst,
-         refusal, call, includeIn] = value;
-  return std::tie(name, cuda, foreign, dependent, hasRival, hidden, beforeCxx17, asFunction,
+  auto &[name, cuda, foreign, dependent, mayDifferOnHost, hidden, beforeCxx17, asFunction,
+         includeFirst, refusal, call, includeIn] = value;
+  return std::tie(name, cuda, foreign, dependent, mayDifferOnHost, hidden, beforeCxx17, asFunction,
                   includeFirst, refusal, call, includeIn);
 }
 auto members(PassError &value) {

@@ -21,16 +21,18 @@ std::vector<Configuration> devicePassesToParse(const Unit &unit) {
 /// name otherwise than the device passes have.
 bool needsHostPass(const PathFilter &pathFilter, const Unit &unit) {
   const PassResult &host = unit.scans.back().second;
-  auto isOpen = [&](const Position &at) {
+  bool isSettled = true;
+  bool mayDiffer = false;
+  for (const Position &at : host.activeNames) {
     auto view = unit.sites.find(at);
-    return view == unit.sites.end() || !view->second.cuda || view->second.foreign ||
-           view->second.dependent || view->second.hasRival;
-  };
-  bool isSettled = llvm::none_of(host.activeNames, isOpen);
+    edit::Site site = view == unit.sites.end() ? edit::Site() : view->second;
+    isSettled &= site.cuda && !site.foreign && !site.dependent;
+    mayDiffer |= site.mayDifferOnHost;
+  }
   return llvm::any_of(host.activeNames,
                       [&](const Position &at) { return pathFilter.contains(at.file); }) &&
          llvm::none_of(llvm::drop_end(unit.scans), [&](const auto &device) {
-           return device.second.activeNames == host.activeNames &&
+           return !mayDiffer && device.second.activeNames == host.activeNames &&
                   (isSettled || device.second.fingerprint == host.fingerprint);
          });
 }

@@ -79,7 +79,7 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
         "echo Compiling a.gpu; nvcc -DON -x cu -c a.gpu",
         "nvcc -x cu -M a.gpu&&nvcc -DON -x cu -c a.gpu",
         "nvcc -DON -x cu -c a.gpu && nvcc -x cu -c a.gpu",
-        "cd . && env bash -euo pipefail -c 'nvcc -DON -x cu -c a.gpu | cat' a.gpu",
+        "cd . && env bash +x -euo pipefail -c 'nvcc -DON -x cu -c a.gpu | cat' a.gpu",
         "(cd nowhere; export NVCC_APPEND_FLAGS=-UON) && nvcc -DON -x cu -c a.gpu",
         "NVCC_APPEND_FLAGS=-DON; export NVCC_APPEND_FLAGS; nvcc -x cu -c a.gpu",
         "NVCC_APPEND_FLAGS=-DON ./sccache.sh nvcc -x cu -c a.gpu",

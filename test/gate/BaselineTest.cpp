@@ -60,6 +60,19 @@ TEST_F(Baseline, DeletingAFenceFailsEvenIfItsSignalIsKnownForOtherData) {
   EXPECT_THAT(gate(0), HasSubstr("passed 4 known")) << "a fault may shrink";
 }
 
+TEST_F(Baseline, DeletingAFenceWithinAMacroFails) {
+  auto inMacro = [](const std::string &fence) {
+    std::string text = twoPayloads("");
+    size_t first = text.find("*early = 1");
+    return "#define FILL *early = 1; " + fence + " *late = 2;\n" +
+           text.replace(first, text.find("atomicExch") - first, "FILL ");
+  };
+  write("a.cu", inMacro("__threadfence();"));
+  accept();
+  write("a.cu", inMacro(""));
+  EXPECT_THAT(gate(1), HasSubstr("*early=1 in FILL"));
+}
+
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {
   write("one/src/a.cu", legacy);
   exits(0, {"check", "one", "--write-baseline=one/known"});

@@ -339,12 +339,70 @@ TEST_F(RepairSafety, LeavesASwapLoopThatMayMeanItsTest) {
        {"do { assumed = old; old = atomicCAS(word, assumed, min(assumed + 1, n)); } while (old != "
         "n);",
         "int want; do { assumed = old; want = assumed | n; old = atomicCAS(word, assumed, want); }"
-        "while (old != want); *out = old;"}) {
+        "while (old != want); if (old == -1) *out = 1;"}) {
     std::string source =
         "__global__ void k(int *word, int *out, int n) { int old = *word, assumed; " +
         std::string(loop) + " }\n";
     EXPECT_EQ(repaired(source), source);
   }
+}
+
+TEST_F(RepairSafety, RespellsNothingWhoseTypeABuildPicks) {
+  std::string source = R"(#ifdef WIDE
+typedef double Real;
+#else
+typedef float Real;
+#endif
+__device__ float swap(float *p, float old, float value) {
+  return __int_as_float(atomicCAS((int *)p, __float_as_int(old), __float_as_int(value)));
+}
+__global__ void scale(Real *p) {
+  Real old = *p, assumed;
+  do { assumed = old; old = swap(p, assumed, assumed * 2); } while (old != assumed);
+}
+__global__ void meet(Real *ready) { if (blockIdx.x == 0) *ready = 1; else while (*ready == 0) {} }
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairSafety, MakesNothingAtomicThatIsMisalignedOrAThreadsOwn) {
+  for (const char *flag : {"struct __attribute__((packed)) Flag { char tag; int set[1];",
+                           "struct Flag { int set[1];"}) {
+    std::string source = flag + std::string(R"(
+  __device__ void raise() { set[0] = 1; }
+  __device__ int look() { return set[0]; }
+};
+__global__ void k(Flag *flag) {
+  if (blockIdx.x == 0) flag->raise(); else while (!flag->look()) {}
+)") + (llvm::StringRef(flag).contains("packed") ? "}\n" : "Flag own; own.raise(); own.look(); }\n");
+    EXPECT_EQ(repaired(source), source);
+  }
+}
+
+TEST_F(RepairSafety, AddsNoBarrierInALockThatAnotherLaunchsRowsWouldShare) {
+  expectNoRepair(R"(#ifndef ROWS
+#define ROWS 1
+#endif
+__global__ void k(int *lock, int *sums, int *in) {
+  if (threadIdx.x == 0) { while (atomicCAS(lock, 0, 1) != 0) {} __threadfence(); }
+  sums[threadIdx.x] += in[threadIdx.y];
+  if (threadIdx.x == 0) { __threadfence(); atomicExch(lock, 0); }
+}
+void run(int *lock, int *sums, int *in) { k<<<8, dim3(128, ROWS)>>>(lock, sums, in); }
+)",
+                 "could stop a thread");
+}
+
+TEST_F(RepairSafety, CountsOnNoFenceForALoadThatMayEscapeIt) {
+  for (const char *load : {"const int *__restrict__ in = data; *out = *in;",
+                           R"(asm("ld.global.s32 %0, [%1];" : "=r"(*out) : "l"(data));)"})
+    expectNoRepair(
+        R"(__global__ void produce(int *data, int *flag) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+__global__ void consume(int *data, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0) {}
+  )" + std::string(load) +
+            "\n}\n",
+        "no fence may refresh");
 }
 
 TEST_F(RepairSafety, AddsNoBarrierBetweenTheHalvesOfAWarp) {

@@ -86,8 +86,15 @@ template <class T> struct List {
   T *items;
   __device__ T &operator[](int i) { return items[i]; }
   __device__ T *front() { return items; }
+  __device__ void merge(List &other) { atomicOr(other.items, 1); } // left: project's own function
 };
-__global__ void k(List<int> fixed, List<Word> chosen, int *n, Value value) {
+struct Pool {
+  __device__ int *get(int);
+  __device__ long *get(long);
+};
+__global__ void k(List<int> fixed, List<Word> chosen, int *n, Value value, Pool pool, Word key) {
+  chosen.merge(chosen);
+  atomicOr(pool.get(key), 1); // left: project's own function
   auto [bound] = chosen;
   atomicOr(bound, 1); // left: project's own function
   atomicOr(&chosen[1], 1); // left: project's own function
@@ -111,6 +118,23 @@ typedef int Count;
 typedef long Count;
 #endif
 __host__ __device__ void bump(Count *n) { atomicAdd(n, 1); } // left: disagree
+)");
+  expectMigration({"--", "-isystem", "vendor"});
+}
+
+TEST_F(Overloads, TheHostPassHasASayInAFunctionThatTheHostRuns) {
+  given("vendor/base.h", R"(
+struct Base {
+#ifndef __CUDA_ARCH__
+  int atomicAdd(int *p, int v) { return *p += v; }
+#endif
+};
+)");
+  given("a.cu", R"(
+#include <base.h>
+struct Tally : Base {
+  __host__ __device__ void bump(int *n) { atomicAdd(n, 1); } // left: disagree
+};
 )");
   expectMigration({"--", "-isystem", "vendor"});
 }

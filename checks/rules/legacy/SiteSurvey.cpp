@@ -8,6 +8,7 @@
 #include "checks/unseen/Overloads.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -56,6 +57,16 @@ std::pair<const DeclContext *, const Type *> classParameter(const Expr *pointer,
   if (!parameter || parameter->getDepth() != 0 || !outermost || !outermost->isRecord())
     return {};
   return {outermost, parameter};
+}
+
+/// A lambda runs where the function around it does.
+bool isOnlyOnDevice(const DeclContext *context) {
+  for (; context; context = context->getParent())
+    if (const auto *function = dyn_cast<FunctionDecl>(context);
+        function && !function->hasAttr<CUDAHostAttr>() &&
+        (function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAGlobalAttr>()))
+      return true;
+  return false;
 }
 
 class Surveyor : public ConstDynamicRecursiveASTVisitor {
@@ -279,7 +290,7 @@ private:
       return edit::Refusal::OldDialect;
     if (!overloads)
       overloads.emplace(names.emplace(ast, preprocessor, files), ast);
-    site.hasRival = overloads->includes(operation.name);
+    site.mayDifferOnHost = overloads->includes(operation.name) || !isOnlyOnDevice(context);
     if (edit::replacementMeetsMacro(operation, [&](StringRef word, bool isCalled) {
           return names->mayBeMacro(word, name, isCalled);
         }))

@@ -158,7 +158,7 @@ bool BarrierSafety::mayUnblock(EventId id, bool isPeerUnseen) {
 bool BarrierSafety::dependsAlready(EventId signal, EventId wait) {
   if (!context.flow.leads(wait, signal))
     return false;
-  return context.conflicts.areOfOneThread(wait, signal) ||
+  return anyLaunch.areOfOneThread(wait, signal) ||
          !context.flow.leads(wait, signal,
                              [&](EventId id) { return context[id].isBlockBarrier(); });
 }

@@ -13,7 +13,10 @@ enum class Where { Before, After };
 class BarrierSafety {
 public:
   BarrierSafety(Search &search, unseen::UnseenCode &unseenCode)
-      : search(search), context(search.context), unseenCode(unseenCode) {}
+      : search(search), context(search.context), unseenCode(unseenCode),
+        anyShapes(context.graph, /*allowsOtherLaunches=*/true),
+        anyLaunch(context.graph, context.budget, context.values, context.forms, context.locations,
+                  anyShapes, context.sharing) {}
 
   /// Whether all threads of a block reach a statement together, in every build.
   bool isReachedByAll(const Statement &statement);
@@ -32,6 +35,9 @@ private:
   Search &search;
   analysis::AnalysisContext &context;
   unseen::UnseenCode &unseenCode;
+  // Another build or another unit may launch a kernel with other sizes.
+  analysis::Shapes anyShapes;
+  analysis::Conflicts anyLaunch;
 };
 
 } // namespace fencelint::ordering

@@ -72,9 +72,7 @@ bool compareBits(Repairs &repairs, const Fault &fault) {
   QualType type = left.getType();
   std::optional<edit::TokenSpan> first = repairs.unit.locator.span(left);
   std::optional<edit::TokenSpan> second = repairs.unit.locator.span(right);
-  // A template's other instantiations may compare something else.
-  if (!first || !second || repairs.syntaxIndex.hasDependentType(left) ||
-      repairs.syntaxIndex.hasDependentType(right) ||
+  if (!first || !second || repairs.mayHaveOtherType(left) || repairs.mayHaveOtherType(right) ||
       !(type->isFloat32Type() || type->isDoubleType()))
     return false;
   for (const edit::TokenSpan &side : {*first, *second}) {
@@ -99,7 +97,7 @@ bool mayBeMeant(const EventGraph &graph, const Fault &fault, TermId awaited) {
   bool isUsed = false;
   walk(terms, later, [&](TermId part, TermStack &) {
     isUsed |= accessOf(graph, part) == &swap;
-    return !isCondition(terms[part].op);
+    return part != fault.comparison->atom;
   });
   return isUsed;
 }

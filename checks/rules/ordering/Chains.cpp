@@ -218,6 +218,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
           if (mayMeet(before, after, first)) {
             carries = true;
             carried.insert({before, after});
+            protocol.payload.insert(after);
             addWaitsAround(last.read, after, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);

@@ -20,6 +20,7 @@ public:
     std::set<unsigned> entries;        ///< Those that synchronise by one.
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
+    std::set<EventId> payload;
     bool mayLackBarrier = false;     ///< That no warning names.
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
   };

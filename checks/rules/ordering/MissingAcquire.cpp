@@ -1,6 +1,7 @@
 // fencelint-missing-acquire: data that can be stale although its signal has been seen.
 
 #include "checks/rules/ordering/Repairs.h"
+#include "checks/rules/ordering/StaleLoads.h"
 #include "checks/rules/ordering/Wording.h"
 
 #include "clang/AST/ExprCXX.h"
@@ -26,24 +27,6 @@ Wording wordCachedLoad(const Fault &, const Event &) {
   return {"data used after this signal can be stale: it is read through the read-only cache, "
           "which no fence refreshes",
           "read it with an ordinary load, without __ldg or __restrict__"};
-}
-
-/// Whether an entry point, or a function that it calls, has a `__restrict__` variable.
-bool declaresRestricted(const EventGraph &graph, unsigned entry) {
-  auto declares = [](const FunctionDecl &function) {
-    return llvm::any_of(function.decls(),
-                        [](const Decl *declaration) {
-                          const auto *variable = dyn_cast<VarDecl>(declaration);
-                          return variable && variable->getType().isRestrictQualified();
-                        }) ||
-           llvm::any_of(function.parameters(), [](const ParmVarDecl *parameter) {
-             return parameter->getType().isRestrictQualified();
-           });
-  };
-  return declares(*graph.entries[entry].function) ||
-         llvm::any_of(graph.calls, [&](const InlinedCall &call) {
-           return call.entry == entry && declares(*call.callee);
-         });
 }
 
 /// Whether a reference is bound to a call's result, and so would come to name the memory itself.
@@ -86,23 +69,6 @@ constexpr FaultKind noAcquire{missingAcquireCheck, FaultKind::Proof::HandOff, wo
                               addOrdering};
 constexpr FaultKind cachedLoad{missingAcquireCheck, FaultKind::Proof::CachedLoad, wordCachedLoad,
                                bypassReadOnlyCache};
-
-/// The compiler chooses that cache for a `__restrict__` pointer that the kernel never writes
-/// through.
-bool usesReadOnlyCache(analysis::AnalysisContext &context, EventId read) {
-  if (context[read].mode != AccessMode::Plain)
-    return context[read].mode == AccessMode::ReadOnlyCache;
-  const std::vector<analysis::Place> &places = context.locations.of(context[read]).places;
-  auto isRestricted = [&](const analysis::Place &place) {
-    Term root = context.graph.terms[place.root];
-    return root.op == Op::Parameter && context.graph.symbols[root.value].isRestricted &&
-           context.graph.symbols[root.value].kind == Symbol::Kind::KernelParameter;
-  };
-  return !places.empty() && llvm::all_of(places, isRestricted) &&
-         llvm::none_of(
-             context.sharing.aliasesBeside(read, analysis::Among::Writes),
-             [&](EventId other) { return context.locations.of(context[other]).places == places; });
-}
 
 } // namespace
 

@@ -38,14 +38,22 @@ Wording wordRead(const Fault &fault, const Event &load) {
   return {"this ordinary load races with atomic updates of the same word", advice(fault, load)};
 }
 
+/// Whether an object lies in a packed class, and so may be misaligned.
+bool isPacked(const Expr &object) {
+  const Expr *bare = object.IgnoreParenImpCasts();
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(bare))
+    return element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           isPacked(*element->getBase());
+  const auto *member = dyn_cast<MemberExpr>(bare);
+  const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return field && (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() ||
+                   field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
+                   (!member->isArrow() && isPacked(*member->getBase())));
+}
+
 /// Whether an `atomic_ref` can refer to an object.
 bool canBeAtomic(const Expr &object, const ASTContext &ast) {
-  if (const auto *member = dyn_cast<MemberExpr>(object.IgnoreParens()))
-    if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
-        field && (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() ||
-                  field->getParent()->hasAttr<MaxFieldAlignmentAttr>()))
-      return false;
-  return object.isLValue() && object.getObjectKind() == OK_Ordinary &&
+  return !isPacked(object) && object.isLValue() && object.getObjectKind() == OK_Ordinary &&
          object.getType()->isScalarType() && ast.getTypeSize(object.getType()) <= 64;
 }
 
@@ -79,8 +87,7 @@ bool makeAtomic(Repairs &repairs, const Fault &fault) {
                 dependsOnOrder(*assignment, repairs.unit.ast)
           : !repairs.syntaxIndex.isOnlyLoaded(*object))
     return false;
-  // Another instantiation may be of a type that cannot be atomic.
-  if (repairs.syntaxIndex.hasDependentType(*object))
+  if (repairs.mayHaveOtherType(*object) || repairs.mayBeOnOwnObject(fault.event))
     return false;
 
   StringRef reference =

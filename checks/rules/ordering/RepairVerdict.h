@@ -14,6 +14,7 @@ enum class RepairVerdict {
   NeedsTotalOrder, ///< Its protocol also lacks a seq_cst fence between a write and a load.
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.
   OtherRace,       ///< An access with no warning would still race on one of its words.
+  StaleLoad,       ///< The compiler may cache a load of its data, or move it past a fence.
   Partial,         ///< Another part of the hand-off, or of its chain, has no repair.
 };
 

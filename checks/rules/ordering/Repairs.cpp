@@ -2,30 +2,18 @@
 
 #include "checks/rules/ordering/OtherRaces.h"
 #include "checks/rules/ordering/SequenceLocks.h"
+#include "checks/rules/ordering/StaleLoads.h"
 #include "checks/rules/ordering/StoreThenLoad.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
 namespace {
 
 using namespace clang;
-
-/// A helper's `__restrict__` parameter lets the compiler read through a cache that no fence
-/// refreshes.
-bool mayBeCached(const EventGraph &graph, EventId access) {
-  const Event &event = graph.events[access];
-  for (int call = event.call; call >= 0 && event.reads && event.mode == AccessMode::Plain;
-       call = graph.calls[call].parent)
-    if (llvm::any_of(graph.calls[call].callee->parameters(), [](const ParmVarDecl *parameter) {
-          QualType type = parameter->getType();
-          return type.isRestrictQualified() && type->getPointeeType().isConstQualified();
-        }))
-      return true;
-  return false;
-}
 
 /// Whether a barrier may stand between the other end of a hand-off and its fence, which then works
 /// only with a seq_cst one.
@@ -82,8 +70,14 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
     return offer;
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
-  if (protocol.mayLackBarrier || (fault.after && mayBeCached(graph, *fault.after)))
+  if (protocol.mayLackBarrier)
     return {.verdict = RepairVerdict::Partial};
+  std::vector<EventId> payload(protocol.payload.begin(), protocol.payload.end());
+  if (fault.after)
+    payload.push_back(*fault.after);
+  for (EventId access : payload)
+    if (mayEscapeFences(context, access))
+      return {.verdict = RepairVerdict::StaleLoad, .obstacle = access};
   if (llvm::any_of(protocol.accesses, [&](EventId access) {
         const handoff::Signal *signal = search.signals.find(access);
         return access != fault.event && signal && signal->waits() &&
@@ -179,6 +173,25 @@ const FunctionDecl &Repairs::functionOf(int call, EventId event) const {
   const FunctionDecl *function =
       call >= 0 ? graph.calls[call].callee : graph.entries[graph.events[event].entry].function;
   return function->getDefinition() ? *function->getDefinition() : *function;
+}
+
+bool Repairs::mayHaveOtherType(const Expr &value) {
+  return syntaxIndex.hasDependentType(value) || !unseenCode.hasFixedType(value);
+}
+
+bool Repairs::mayBeOnOwnObject(EventId access) {
+  const Event &event = graph.events[access];
+  if (event.call < 0)
+    return false;
+  const FunctionDecl *helper = graph.calls[event.call].callee;
+  // A thread's own objects leave no events.
+  return unseenCode.isNamedOutOfSight(unseen::NameIndex::nameOf(*helper)) ||
+         llvm::any_of(graph.calls, [&](const InlinedCall &call) {
+           return call.callee == helper &&
+                  llvm::none_of(llvm::seq(call.events.first, call.events.last), [&](EventId id) {
+                    return graph.events[id].syntax == event.syntax;
+                  });
+         });
 }
 
 bool Repairs::isMacro(StringRef word, SourceLocation location) const {

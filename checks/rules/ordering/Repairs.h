@@ -37,6 +37,10 @@ public:
   void discard();
   const clang::FunctionDecl &functionOf(int call, EventId event) const;
   static bool runsOnHost(const clang::FunctionDecl &function);
+  /// In another instantiation or another build.
+  bool mayHaveOtherType(const clang::Expr &value);
+  /// Whether another call of its helper may make an access to local memory, which has no atomics.
+  bool mayBeOnOwnObject(EventId access);
   /// How to qualify the library's `words` in the text of `syntax`; nothing if they cannot be used.
   std::optional<std::string> libraryPrefix(const clang::FunctionDecl &function,
                                            const clang::Stmt &syntax,

@@ -45,6 +45,9 @@ std::string whyWithheld(RepairVerdict verdict) {
   case RepairVerdict::UnknownPeer:
     return start + "no writer of this word is in sight in another thread, so the scope that it "
                    "needs is not known";
+  case RepairVerdict::StaleLoad:
+    return start + "no fence may refresh this load, since it is near a __restrict__ pointer or in "
+                   "an asm statement that is not volatile";
   case RepairVerdict::NeedsTotalOrder:
     return start + "two threads each write a word and then read the other's, which also needs a "
                    "seq_cst fence in between";
