@@ -12,11 +12,13 @@ namespace fencelint::analysis {
 /// Once an account is spent, every answer for it is worthless, and whoever asked has to say so.
 class Budget {
 public:
-  explicit Budget(size_t entries) : left(2 * entries + 1, limits::searchSteps) { workOnUnit(); }
+  explicit Budget(size_t entries) : left(3 * entries + 1, limits::searchSteps) { workOnUnit(); }
 
-  void workOn(size_t entry) { account = 2 * entry; }
+  void workOn(size_t entry) { account = 3 * entry; }
   /// For the searches whose faults only `Strict` reports, which must not starve the others.
-  void workOnStrict(size_t entry) { account = 2 * entry + 1; }
+  void workOnStrict(size_t entry) { account = 3 * entry + 1; }
+  /// A repair is for the text that all of a template's instantiations share, so they all name one.
+  void workOnRepairs(size_t entry) { account = 3 * entry + 2; }
   /// For work that belongs to no one entry point.
   void workOnUnit() { account = left.size() - 1; }
 
@@ -27,7 +29,7 @@ public:
   }
   /// Spends all of it if a recursion has gone too deep.
   bool allowsDepth(unsigned depth) { return spend(depth > limits::termDepth ? left[account] : 1); }
-  bool isOnStrict() const { return account % 2 == 1; }
+  bool isOnStrict() const { return account % 3 == 1; }
   bool isSpent() const { return left[account] == 0; }
 
 private:

@@ -13,7 +13,8 @@ namespace fencelint::limits {
 inline constexpr size_t loweringSteps = 2'000'000;
 /// Of expressions, statements and calls together. It keeps the interpreter within the stack.
 inline constexpr unsigned nesting = 2000;
-/// Of the searches in one entry point; a few seconds' work.
+/// Of the searches in one entry point; a few seconds' work. The repairs of a function and its
+/// instantiations have as many again, and are withheld past them.
 inline constexpr size_t searchSteps = 100'000'000;
 /// Of a recursion over terms.
 inline constexpr unsigned termDepth = 1000;

@@ -62,15 +62,9 @@ std::vector<Position> EventLocator::trail(EventId access, EventId other) {
     theirs.pop_back();
   }
   std::vector<Position> trail;
-  const SourceManager &sources = ast.getSourceManager();
-  for (SourceLocation place : own) {
-    // One use of a macro may stand for several statements.
-    SourceLocation spelled = sources.getSpellingLoc(place);
-    if (std::optional<Position> at = position(spelled); at && at != position(place))
-      trail.push_back(std::move(*at));
+  for (SourceLocation place : own)
     if (std::optional<Position> at = position(place))
       trail.push_back(std::move(*at));
-  }
   return trail;
 }
 

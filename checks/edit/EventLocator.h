@@ -40,7 +40,7 @@ public:
   std::optional<Position> position(EventId event, unsigned level = 0);
   std::optional<Position> position(clang::SourceLocation location);
 
-  /// Where an access is written, and each macro and call around it that does not also hold `other`.
+  /// Where an access is written, and each call around it that does not also hold `other`.
   std::vector<Position> trail(EventId access, EventId other);
 
   /// How many calls out from an event a change must go, so as to spare the callers of a helper

@@ -33,6 +33,7 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
 
   onHost = kind == Entry::Kind::Host;
   stepsLeft = limits::loweringSteps;
+  extents.clear();
   lastSwap.reset();
 
   state = {};

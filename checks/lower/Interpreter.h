@@ -272,7 +272,7 @@ private:
   llvm::DenseMap<const void *, int64_t> fields;
   const clang::VarDecl *dynamicShared = nullptr;
   llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> constants;
-  /// The size of each of a thread's own objects whose address has become a `void *`.
+  /// The size of each of a thread's own objects whose address was cast to another type.
   llvm::DenseMap<TermId, int64_t> extents;
   llvm::DenseSet<const clang::Expr *> initialisers;
   llvm::DenseMap<const clang::CXXConstructExpr *, TermId> destinations;

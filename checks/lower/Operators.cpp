@@ -91,8 +91,8 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
     return convert(value, from, cast.getType());
   case CK_BitCast:
   case CK_LValueBitCast:
-    if (cast.getType()->isVoidPointerType() && cellAt(value) && sizeOf(from->getPointeeType()) > 0)
-      extents[value] = sizeOf(from->getPointeeType());
+    if (from->isPointerType() && cellAt(value))
+      extents[value] = std::max(extents.lookup(value), sizeOf(from->getPointeeType()));
     // Through another type, an access to a thread's own array may cover other elements.
     if (terms[value].op == Op::Offset && cellAt(value) && from->isPointerType() &&
         cast.getType()->isPointerType() &&

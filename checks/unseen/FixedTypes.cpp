@@ -77,10 +77,10 @@ private:
     if (!callee || callee->getPrimaryTemplate())
       return false;
     // Another type of argument may pick another overload.
-    if (!callee->getDeclContext()
-             ->getRedeclContext()
-             ->lookup(callee->getDeclName())
-             .isSingleResult() &&
+    bool isAlone = isa<CXXMethodDecl>(callee) &&
+                   callee->getDeclContext()->lookup(callee->getDeclName()).isSingleResult() &&
+                   (!callee->getIdentifier() || names.definitionsOf(callee->getName()).size() <= 1);
+    if (!isAlone &&
         !llvm::all_of(call.arguments(), [&](const Expr *argument) { return isFixed(argument); }))
       return false;
     if (isa<CXXOperatorCallExpr>(call))

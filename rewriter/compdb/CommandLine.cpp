@@ -14,12 +14,6 @@ namespace fencelint {
 
 namespace {
 
-bool mayBeCompiler(llvm::StringRef program) {
-  llvm::StringRef name = llvm::sys::path::filename(program);
-  return name.contains("cc") || name.contains("++") || name.contains("clang") ||
-         name.starts_with("crosstool");
-}
-
 llvm::StringRef jointAt(llvm::StringRef text) {
   for (llvm::StringRef joint : {"&&", "||", "|", ";"})
     if (text.starts_with(joint))
@@ -34,6 +28,12 @@ bool startsExpansion(llvm::StringRef text) {
 }
 
 } // namespace
+
+bool mayBeCompiler(llvm::StringRef program) {
+  llvm::StringRef name = llvm::sys::path::filename(program);
+  return name.contains("cc") || name.contains("++") || name.contains("clang") ||
+         name.starts_with("crosstool");
+}
 
 // LLVM's tokenizers take a backslash for an escape even in single quotes.
 std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::string> *expanded) {

@@ -19,6 +19,9 @@ std::vector<std::string> splitShellWords(llvm::StringRef text,
 /// The words of an options file or a response file.
 llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);
 
+/// Goes by its name.
+bool mayBeCompiler(llvm::StringRef program);
+
 /// A command from its compiler on, without launchers such as ccache and env.
 llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command);
 

@@ -14,23 +14,6 @@ using Words = llvm::ArrayRef<std::string>;
 using llvm::StringRef;
 using llvm::sys::path::filename;
 
-/// The script of a step such as `bash -eu -c SCRIPT`.
-std::optional<StringRef> scriptOf(Words step) {
-  StringRef program = filename(step.consume_front());
-  bool runsText = false;
-  while (!step.empty() && (step.front().starts_with('-') || step.front().starts_with('+'))) {
-    StringRef option = step.consume_front();
-    bool isLong = option.starts_with("--");
-    runsText |= !isLong && option.contains('c');
-    if ((isLong ? option.ends_with("file") : option.ends_with_insensitive("o")) && !step.empty())
-      step.consume_front();
-  }
-  if (!llvm::is_contained({"sh", "ash", "bash", "dash", "ksh", "mksh", "rbash", "zsh"}, program) ||
-      !runsText || step.empty())
-    return std::nullopt;
-  return step.front();
-}
-
 /// Whether a word is only for the linker, or names an output.
 bool leavesParseAlone(StringRef before, StringRef word) {
   return word.starts_with("-L") || word.starts_with("-Wl,") || word.starts_with("-Xlinker") ||
@@ -124,13 +107,26 @@ private:
     }
     State own = state;
     assign(step.drop_back(words.size()), /*exports=*/true, own);
-    if (std::optional<StringRef> script = scriptOf(words)) {
-      size_t outer = states.size();
-      states.push_back(std::move(own));
-      run(*script);
-      return states.resize(outer);
+    if (!runScriptsIn(words, own))
+      addEntry(words, own);
+  }
+
+  /// Follows what a program such as `sh -c` or `eval` is given to run. False if none of it
+  /// compiles.
+  bool runScriptsIn(Words words, const State &state) {
+    if (mayBeCompiler(words.front()) ||
+        llvm::is_contained({"echo", "printf"}, filename(words.front())))
+      return false;
+    size_t before = compilations;
+    size_t outer = states.size();
+    for (StringRef word : words.drop_front()) {
+      if (!word.contains(' ') || word.starts_with("-") || absolutePath(word, state.folder) == file)
+        continue;
+      states.push_back(state);
+      run(word);
+      states.resize(outer);
     }
-    addEntry(words, own);
+    return compilations > before;
   }
 
   void addEntry(Words words, const State &state) {
@@ -147,6 +143,7 @@ private:
               : !namesFile              ? Fit::RunsCompiler
               : onlyPreprocesses(words) ? Fit::Preprocesses
                                         : Fit::Compiles;
+    compilations += fit > Fit::RunsProgram ? 1 : 0;
     if (fit == Fit::Compiles || !steps.contains(fit))
       steps[fit].push_back(std::move(entry));
   }
@@ -155,6 +152,7 @@ private:
   std::vector<State> states; ///< Of this shell, and then of each subshell that is open.
   std::set<std::string> expanded;
   std::map<Fit, std::vector<DatabaseEntry>> steps;
+  size_t compilations = 0;
 };
 
 } // namespace

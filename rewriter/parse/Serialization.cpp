@@ -38,8 +38,8 @@ auto members(PassResult &value) {
 }
 
 auto members(Exposure &value) {
-  auto &[lack, trail, formalOnly] = value;
-  return std::tie(lack, trail, formalOnly);
+  auto &[lack, trail, formalOnly, repeat] = value;
+  return std::tie(lack, trail, formalOnly, repeat);
 }
 
 auto members(hardware::Demand &value) {

@@ -112,9 +112,9 @@ std::string Identity::fingerprint(unsigned repeat) const {
 
 Lacks lacksOf(const Finding &finding, SourceFiles &files) {
   Lacks lacks;
-  std::set<std::pair<Exposure::Lack, std::vector<Position>>> seen;
+  std::set<std::tuple<Exposure::Lack, std::vector<Position>, unsigned>> seen;
   for (const Exposure &exposure : finding.exposures) {
-    if (!seen.emplace(exposure.lack, exposure.trail).second)
+    if (!seen.emplace(exposure.lack, exposure.trail, exposure.repeat).second)
       continue;
     std::vector<std::string> statements;
     statements.reserve(exposure.trail.size());

@@ -70,9 +70,13 @@ TEST_F(Examined, EveryDatabaseEntryIsExaminedOrNamed) {
 TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
   write("a.gpu", "#ifdef ON\n" + plainSpin + "#endif\n");
   for (const char *command :
-       {"timeout 60 nvcc -DON -x cu -dc a.gpu", "python3 wrap.py nvcc -DON -x cu a.gpu",
+       {"timeout 60 nvcc -DON -x cu -dc a.gpu",
+        "python3 wrap.py nvcc -DON -x cu a.gpu",
         "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu",
-        "export A=1; nvcc -DON -x cu -c a.gpu", "bash ./nvcc_wrapper -DON -x cu -c a.gpu",
+        "export A=1; nvcc -DON -x cu -c a.gpu",
+        "bash ./nvcc_wrapper -DON -I 'my headers' -x cu -c a.gpu",
+        "bash --noprofile -c 'nvcc -DON -x cu -c a.gpu' a.gpu",
+        "eval 'nvcc -DON -x cu -c' a.gpu",
         "nvcc -DON -x cu -c a.gpu && nvcc -include gone.h -x cu -M a.gpu",
         "nvcc -include gone.h -x cu -c data.gpu && nvcc -DON -x cu -c a.gpu",
         "pushd nowhere && popd && nvcc -DON -L$LIB -o $OUT -x cu a.gpu",

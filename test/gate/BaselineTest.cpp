@@ -70,7 +70,7 @@ TEST_F(Baseline, DeletingAFenceWithinAMacroFails) {
   write("a.cu", inMacro("__threadfence();"));
   accept();
   write("a.cu", inMacro(""));
-  EXPECT_THAT(gate(1), HasSubstr("*early=1 in FILL"));
+  EXPECT_THAT(gate(1), HasSubstr("lacks a fence: FILL"));
 }
 
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {

@@ -405,6 +405,20 @@ __global__ void consume(int *data, int *flag, int *out) {
         "no fence may refresh");
 }
 
+TEST_F(RepairSafety, LeavesNoOrdinaryStoreAsASignal) {
+  auto signalling = [](const std::string &store) {
+    return "__global__ void k(int *data, int *flag, int *out, int n) {\n"
+           "  if (threadIdx.x != 0) return;\n"
+           "  if (blockIdx.x == 0) { *data = 1; " +
+           store +
+           " }\n"
+           "  else { while (*flag == 0) {} out[blockIdx.x] = *data; }\n}\n";
+  };
+  EXPECT_THAT(repaired(signalling("*flag = n;")), HasSubstr(".store(n, "));
+  expectNoRepair(signalling("if (n < 0) atomicExch(flag, -1); else *flag = 1;"),
+                 "would still race");
+}
+
 TEST_F(RepairSafety, AddsNoBarrierBetweenTheHalvesOfAWarp) {
   expectNoRepair(R"(__global__ void consume(int *data, int *flag, int *out) {
   while (atomicAdd(flag, 0) == 0) {}

@@ -191,7 +191,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       return context.conflicts.between(before, after, relation).answer !=
              analysis::Conflict::Answer::No;
     };
-    return context.budget.spend() && (context[before].writes || context[after].writes) &&
+    return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);
@@ -212,9 +212,13 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   };
   for (const Link &first : earlier)
     for (const Link &last : later) {
+      const std::vector<EventId> &sent = dataBeyond(first.write, Side::Release);
+      const std::vector<EventId> &received = dataBeyond(last.read, Side::Acquire);
+      if (!context.budget.spend(1 + 8 * sent.size() * received.size()))
+        return;
       bool carries = false;
-      for (EventId before : dataBeyond(first.write, Side::Release))
-        for (EventId after : dataBeyond(last.read, Side::Acquire))
+      for (EventId before : sent)
+        for (EventId after : received)
           if (mayMeet(before, after, first)) {
             carries = true;
             carried.insert({before, after});

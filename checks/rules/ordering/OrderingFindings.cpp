@@ -10,6 +10,7 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -29,12 +30,20 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
+  std::map<std::vector<Position>, llvm::SmallSetVector<clang::SourceLocation, 2>> expansions;
   for (const UnorderedAccess &access : fault.unordered) {
     std::vector<Position> trail = locator.trail(access.event, fault.event);
+    unsigned repeat = 0;
+    if (const clang::Stmt *syntax = graph.events[access.event].syntax;
+        syntax && syntax->getEndLoc().isMacroID()) {
+      auto &known = expansions[trail];
+      known.insert(syntax->getEndLoc());
+      repeat = llvm::find(known, syntax->getEndLoc()) - known.begin();
+    }
     if (access.lacksFence)
-      exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly});
+      exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly, repeat});
     if (access.lacksBarrier)
-      exposures.insert({Exposure::Lack::Barrier, trail, access.formalOnly});
+      exposures.insert({Exposure::Lack::Barrier, trail, access.formalOnly, repeat});
   }
   finding.exposures.assign(exposures.begin(), exposures.end());
   return finding;
@@ -47,9 +56,19 @@ void withhold(Finding &finding, RepairVerdict verdict,
                        {obstacle.value_or(finding.at), whyWithheld(verdict)});
 }
 
+/// For each entry point, the first that was instantiated from the same text.
+std::vector<unsigned> firstInstantiations(const EventGraph &graph) {
+  std::vector<unsigned> firsts;
+  llvm::DenseMap<const clang::FunctionDecl *, unsigned> byText;
+  for (const Entry &entry : graph.entries)
+    firsts.push_back(byText.try_emplace(entry.written, firsts.size()).first->second);
+  return firsts;
+}
+
 /// A hand-off is repaired whole or not at all, and so is a kernel's part in a protocol.
 void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, Repairs &repairs,
                     analysis::AnalysisContext &context, std::vector<Finding> &findings) {
+  std::vector<unsigned> accounts = firstInstantiations(context.graph);
   llvm::EquivalenceClasses<EventId> handOffs;
   for (const Fault *fault : llvm::make_first_range(presented))
     handOffs.insert(fault->event);
@@ -62,7 +81,7 @@ void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, 
     if (fault->partner && handOffs.contains(*fault->partner))
       handOffs.unionSets(fault->event, *fault->partner);
     unsigned entry = context[fault->event].entry;
-    context.budget.workOn(entry);
+    context.budget.workOnRepairs(accounts[entry]);
     for (EventId access : repairs.wordsOf(*fault))
       if (context[access].entry == entry && handOffs.contains(access))
         handOffs.unionSets(fault->event, access);
@@ -75,6 +94,9 @@ void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, 
   };
   for (auto [fault, index] : presented) {
     EventId leader = handOffs.getLeaderValue(fault->event);
+    context.budget.workOnRepairs(accounts[context[fault->event].entry]);
+    if (context.budget.isSpent() && isOfProtocol(*fault))
+      findings[index].repair.reset();
     const std::optional<Repair> &repair = findings[index].repair;
     if (!fault->formalOnly &&
         !(repair && edits.try_emplace(leader, repairs.unit.sites, textOf, llvm::ArrayRef<Finding>())
@@ -114,6 +136,7 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
 
   std::vector<Finding> findings = findNotAnalysed(diagnosis, graph, locator);
   std::vector<std::pair<const Fault *, size_t>> presented;
+  std::vector<unsigned> accounts = firstInstantiations(graph);
   for (const Fault &fault : diagnosis.faults) {
     // A wrong retry test is wrong for every caller.
     unsigned level = fault.comparison ? 0 : locator.levelOf(fault.event, guilty[fault.kind]);
@@ -121,10 +144,16 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
     if (!at || !locator.isUsers(fault.event))
       continue;
     Finding &finding = findings.emplace_back(present(fault, *at, graph, locator));
-    context.budget.workOn(graph.events[fault.event].entry);
-    auto [repair, verdict, obstacle] = repairs->mend(fault, level);
+    unsigned entry = graph.events[fault.event].entry;
+    context.budget.workOnRepairs(accounts[entry]);
+    Repairs::Offer offer =
+        context.budget.isSpent() ? Repairs::Offer() : repairs->mend(fault, level);
+    if (context.budget.isSpent())
+      offer = {.verdict = RepairVerdict::TooLarge};
+    context.budget.workOn(entry);
+    auto &[repair, verdict, obstacle] = offer;
     // Every repair is written with the library, which needs C++11.
-    if (unit.ast.getLangOpts().CPlusPlus11 && !context.budget.isSpent())
+    if (unit.ast.getLangOpts().CPlusPlus11)
       finding.repair = std::move(repair);
     if (verdict)
       withhold(finding, *verdict, obstacle ? locator.position(*obstacle) : std::nullopt);

@@ -14,8 +14,10 @@ public:
     if ((event.isStrong() && event.scope == ThreadScope::System) || isSheltered(access) ||
         isData(access))
       return false;
-    return llvm::any_of(search.aliasesAtOnce(access, analysis::Among::Strong), [&](EventId other) {
-      return (event.writes || context[other].writes) &&
+    return llvm::any_of(search.aliasesAtOnce(access), [&](EventId other) {
+      // An ordinary poll is made atomic along with the rest.
+      return (context[other].isStrong() || search.signals.find(other)) &&
+             (event.writes || context[other].writes) &&
              context.sharing.mayBeWordOf(access, other) && mayMeet(access, other);
     });
   }

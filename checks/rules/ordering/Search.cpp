@@ -68,7 +68,7 @@ const handoff::Signal *Search::waitFor(EventId store) {
       continue;
     // Setting a word up, before the barrier that lets the others at it, is no signal.
     if (event.entry == context[signal->read].entry && store < signal->read &&
-        value.value_or(0) == 0 &&
+        (value ? *value == 0 : context.flow.leads(store, signal->read)) &&
         !context.flow.leads(
             store, signal->read,
             [&](EventId id) {
