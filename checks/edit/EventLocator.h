@@ -53,9 +53,10 @@ public:
   /// Nothing if the syntax is only part of a macro's expansion.
   std::optional<TokenSpan> span(const clang::Stmt &syntax);
 
-private:
+  /// Where an event starts, and then each call around it.
   std::vector<clang::SourceLocation> chain(EventId event) const;
 
+private:
   const EventGraph &graph;
   clang::ASTContext &ast;
   source::UserFiles &files;

@@ -91,7 +91,7 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
     return convert(value, from, cast.getType());
   case CK_BitCast:
   case CK_LValueBitCast:
-    if (from->isPointerType() && cellAt(value))
+    if (cast.getCastKind() == CK_BitCast && from->isPointerType() && cellAt(value))
       extents[value] = std::max(extents.lookup(value), sizeOf(from->getPointeeType()));
     // Through another type, an access to a thread's own array may cover other elements.
     if (terms[value].op == Op::Offset && cellAt(value) && from->isPointerType() &&

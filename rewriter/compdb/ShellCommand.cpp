@@ -120,7 +120,8 @@ private:
     size_t before = compilations;
     size_t outer = states.size();
     for (StringRef word : words.drop_front()) {
-      if (!word.contains(' ') || word.starts_with("-") || absolutePath(word, state.folder) == file)
+      if (word.find_first_of(" \t\n") == StringRef::npos || word.starts_with("-") ||
+          absolutePath(word, state.folder) == file)
         continue;
       states.push_back(state);
       run(word);
@@ -143,7 +144,7 @@ private:
               : !namesFile              ? Fit::RunsCompiler
               : onlyPreprocesses(words) ? Fit::Preprocesses
                                         : Fit::Compiles;
-    compilations += fit > Fit::RunsProgram ? 1 : 0;
+    compilations += fit > Fit::RunsCompiler ? 1 : 0;
     if (fit == Fit::Compiles || !steps.contains(fit))
       steps[fit].push_back(std::move(entry));
   }

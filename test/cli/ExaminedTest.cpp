@@ -74,7 +74,7 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
         "python3 wrap.py nvcc -DON -x cu a.gpu",
         "export NVCC_APPEND_FLAGS=-DON && nvcc -x cu -c a.gpu",
         "export A=1; nvcc -DON -x cu -c a.gpu",
-        "bash ./nvcc_wrapper -DON -I 'my headers' -x cu -c a.gpu",
+        "bash ./nvcc_wrapper -DON -I 'gcc 12/include' -x cu -c a.gpu",
         "bash --noprofile -c 'nvcc -DON -x cu -c a.gpu' a.gpu",
         "eval 'nvcc -DON -x cu -c' a.gpu",
         "nvcc -DON -x cu -c a.gpu && nvcc -include gone.h -x cu -M a.gpu",

@@ -64,13 +64,13 @@ TEST_F(Baseline, DeletingAFenceWithinAMacroFails) {
   auto inMacro = [](const std::string &fence) {
     std::string text = twoPayloads("");
     size_t first = text.find("*early = 1");
-    return "#define FILL *early = 1; " + fence + " *late = 2;\n" +
-           text.replace(first, text.find("atomicExch") - first, "FILL ");
+    return "__device__ void put(int *to) { *to = 1; }\n#define FILL put(early); " + fence +
+           " put(late);\n" + text.replace(first, text.find("atomicExch") - first, "FILL ");
   };
   write("a.cu", inMacro("__threadfence();"));
   accept();
   write("a.cu", inMacro(""));
-  EXPECT_THAT(gate(1), HasSubstr("lacks a fence: FILL"));
+  EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1 in FILL"));
 }
 
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {

@@ -264,6 +264,8 @@ TEST_F(RepairSafety, AddsABarrierOnlyWhereEveryBuildTakesAllThreads) {
   EXPECT_THAT(repaired(unjoinedAfter("if (blockIdx.x < n)")), HasSubstr("__syncthreads"));
   for (const char *before :
        {"if (blockIdx.x + RAGGED * threadIdx.x < n)",
+        "int a = 0, b = threadIdx.x, *p = &a, *q = &b;"
+        "for (int i = 0; i < n; ++i) { int *r = p; p = q; q = r; } if (*p < 64)",
         "int own = 0; for (int i = threadIdx.x; i < n; i += blockDim.x) ++own; if (own > 0)",
         "for (int i = 0; i < n; ++i) if (in[i + threadIdx.x] < 0) goto done;"})
     EXPECT_EQ(repaired(unjoinedAfter(before)), unjoinedAfter(before));
@@ -339,7 +341,7 @@ TEST_F(RepairSafety, LeavesASwapLoopThatMayMeanItsTest) {
        {"do { assumed = old; old = atomicCAS(word, assumed, min(assumed + 1, n)); } while (old != "
         "n);",
         "int want; do { assumed = old; want = assumed | n; old = atomicCAS(word, assumed, want); }"
-        "while (old != want); if (old == -1) *out = 1;"}) {
+        "while (old != want); if (old == -1) printf(\"full\");"}) {
     std::string source =
         "__global__ void k(int *word, int *out, int n) { int old = *word, assumed; " +
         std::string(loop) + " }\n";
@@ -417,6 +419,46 @@ TEST_F(RepairSafety, LeavesNoOrdinaryStoreAsASignal) {
   EXPECT_THAT(repaired(signalling("*flag = n;")), HasSubstr(".store(n, "));
   expectNoRepair(signalling("if (n < 0) atomicExch(flag, -1); else *flag = 1;"),
                  "would still race");
+}
+
+TEST_F(RepairSafety, AcquiresWithinAWaitThatLoadsData) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *status, int *prefix, int *count, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) { *prefix = 1; *count = 2; __threadfence(); atomicExch(status, 1); return; }
+  int seen, sum;
+  do { seen = atomicAdd(status, 0); sum = *prefix; } while (!seen);
+  out[blockIdx.x] = sum + *count;
+}
+)"),
+              HasSubstr("fetch_add(0, scoped::acquire)"));
+}
+
+TEST_F(RepairSafety, AddsNoBarrierToAHelperThatOthersMayGiveASmallerGroup) {
+  auto helper = [](const std::string &sync) {
+    return R"(struct Block { __device__ void sync() { __syncthreads(); } };
+template <class Group> __device__ void publish(Group group, int *data, int *flag) {
+  )" + sync +
+           R"(
+  data[threadIdx.x] = 1;
+  __threadfence();
+  if (threadIdx.x == 0) atomicExch(flag, 1);
+}
+)";
+  };
+  const std::string kernel = R"(#include "publish.cuh"
+__global__ void k(int *data, int *flag, int *out) {
+  if (blockIdx.x == 0) return publish(Block(), data, flag);
+  while (atomicAdd(flag, 0) == 0) {}
+  __threadfence();
+  out[blockIdx.x * blockDim.x + threadIdx.x] = data[threadIdx.x];
+}
+)";
+  write("publish.cuh", helper("__syncthreads();"));
+  repaired(kernel);
+  EXPECT_NE(read("publish.cuh"), helper("__syncthreads();"));
+  write("publish.cuh", helper("group.sync();"));
+  repaired(kernel);
+  EXPECT_EQ(read("publish.cuh"), helper("group.sync();"));
 }
 
 TEST_F(RepairSafety, AddsNoBarrierBetweenTheHalvesOfAWarp) {

@@ -1,6 +1,6 @@
 #include "checks/rules/ordering/BarrierSafety.h"
 
-#include "clang/AST/Stmt.h"
+#include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -57,7 +57,9 @@ bool BarrierSafety::mayChangeUnder(EventId read) {
   // A strong read is divergent anyway, unless a vote or a shared variable has passed it on.
   if (context[read].isStrong())
     return false;
+  // So may those that each read an object of their own, by a pointer that was not followed.
   return context[read].mode == AccessMode::Uncached ||
+         context.graph.terms.mentionsLocal(context[read].address) ||
          llvm::any_of(context.sharing.aliasesBeside(read, analysis::Among::Writes),
                       [&](EventId write) {
                         return context.flow.leads(write, read, isBarrier) ||
@@ -101,8 +103,17 @@ bool BarrierSafety::isReachedByAll(const Statement &statement) {
   if (statement.call < 0 && entry.kind == Entry::Kind::Kernel)
     return true;
   EventRange body = statement.call < 0 ? entry.events : graph.calls[statement.call].events;
+  bool isForOthersToo = unseenCode.hasUnseenCaller(
+      statement.call < 0 ? *entry.function : *graph.calls[statement.call].callee);
+  // With their arguments, a group's barrier may be a smaller one, and a branch may go another way.
+  auto holdsForAnyCaller = [&](const Event &barrier) {
+    return barrier.call == statement.call && barrier.statement >= 0 &&
+           graph.statements[barrier.statement].parent == statement.parent &&
+           !llvm::isa_and_present<clang::CXXMemberCallExpr>(barrier.syntax);
+  };
   return llvm::any_of(llvm::seq(body.first, body.last), [&](EventId id) {
-    return context[id].isBlockBarrier() && context[id].guard == statement.guard;
+    return context[id].isBlockBarrier() && context[id].guard == statement.guard &&
+           (!isForOthersToo || holdsForAnyCaller(context[id]));
   });
 }
 

@@ -4,7 +4,6 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering::casLoop {
 namespace {
@@ -83,23 +82,33 @@ bool compareBits(Repairs &repairs, const Fault &fault) {
   return true;
 }
 
+/// Whether a variable is named after a loop, or in a `return`.
+bool isUsedBeyond(const Stmt *syntax, const Decl *variable, const Stmt &loop, bool &isBeyond) {
+  if (!syntax)
+    return false;
+  if (const auto *name = dyn_cast<DeclRefExpr>(syntax))
+    return isBeyond && name->getDecl() == variable;
+  bool inReturn = true;
+  bool isUsed = llvm::any_of(syntax->children(), [&](const Stmt *child) {
+    return isUsedBeyond(child, variable, loop, isa<ReturnStmt>(syntax) ? inReturn : isBeyond);
+  });
+  isBeyond |= syntax == &loop;
+  return isUsed;
+}
+
 /// Whether a loop may be right to stop on another value than the one it expected: it steps towards
 /// a goal, or goes on to use the value that it waited to see.
-bool mayBeMeant(const EventGraph &graph, const Fault &fault, TermId awaited) {
+bool mayBeMeant(const EventGraph &graph, const Fault &fault, const FunctionDecl &function,
+                const Expr &result, TermId awaited) {
   const Terms &terms = graph.terms;
   const Event &swap = graph.events[fault.event];
   if (awaited != terms.unconverted(swap.value))
     return awaited != terms.unconverted(terms[terms.unconverted(swap.expected)].a);
-  std::vector<TermId> later;
-  for (EventId id : llvm::seq(graph.loops[fault.comparison->loop].events.last,
-                              graph.entries[swap.entry].events.last))
-    llvm::append_values(later, graph.events[id].address, graph.events[id].value);
-  bool isUsed = false;
-  walk(terms, later, [&](TermId part, TermStack &) {
-    isUsed |= accessOf(graph, part) == &swap;
-    return part != fault.comparison->atom;
-  });
-  return isUsed;
+  const auto *name = dyn_cast<DeclRefExpr>(result.IgnoreParenImpCasts());
+  const Stmt &loop = *graph.statements[graph.loops[fault.comparison->loop].statement].syntax;
+  bool isBeyond = false;
+  return !name || name->getDecl()->getType()->isReferenceType() ||
+         isUsedBeyond(function.getBody(), name->getDecl(), loop, isBeyond);
 }
 
 bool compareWithExpected(Repairs &repairs, const Fault &fault) {
@@ -116,7 +125,8 @@ bool compareWithExpected(Repairs &repairs, const Fault &fault) {
   const ValueDecl *expected = comparison.expectedVariable;
   if (!expected || isResult(comparison.left) == isResult(comparison.right))
     return false;
-  if (mayBeMeant(repairs.graph, fault,
+  if (mayBeMeant(repairs.graph, fault, *function,
+                 isResult(comparison.left) ? *test.getLHS() : *test.getRHS(),
                  isResult(comparison.left) ? comparison.right : comparison.left))
     return false;
   const Expr &wrong = isResult(comparison.left) ? *test.getRHS() : *test.getLHS();

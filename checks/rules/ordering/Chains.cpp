@@ -37,6 +37,8 @@ handoff::Gate Chains::gateOf(const handoff::Signal &signal, EventId event) {
 
 /// A warning joins two kernels only by a wait. They may run at once without one.
 std::vector<Chains::Link> Chains::linksThrough(EventId access, Side side) {
+  if (auto known = through.find({access, side}); known != through.end())
+    return context.budget.spend(known->second.size()) ? known->second : std::vector<Link>();
   std::vector<Link> links;
   for (EventId other : search.aliasesAtOnce(access)) {
     Link link = side == Side::Release ? Link{access, other} : Link{other, access};
@@ -50,7 +52,7 @@ std::vector<Chains::Link> Chains::linksThrough(EventId access, Side side) {
                                {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition}))))
       links.push_back(link);
   }
-  return links;
+  return context.budget.isSpent() ? links : through[{access, side}] = links;
 }
 
 /// The fault's own link first, then those that lead up to it, or on from it.
@@ -135,19 +137,26 @@ void Chains::require(const Link &link, Side side, EventId other, std::vector<Fau
 }
 
 const Chains::Protocol &Chains::protocolAt(EventId access) {
-  auto [entry, isNew] = protocols.try_emplace(search.aliasesAtOnce(access));
+  // Its aliases would not be found.
+  static const Protocol unknown{.isTooLarge = true};
+  if (context.budget.isSpent())
+    return unknown;
+  std::vector<EventId> word = search.aliasesAtOnce(access);
+  llvm::sort(word);
+  auto [entry, isNew] = protocols.try_emplace(std::move(word));
   Protocol &protocol = entry->second;
   if (isNew)
     protocol.unexplored = {access};
-  // With a spent budget there is no repair, and whoever has one left starts again.
+  // With a spent budget there is no repair. Another function would only spend its own as well.
+  if (protocol.isTooLarge)
+    context.budget.spend(SIZE_MAX);
   while (!protocol.unexplored.empty() && context.budget.spend()) {
     EventId next = protocol.unexplored.back();
     protocol.unexplored.pop_back();
     if (!protocol.accesses.contains(next))
       addWord(next, protocol);
   }
-  if (context.budget.isSpent())
-    protocol = {.unexplored = {access}};
+  protocol.isTooLarge |= isNew && context.budget.isSpent();
   return protocol;
 }
 

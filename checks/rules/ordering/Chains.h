@@ -21,7 +21,8 @@ public:
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
-    bool mayLackBarrier = false;     ///< That no warning names.
+    bool mayLackBarrier = false; ///< That no warning names.
+    bool isTooLarge = false;
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
   };
   const Protocol &protocolAt(EventId access);
@@ -65,6 +66,7 @@ private:
   std::map<EventId, Shortcut> shortcuts;              ///< By the signal's read.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
   std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;
+  std::map<std::pair<EventId, handoff::Side>, std::vector<Link>> through;
 };
 
 } // namespace fencelint::ordering

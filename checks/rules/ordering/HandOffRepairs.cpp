@@ -5,6 +5,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint::ordering {
@@ -93,8 +94,13 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
     around = around.drop_until([&](const Statement *other) { return other == statement; });
     return true;
   };
-  // One fence after a wait costs less than one in every try.
-  if (int index = fault.waitLoop < 0 ? -1 : graph.loops[fault.waitLoop].statement; index >= 0) {
+  // One fence after a wait costs less than one in every try, but misses what the last try loads.
+  auto loadsData = [&](EventId id) { return context[id].reads && !search.signals.find(id); };
+  if (int index = fault.waitLoop < 0 ? -1 : graph.loops[fault.waitLoop].statement;
+      index >= 0 &&
+      llvm::none_of(
+          llvm::seq(fault.event, std::max(fault.event, graph.loops[fault.waitLoop].events.last)),
+          loadsData)) {
     const Statement *loop = &graph.statements[index];
     if ((isLoop(loop->syntax) || isa<AttributedStmt>(loop->syntax)) &&
         llvm::is_contained(around, loop) && fenceAfter(loop))

@@ -10,7 +10,6 @@
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/EquivalenceClasses.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -30,16 +29,15 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
-  std::map<std::vector<Position>, llvm::SmallSetVector<clang::SourceLocation, 2>> expansions;
+  std::map<std::vector<Position>, std::vector<std::vector<clang::SourceLocation>>> expansions;
   for (const UnorderedAccess &access : fault.unordered) {
     std::vector<Position> trail = locator.trail(access.event, fault.event);
-    unsigned repeat = 0;
-    if (const clang::Stmt *syntax = graph.events[access.event].syntax;
-        syntax && syntax->getEndLoc().isMacroID()) {
-      auto &known = expansions[trail];
-      known.insert(syntax->getEndLoc());
-      repeat = llvm::find(known, syntax->getEndLoc()) - known.begin();
-    }
+    std::vector<std::vector<clang::SourceLocation>> &known = expansions[trail];
+    std::vector<clang::SourceLocation> inMacros = locator.chain(access.event);
+    std::erase_if(inMacros, std::mem_fn(&clang::SourceLocation::isFileID));
+    unsigned repeat = llvm::find(known, inMacros) - known.begin();
+    if (repeat == known.size())
+      known.push_back(std::move(inMacros));
     if (access.lacksFence)
       exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly, repeat});
     if (access.lacksBarrier)
