@@ -43,7 +43,7 @@ struct Exposure {
   Lack lack = Lack::Fence;
   std::vector<Position> trail; ///< The access, then each call around it that the signal is not in.
   bool formalOnly = false;
-  unsigned repeat = 0; ///< Tells apart the accesses that one use of a macro stands for.
+  unsigned repeat = 0; ///< Tells apart those with one trail, as within a macro.
 
   auto operator<=>(const Exposure &) const = default;
 };

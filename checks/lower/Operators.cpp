@@ -91,8 +91,9 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
     return convert(value, from, cast.getType());
   case CK_BitCast:
   case CK_LValueBitCast:
-    if (cast.getCastKind() == CK_BitCast && from->isPointerType() && cellAt(value))
-      extents[value] = std::max(extents.lookup(value), sizeOf(from->getPointeeType()));
+    if (cellAt(value))
+      extents[value] =
+          std::max(extents.lookup(value), sizeOf(cast.isGLValue() ? from : from->getPointeeType()));
     // Through another type, an access to a thread's own array may cover other elements.
     if (terms[value].op == Op::Offset && cellAt(value) && from->isPointerType() &&
         cast.getType()->isPointerType() &&

@@ -117,17 +117,22 @@ private:
     if (mayBeCompiler(words.front()) ||
         llvm::is_contained({"echo", "printf"}, filename(words.front())))
       return false;
-    size_t before = compilations;
+    bool compiles = false;
     size_t outer = states.size();
-    for (StringRef word : words.drop_front()) {
-      if (word.find_first_of(" \t\n") == StringRef::npos || word.starts_with("-") ||
+    for (auto [before, word] : llvm::zip(words, words.drop_front())) {
+      if (word.find_first_of(" \t\n") == std::string::npos || word.starts_with('-') ||
           absolutePath(word, state.folder) == file)
         continue;
+      Fit earlier = std::exchange(best, Fit::RunsProgram);
       states.push_back(state);
-      run(word);
+      run(StringRef(word));
       states.resize(outer);
+      // Elsewhere, a compiler with no file is the value of a wrapper's flag.
+      bool isScript = before == "eval" || (before.starts_with('-') && before.ends_with('c'));
+      compiles |= best > (isScript ? Fit::RunsProgram : Fit::RunsCompiler);
+      best = std::max(best, earlier);
     }
-    return compilations > before;
+    return compiles;
   }
 
   void addEntry(Words words, const State &state) {
@@ -144,7 +149,7 @@ private:
               : !namesFile              ? Fit::RunsCompiler
               : onlyPreprocesses(words) ? Fit::Preprocesses
                                         : Fit::Compiles;
-    compilations += fit > Fit::RunsCompiler ? 1 : 0;
+    best = std::max(best, fit);
     if (fit == Fit::Compiles || !steps.contains(fit))
       steps[fit].push_back(std::move(entry));
   }
@@ -153,7 +158,7 @@ private:
   std::vector<State> states; ///< Of this shell, and then of each subshell that is open.
   std::set<std::string> expanded;
   std::map<Fit, std::vector<DatabaseEntry>> steps;
-  size_t compilations = 0;
+  Fit best = Fit::RunsProgram; ///< Of the steps of the script that is being run.
 };
 
 } // namespace
