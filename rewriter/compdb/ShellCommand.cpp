@@ -113,13 +113,13 @@ private:
 
   /// Follows what a program such as `sh -c` or `eval` is given to run. False if none of it
   /// compiles.
-  bool runScriptsIn(Words words, const State &state) {
+  bool runScriptsIn(Words words, State &state) {
     if (mayBeCompiler(words.front()) ||
         llvm::is_contained({"echo", "printf"}, filename(words.front())))
       return false;
     bool compiles = false;
     size_t outer = states.size();
-    for (auto [before, word] : llvm::zip(words, words.drop_front())) {
+    for (const std::string &word : words.drop_front()) {
       if (word.find_first_of(" \t\n") == std::string::npos || word.starts_with('-') ||
           absolutePath(word, state.folder) == file)
         continue;
@@ -127,9 +127,10 @@ private:
       states.push_back(state);
       run(StringRef(word));
       states.resize(outer);
-      // Elsewhere, a compiler with no file is the value of a wrapper's flag.
-      bool isScript = before == "eval" || (before.starts_with('-') && before.ends_with('c'));
-      compiles |= best > (isScript ? Fit::RunsProgram : Fit::RunsCompiler);
+      compiles |= best > Fit::RunsCompiler;
+      // nvcc gets its file from elsewhere, and so perhaps some of its flags too.
+      if (best == Fit::RunsCompiler && StringRef(word).contains("nvcc"))
+        state.unexpanded = word;
       best = std::max(best, earlier);
     }
     return compiles;

@@ -109,7 +109,7 @@ TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
   write("a.cu", "__global__ void k() {}\n");
   for (const char *command :
        {"nvcc $FLAGS -c a.cu", "nvcc -D$FLAGS -c a.cu", "cd $FLAGS && nvcc -c a.cu",
-        "sh -c 'nvcc -c $FLAGS' _ a.cu", "NVCC_APPEND_FLAGS=$FLAGS nvcc -c a.cu"}) {
+        "sh -c 'nvcc --version; nvcc -c $FLAGS' _ a.cu", "NVCC_APPEND_FLAGS=$FLAGS nvcc -c a.cu"}) {
     describe({command});
     EXPECT_THAT(exits(2, {"check"}), HasSubstr("$FLAGS', which only a shell could expand"))
         << command;

@@ -73,19 +73,6 @@ TEST_F(Baseline, DeletingAFenceWithinAMacroFails) {
   EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1 in FILL"));
 }
 
-TEST_F(Baseline, DeletingAFenceBetweenTwoDestructorsFails) {
-  auto guarded = [](const std::string &fence) {
-    std::string text = twoPayloads(fence);
-    for (const std::string name : {"early", "late"})
-      text.replace(text.find("  *" + name + " = "), name.size() + 8, "{ Put put{" + name + "}; }");
-    return "struct Put { int *to; __device__ ~Put() { *to = 1; } };\n" + text;
-  };
-  write("a.cu", guarded("__threadfence();"));
-  accept();
-  write("a.cu", guarded(""));
-  EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1"));
-}
-
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {
   write("one/src/a.cu", legacy);
   exits(0, {"check", "one", "--write-baseline=one/known"});

@@ -29,17 +29,15 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
-  // Accesses with one trail differ in their inlined call, or in their places within macros.
-  using Copy = std::pair<int, std::vector<clang::SourceLocation>>;
-  std::map<std::vector<Position>, std::vector<Copy>> copies;
+  std::map<std::vector<Position>, std::vector<std::vector<clang::SourceLocation>>> expansions;
   for (const UnorderedAccess &access : fault.unordered) {
     std::vector<Position> trail = locator.trail(access.event, fault.event);
-    Copy copy{graph.events[access.event].call, locator.chain(access.event)};
-    std::erase_if(copy.second, std::mem_fn(&clang::SourceLocation::isFileID));
-    std::vector<Copy> &known = copies[trail];
-    unsigned repeat = llvm::find(known, copy) - known.begin();
+    std::vector<std::vector<clang::SourceLocation>> &known = expansions[trail];
+    std::vector<clang::SourceLocation> inMacros = locator.chain(access.event);
+    std::erase_if(inMacros, std::mem_fn(&clang::SourceLocation::isFileID));
+    unsigned repeat = llvm::find(known, inMacros) - known.begin();
     if (repeat == known.size())
-      known.push_back(std::move(copy));
+      known.push_back(std::move(inMacros));
     if (access.lacksFence)
       exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly, repeat});
     if (access.lacksBarrier)
