@@ -190,6 +190,19 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
+/// Each thread on the way from one link to another has to acquire, and then release.
+void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
+                           llvm::ArrayRef<Link> later, std::vector<Fault> &gaps) {
+  for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner]) {
+    require(*link, Side::Acquire, earlier[link->inner].write, gaps);
+    require(earlier[link->inner], Side::Release, link->read, gaps);
+  }
+  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner]) {
+    require(later[link->inner], Side::Acquire, link->write, gaps);
+    require(*link, Side::Release, later[link->inner].read, gaps);
+  }
+}
+
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   std::vector<Fault> &gaps = protocol.gaps;
   std::set<EventId> carried;
@@ -208,16 +221,6 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   auto isUnjoined = [&](EventId payload, EventId signal, Side side) {
     return !context.isHosts(signal) && !unjoined.contains({signal, side}) &&
            handoff::mayLackBarrier(context, search.signals, payload, signal, side);
-  };
-  auto requireRelays = [&](const Link &first, const Link &last) {
-    for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner]) {
-      require(*link, Side::Acquire, earlier[link->inner].write, gaps);
-      require(earlier[link->inner], Side::Release, link->read, gaps);
-    }
-    for (const Link *link = &last; link->inner >= 0; link = &later[link->inner]) {
-      require(later[link->inner], Side::Acquire, link->write, gaps);
-      require(*link, Side::Release, later[link->inner].read, gaps);
-    }
   };
   for (const Link &first : earlier)
     for (const Link &last : later) {
@@ -239,7 +242,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
                                        isUnjoined(after, last.read, Side::Acquire);
           }
       if (carries) {
-        requireRelays(first, last);
+        requireRelays(first, earlier, last, later, gaps);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }

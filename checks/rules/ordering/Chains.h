@@ -57,6 +57,8 @@ private:
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
   void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
+  void requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
+                     llvm::ArrayRef<Link> later, std::vector<Fault> &gaps);
 
   Search &search;
   analysis::AnalysisContext &context;
