@@ -30,6 +30,7 @@ std::vector<size_t> tokensBeside(const SourceText &text, size_t token, bool afte
   };
   reached.insert(after ? token + 1 : token - 1);
   std::vector<size_t> found;
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
   for (size_t next = 0; next < reached.size(); ++next) {
     int index = reached[next] < text.tokens().size() ? text.tokens()[reached[next]].directive : -1;
     if (index < 0) {

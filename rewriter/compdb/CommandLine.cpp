@@ -21,6 +21,11 @@ llvm::StringRef jointAt(llvm::StringRef text) {
   return "";
 }
 
+bool startsEscape(llvm::StringRef text, char quote) {
+  return text.size() > 1 && text.front() == '\\' &&
+         (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1])));
+}
+
 bool startsExpansion(llvm::StringRef text) {
   return text.starts_with("`") ||
          (text.consume_front("$") && !text.empty() &&
@@ -63,8 +68,7 @@ std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::str
     }
     if (quote != '\'' && startsExpansion(text))
       expanding.insert(words.size() - 1);
-    if (next == '\\' && text.size() > 1 &&
-        (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1]))))
+    if (startsEscape(text, quote))
       text = text.drop_front();
     words.back() += text.front();
   }

@@ -37,9 +37,10 @@ bool mayHoldCuda(const std::string &place) {
   std::error_code failure;
   for (fs::recursive_directory_iterator entry(place, failure, /*follow_symlinks=*/false), end;
        entry != end; entry.increment(failure)) {
+    ++searched;
     if (llvm::is_contained({".git", "CMakeFiles"}, path::filename(entry->path())))
       entry.no_push();
-    else if (isCudaFile(entry->path(), searched) || ++searched >= mostEntriesSearched)
+    else if (isCudaFile(entry->path(), searched) || searched >= mostEntriesSearched)
       return true;
   }
   return false;

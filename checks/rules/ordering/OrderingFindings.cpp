@@ -57,6 +57,7 @@ void withhold(Finding &finding, RepairVerdict verdict,
 /// For each entry point, the first that was instantiated from the same text.
 std::vector<unsigned> firstInstantiations(const EventGraph &graph) {
   std::vector<unsigned> firsts;
+  firsts.reserve(graph.entries.size());
   llvm::DenseMap<const clang::FunctionDecl *, unsigned> byText;
   for (const Entry &entry : graph.entries)
     firsts.push_back(byText.try_emplace(entry.written, firsts.size()).first->second);
