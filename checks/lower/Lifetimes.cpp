@@ -124,7 +124,8 @@ void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
     return;
   if (destructor->isUserProvided())
     invoke({nullptr, destructor, address, &record});
-  for (const FieldDecl *field : llvm::reverse(llvm::to_vector(record.fields())))
+  llvm::SmallVector<const FieldDecl *> members(record.fields());
+  for (const FieldDecl *field : llvm::reverse(members))
     if (!record.isUnion())
       destroy(memberOf(address, *field), field->getType());
   for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
