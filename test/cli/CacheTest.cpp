@@ -51,8 +51,7 @@ TEST_F(Cache, EveryInputInvalidatesIt) {
                fencelint({"migrate", "--diff", "src", "--", "-Inear", "-Ifar", flag}).out)
         .count("scoped::atomic_ref");
   };
-  write("src/a.cu", "#include <config.h>\n#if OWN\n#define fetch_add(v, order)\n#endif\n" +
-                        std::string(legacy));
+  write("src/a.cu", "#include <config.h>\n#if OWN\nint scoped;\n#endif\n" + std::string(legacy));
   write("far/config.h", "#define OWN 1\n");
   EXPECT_EQ(calls(), 0U);
 
