@@ -34,6 +34,11 @@ bool startsExpansion(llvm::StringRef text) {
 
 } // namespace
 
+bool isAssignment(llvm::StringRef word) {
+  return word.drop_while([](char next) { return llvm::isAlnum(next) || next == '_'; })
+      .starts_with('=');
+}
+
 bool mayBeCompiler(llvm::StringRef program) {
   llvm::StringRef name = llvm::sys::path::filename(program);
   return name.contains("cc") || name.contains("++") || name.contains("clang") ||
@@ -56,6 +61,8 @@ std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::str
       if (!joint.empty()) {
         words.push_back(joint.str());
         text = text.drop_front(joint.size() - 1);
+      } else if (next == '\n' && expanded && !words.empty() && jointAt(words.back()).empty()) {
+        words.emplace_back(";");
       }
       inWord = false;
       continue;
@@ -96,11 +103,11 @@ llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command
     // Kokkos's launcher takes the compiler to use and the one to replace, then the command.
     if (name == "kokkos_launch_compiler" && command.size() > 3)
       return command.drop_front();
-    bool isAssignment = word.contains('=') && !word.split('=').first.contains('/');
-    bool isLauncher = llvm::is_contained(
-        {"ccache", "sccache", "buildcache", "distcc", "icecc", "env", "cmake", "time", "nice"},
-        name);
-    if (!isLauncher && !isAssignment && !word.starts_with("-"))
+
+    bool isLauncher = llvm::is_contained({"ccache", "sccache", "buildcache", "distcc", "icecc",
+                                          "env", "cmake", "time", "nice", "exec"},
+                                         name);
+    if (!isLauncher && !isAssignment(word) && !word.starts_with("-"))
       break;
     command = command.drop_front(word == "-u" && command.size() > 1 ? 2 : 1);
   }

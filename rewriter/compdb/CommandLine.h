@@ -13,11 +13,15 @@ namespace fencelint {
 
 /// Splits text into words as a POSIX shell does, but expands nothing. `&&`, `||`, `|` and `;` are
 /// words of their own. `expanded` gets those in which a shell would expand a `$` or a backquote.
+/// With it the text is a script, in which a line break is a `;`.
 std::vector<std::string> splitShellWords(llvm::StringRef text,
                                          std::set<std::string> *expanded = nullptr);
 
 /// The words of an options file or a response file.
 llvm::Expected<std::vector<std::string>> readWords(llvm::StringRef path);
+
+/// Whether a word has the form `NAME=value`.
+bool isAssignment(llvm::StringRef word);
 
 /// Goes by its name.
 bool mayBeCompiler(llvm::StringRef program);

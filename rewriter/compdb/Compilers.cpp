@@ -64,7 +64,7 @@ bool isCompilation(const DatabaseEntry &entry) {
   bool isFormatterOrLinter = name.contains("clang-format") || name.contains("clang-tidy");
   return !llvm::is_contained(products, path::extension(entry.file)) && !isFormatterOrLinter &&
          (compilerKindOf(entry) != CompilerKind::Other || name.contains("++") ||
-          name.contains("cc") || llvm::is_contained(entry.words, "-c"));
+          name.contains("cc") || name.contains('$') || llvm::is_contained(entry.words, "-c"));
 }
 
 bool compilesHip(const DatabaseEntry &entry, llvm::StringRef named) {

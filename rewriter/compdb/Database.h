@@ -18,7 +18,7 @@ struct DatabaseEntry {
   std::string file;                             ///< Absolute.
   std::vector<std::string> words;               ///< From the compiler on; never empty.
   std::map<std::string, std::string> variables; ///< What the command sets for its compiler.
-  std::string unexpanded; ///< A word that only a shell could expand, if it has one.
+  std::string unfollowed; ///< A word whose effect only a shell could tell, if it has one.
 };
 
 /// The nearest compile_commands.json in `start`, a folder above it, or the `build` folder of one of

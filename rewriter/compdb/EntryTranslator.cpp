@@ -119,8 +119,8 @@ std::optional<CompileCommand> EntryTranslator::translate(const DatabaseEntry &en
   flags.read(userFlags, Source::User, absolutePath("."));
   readOwnVariables(flags, entry, byNvcc);
   flags.fill(command);
-  if (!entry.unexpanded.empty())
-    command.problem = "its command has '" + entry.unexpanded + "', which only a shell could expand";
+  if (!entry.unfollowed.empty())
+    command.problem = "its command has '" + entry.unfollowed + "', which only a shell could follow";
   if (language != Language::C)
     addDefaultStandard(command, byNvcc ? hostCompilerOfNvcc(flags, entry) : compilerOf(entry));
 

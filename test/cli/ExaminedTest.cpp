@@ -89,6 +89,16 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
         "NVCC_APPEND_FLAGS=-DON ./sccache.sh nvcc -x cu -c a.gpu",
         "nvcc -DON '-DPRICE=$five' -x cu -c a.gpu",
         "nvcc_wrapper -DON -Iport/nvcc -I port/nvcc -x cu -c a.gpu",
+        "sh -c 'exec nvcc -DON \"$@\"' sh -x cu -c a.gpu",
+        "sh -c 'exec \"$@\" -DON' sh nvcc -x cu -c a.gpu",
+        "sh -c 'nvcc $0 -x cu -c $1' -DON a.gpu",
+        "sh -c 'NVCC_APPEND_FLAGS=-DON nvcc -x cu -c a.gpu' a.gpu",
+        "{ export NVCC_APPEND_FLAGS=-DON; } && nvcc -x cu -c a.gpu",
+        "export NVCC_APPEND_FLAGS=-DON\nnvcc -x cu -c a.gpu",
+        "export NVCC_APPEND_FLAGS=-UON; unset NVCC_APPEND_FLAGS; nvcc -DON -x cu -c a.gpu",
+        "export NVCC_APPEND_FLAGS=-UON; env -i nvcc -DON -x cu -c a.gpu",
+        "if test -f a.o; then export A=1; rm a.o; fi; nvcc -DON -x cu -c a.gpu",
+        "cd nowhere && cmake -E chdir .. nvcc -DON -x cu -c a.gpu",
         "nvcc -DON -Xlinker -rpath -Xlinker '$ORIGIN' -x cu a.gpu"}) {
     describe({command});
     EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access")) << command;
@@ -107,11 +117,22 @@ TEST_F(Examined, ACommandsOwnIncludePathCounts) {
 
 TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
   write("a.cu", "__global__ void k() {}\n");
-  for (const char *command :
-       {"nvcc $FLAGS -c a.cu", "nvcc -D$FLAGS -c a.cu", "cd $FLAGS && nvcc -c a.cu",
-        "sh -c 'nvcc --version; nvcc -c $FLAGS' _ a.cu", "NVCC_APPEND_FLAGS=$FLAGS nvcc -c a.cu"}) {
+  for (const auto &[command, word] : std::vector<std::pair<std::string, std::string>>{
+           {"nvcc $FLAGS -c a.cu", "$FLAGS"},
+           {"nvcc -D$FLAGS -c a.cu", "$FLAGS"},
+           {"cd $FLAGS && nvcc -c a.cu", "$FLAGS"},
+           {"sh -c 'nvcc --version; nvcc -c $FLAGS' _ a.cu", "$FLAGS"},
+           {"NVCC_APPEND_FLAGS=$FLAGS nvcc -c a.cu", "$FLAGS"},
+           {"CPATH=$HOME/include nvcc -c a.cu", "$HOME/include"},
+           {"sh -c '\"$NVCC\" \"$@\"' sh a.cu", "$NVCC"},
+           {". ./flags.sh && nvcc -c a.cu", "."},
+           {"set -a; NVCC_APPEND_FLAGS=-DON; nvcc -c a.cu", "set"},
+           {"if test -f on; then export NVCC_APPEND_FLAGS=-DON; fi; nvcc -c a.cu", "export"},
+           {"test -f off || { true; cd on; }; nvcc -c a.cu", "cd"},
+           {"cat flags | xargs nvcc -c a.cu", "xargs"},
+           {"nvcc -M a.cu && ./build.sh a.cu", "./build.sh"}}) {
     describe({command});
-    EXPECT_THAT(exits(2, {"check"}), HasSubstr("$FLAGS', which only a shell could expand"))
+    EXPECT_THAT(exits(2, {"check"}), HasSubstr(word + "', which only a shell could follow"))
         << command;
   }
 }
