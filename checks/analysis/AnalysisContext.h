@@ -10,7 +10,7 @@ namespace fencelint::analysis {
 /// What every search knows about a graph. Its parts remember their answers.
 struct AnalysisContext {
   explicit AnalysisContext(EventGraph &graph, bool allowsOtherLaunches = false)
-      : graph(graph), budget(graph.entries.size()), flow(graph, budget), values(graph),
+      : graph(graph), budget(graph.entries), flow(graph, budget), values(graph),
         conditions(graph, budget, values), forms(graph, values), locations(graph, values, forms),
         shapes(graph, allowsOtherLaunches), threads(graph, values, conditions, shapes),
         buffers(graph, flow, locations, shapes),

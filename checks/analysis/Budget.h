@@ -3,6 +3,9 @@
 #pragma once
 
 #include "checks/core/Limits.h"
+#include "checks/ir/EventGraph.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 #include <algorithm>
 #include <vector>
@@ -12,13 +15,20 @@ namespace fencelint::analysis {
 /// Once an account is spent, every answer for it is worthless, and whoever asked has to say so.
 class Budget {
 public:
-  explicit Budget(size_t entries) : left(3 * entries + 1, limits::searchSteps) { workOnUnit(); }
+  explicit Budget(const std::vector<Entry> &entries)
+      : left(3 * entries.size() + 1, limits::searchSteps) {
+    llvm::DenseMap<const void *, size_t> byText;
+    for (const Entry &entry : entries)
+      firstInstantiations.push_back(
+          byText.try_emplace(entry.written, firstInstantiations.size()).first->second);
+    workOnUnit();
+  }
 
   void workOn(size_t entry) { account = 3 * entry; }
   /// For the searches whose faults only `Strict` reports, which must not starve the others.
   void workOnStrict(size_t entry) { account = 3 * entry + 1; }
-  /// A repair is for the text that all of a template's instantiations share, so they all name one.
-  void workOnRepairs(size_t entry) { account = 3 * entry + 2; }
+  /// A repair is for the text that all of a template's instantiations share, and so is its account.
+  void workOnRepairs(size_t entry) { account = 3 * firstInstantiations[entry] + 2; }
   /// For work that belongs to no one entry point.
   void workOnUnit() { account = left.size() - 1; }
 
@@ -34,6 +44,7 @@ public:
 
 private:
   std::vector<size_t> left;
+  std::vector<size_t> firstInstantiations; ///< By entry point.
   size_t account = 0;
 };
 

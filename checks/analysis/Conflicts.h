@@ -24,6 +24,12 @@ public:
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
   }
 
+  /// Whether it is proved that no two threads of a grid meet in them.
+  bool neverMeet(EventId a, EventId b) {
+    return between(a, b, Relation::OtherBlock).answer == Conflict::Answer::No &&
+           between(a, b, Relation::SameBlock).answer == Conflict::Answer::No;
+  }
+
   /// Whether it is proved that no two threads of a block run two events of one entry point.
   bool areOfOneThread(EventId a, EventId b);
   /// Whether two different threads of one block may run them.

@@ -97,6 +97,8 @@ struct Finding {
   std::string trace;       ///< The bad execution, for `--explain`.
   std::vector<Exposure> exposures; ///< All of them, sorted; the notes show only one.
   Callers callers;
+  /// Faults that have one of these in common are repaired together or not at all.
+  std::vector<Position> handOffs;
 };
 
 } // namespace fencelint::inline core

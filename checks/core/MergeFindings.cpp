@@ -70,6 +70,7 @@ std::vector<Finding> mergeFindings(std::vector<Finding> findings) {
     std::optional<Repair> &repair = merged.back().repair;
     if (finding.formalOnly && !merged.back().formalOnly)
       continue;
+    unite(merged.back().handOffs, finding.handOffs);
     if (!repair || !finding.repair) {
       if (repair) // They say why there is none.
         merged.back().notes = std::move(finding.notes);

@@ -54,18 +54,30 @@ std::optional<Position> EventLocator::position(EventId event, unsigned level) {
   return position(places.front());
 }
 
-std::vector<Position> EventLocator::trail(EventId access, EventId other) {
-  std::vector<SourceLocation> own = chain(access);
-  std::vector<SourceLocation> theirs = chain(other);
-  while (own.size() > 1 && !theirs.empty() && own.back() == theirs.back()) {
-    own.pop_back();
-    theirs.pop_back();
-  }
-  std::vector<Position> trail;
-  for (SourceLocation place : own)
+EventLocator::Trail EventLocator::trail(EventId access, EventId other) {
+  Trail trail;
+  auto add = [&](const Stmt *syntax, unsigned earlier) {
+    SourceLocation place = syntax ? syntax->getBeginLoc() : SourceLocation();
     if (std::optional<Position> at = position(place))
-      trail.push_back(std::move(*at));
+      trail.places.push_back(std::move(*at));
+    trail.path.emplace_back(place, earlier);
+  };
+  add(graph.events[access].syntax, 0);
+  for (int call = graph.events[access].call; call >= 0 && !graph.calls[call].events.contains(other);
+       call = graph.calls[call].parent)
+    add(graph.calls[call].syntax, callsAtSamePlace()[call]);
   return trail;
+}
+
+const std::vector<unsigned> &EventLocator::callsAtSamePlace() {
+  if (earlierCalls.size() == graph.calls.size())
+    return earlierCalls;
+  std::map<std::tuple<unsigned, int, SourceLocation, const FunctionDecl *>, unsigned> counts;
+  for (const InlinedCall &call : graph.calls)
+    earlierCalls.push_back(
+        counts[{call.entry, call.parent,
+                call.syntax ? call.syntax->getBeginLoc() : SourceLocation(), call.callee}]++);
+  return earlierCalls;
 }
 
 bool EventLocator::isInGeneralWrapper(EventId id) {

@@ -40,8 +40,14 @@ public:
   std::optional<Position> position(EventId event, unsigned level = 0);
   std::optional<Position> position(clang::SourceLocation location);
 
+  struct Trail {
+    std::vector<Position> places;
+    /// Tells apart the accesses with the same places: within a macro, a chain of calls or the
+    /// destructors of one scope.
+    std::vector<std::pair<clang::SourceLocation, unsigned>> path;
+  };
   /// Where an access is written, and each call around it that does not also hold `other`.
-  std::vector<Position> trail(EventId access, EventId other);
+  Trail trail(EventId access, EventId other);
 
   /// How many calls out from an event a change must go, so as to spare the callers of a helper
   /// whose own copies of the event are not among `guilty`.
@@ -53,14 +59,16 @@ public:
   /// Nothing if the syntax is only part of a macro's expansion.
   std::optional<TokenSpan> span(const clang::Stmt &syntax);
 
-  /// Where an event starts, and then each call around it.
-  std::vector<clang::SourceLocation> chain(EventId event) const;
-
 private:
+  std::vector<clang::SourceLocation> chain(EventId event) const;
+  /// For each call, how many of the same function start where it does, and come before it.
+  const std::vector<unsigned> &callsAtSamePlace();
+
   const EventGraph &graph;
   clang::ASTContext &ast;
   source::UserFiles &files;
   std::map<clang::SourceLocation, std::vector<EventId>> copies;
+  std::vector<unsigned> earlierCalls;
 };
 
 } // namespace fencelint::edit

@@ -27,16 +27,18 @@ OtherBuilds &UnseenCode::builds() {
   return otherBuilds ? *otherBuilds : otherBuilds.emplace(graph, ast, preprocessor, names());
 }
 
-/// Whether another unit can call a function: by including its file, or through the device linker.
-bool UnseenCode::isExported(const FunctionDecl &function) const {
+bool UnseenCode::isOpenToOtherUnits(const FunctionDecl &function) const {
   const SourceManager &sources = ast.getSourceManager();
   FileID file = sources.getFileID(sources.getExpansionLoc(function.getLocation()));
-  if (isWholeProgram || isPlainKernel(function) || asLambda(function))
-    return false;
   return !sources.isInMainFile(sources.getLocForStartOfFile(file)) ||
          !files.path(file).ends_with_insensitive(".cu") ||
          (ast.getLangOpts().GPURelocatableDeviceCode && !function.hasAttr<CUDAGlobalAttr>() &&
           function.isExternallyVisible() && !function.isInlined());
+}
+
+bool UnseenCode::isExported(const FunctionDecl &function) const {
+  return !isWholeProgram && !isPlainKernel(function) && !asLambda(function) &&
+         isOpenToOtherUnits(function);
 }
 
 const llvm::StringSet<> &UnseenCode::unseenNames() {

@@ -21,6 +21,8 @@ public:
   bool mayBeMacro(llvm::StringRef word, clang::SourceLocation location) {
     return names().mayBeMacro(word, location);
   }
+  /// Whether another unit can call a function: by including its file, or through the device linker.
+  bool isOpenToOtherUnits(const clang::FunctionDecl &function) const;
   /// Whether a function may be run in a way that no entry point shows.
   bool hasUnseenCaller(const clang::FunctionDecl &function);
   /// Whether device code that no entry point shows names a variable.

@@ -68,9 +68,9 @@ auto members(Callers &value) {
 }
 auto members(Finding &value) {
   auto &[check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly, isRemark,
-         trace, exposures, callers] = value;
+         trace, exposures, callers, handOffs] = value;
   return std::tie(check, at, message, edits, needsInclude, includeFirst, notes, repair, formalOnly,
-                  isRemark, trace, exposures, callers);
+                  isRemark, trace, exposures, callers, handOffs);
 }
 auto members(Input &value) {
   auto &[question, path, answer] = value;

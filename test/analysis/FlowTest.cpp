@@ -44,7 +44,7 @@ TEST_F(Flow, ASearchHasNoHorizon) {
 }
 
 TEST(Budget, EachEntryPointHasItsOwn) {
-  analysis::Budget budget(2);
+  analysis::Budget budget(std::vector<Entry>(2));
   budget.workOn(0);
   EXPECT_FALSE(budget.allowsDepth(limits::termDepth + 1));
   budget.workOn(1);

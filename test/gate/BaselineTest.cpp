@@ -73,6 +73,27 @@ TEST_F(Baseline, DeletingAFenceWithinAMacroFails) {
   EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1 in FILL"));
 }
 
+TEST_F(Baseline, DeletingAFenceBetweenCallsThatStartAtOnePlaceFails) {
+  auto filled = [](const std::string &fill) {
+    std::string text = twoPayloads("");
+    size_t first = text.find("*early = 1");
+    return "struct Later { int *to; __device__ ~Later() { *to = 1; } };\n"
+           "struct Box { __device__ Box &put(int *to) { *to = 1; return *this; }\n"
+           "  __device__ Box &seal() { __threadfence(); return *this; } };\n" +
+           text.replace(first, text.find("atomicExch") - first, fill);
+  };
+  for (const auto &[fenced, unfenced] :
+       {std::pair("{ Later a{early}; } __threadfence(); { Later b{late}; }",
+                  "{ Later a{early}; } { Later b{late}; }"),
+        std::pair("Box box; box.put(early).seal().put(late);",
+                  "Box box; box.put(early).put(late);")}) {
+    write("a.cu", filled(fenced));
+    accept();
+    write("a.cu", filled(unfenced));
+    EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1")) << unfenced;
+  }
+}
+
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {
   write("one/src/a.cu", legacy);
   exits(0, {"check", "one", "--write-baseline=one/known"});

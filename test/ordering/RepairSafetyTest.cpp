@@ -542,6 +542,82 @@ TEST_F(RepairSafety, DoesNotCountOnAFenceThatTheOtherSidesRepairMovesAway) {
               testing::ContainsRegex("__syncthreads.*scoped::release.*flag = 1"));
 }
 
+const std::string lockedSum = R"(__global__ void k(int *lock, int *sum) {
+  take(lock);
+  *sum += 1;
+  give(lock);
+}
+)";
+
+TEST_F(RepairSafety, LeavesAHeadersHelperThatOthersMayCallOnTheirOwnVariables) {
+  std::string header =
+      "__device__ inline void take(int *lock) { while (atomicCAS(lock, 0, 1) != 0) {} }\n"
+      "__device__ inline void give(int *lock) { *lock = 0; }\n";
+  write("lock.cuh", header);
+  expectNoRepair("#include \"lock.cuh\"\n" + lockedSum, "a thread's own variable");
+  EXPECT_EQ(read("lock.cuh"), header);
+}
+
+TEST_F(RepairSafety, MendsAHeadersHelperThatNamesItsWord) {
+  write("lock.cuh",
+        "__device__ int word;\n"
+        "__device__ inline void take(int *) { while (atomicCAS(&word, 0, 1) != 0) {} }\n"
+        "__device__ inline void give(int *) { word = 0; }\n");
+  repaired("#include \"lock.cuh\"\n" + lockedSum);
+  EXPECT_THAT(warnings({"--strict"}), testing::IsEmpty());
+}
+
+TEST_F(RepairSafety, LeavesNoHalfWhereOneHelperServesLocksOfTwoScopes) {
+  expectNoRepair(R"(__device__ void take(int *lock) { while (atomicCAS(lock, 0, 1) != 0) {} }
+__device__ void give(int *lock) { *lock = 0; }
+__global__ void inBlock(int *out) {
+  __shared__ int lock, sum;
+  if (threadIdx.x == 0) lock = sum = 0;
+  __syncthreads();
+  take(&lock);
+  sum += 1;
+  give(&lock);
+  __syncthreads();
+  out[blockIdx.x] = sum;
+}
+)" + lockedSum,
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesNoHalfWhereAnotherUnitWithholdsTheOther) {
+  std::string header =
+      "__device__ inline void take(int *lock) { while (atomicCAS(lock, 0, 1) != 0) {} }\n"
+      "__device__ inline void give(int *lock) { atomicExch(lock, 0); }\n";
+  write("lock.cuh", header);
+  write("b.cu", R"(#include "lock.cuh"
+__global__ void other(int *lock, int *sum) {
+  take(lock);
+  if (++*sum > 0) *lock = atomicAdd(sum + 1, 1) & 0;
+}
+)");
+  repaired("#include \"lock.cuh\"\n" + lockedSum);
+  EXPECT_EQ(read("lock.cuh"), header);
+}
+
+TEST_F(RepairSafety, ChoosesABarrierThatALargerBlockCanUse) {
+  EXPECT_THAT(repaired(R"(#ifndef THREADS
+#define THREADS 32
+#endif
+__global__ void k(int *data, int *count, int *out) {
+  data[blockIdx.x * blockDim.x + threadIdx.x] = 1;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    if (atomicAdd(count, 1) == gridDim.x - 1) {
+      __threadfence();
+      for (int i = 0; i < gridDim.x * blockDim.x; ++i) *out += data[i];
+    }
+  }
+}
+void run(int *data, int *count, int *out) { k<<<8, THREADS>>>(data, count, out); }
+)"),
+              HasSubstr("__syncthreads();"));
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

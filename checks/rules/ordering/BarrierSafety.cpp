@@ -43,6 +43,15 @@ bool splitsWarp(analysis::AnalysisContext &context, EventRange before, EventRang
 
 } // namespace
 
+ThreadScope BarrierSafety::scopeFor(const Fault &fault) {
+  bool staysInWarps = llvm::all_of(fault.unordered, [&](const UnorderedAccess &access) {
+    return !access.lacksBarrier ||
+           anyThreads.barrierBetween(context[access.event], context[fault.event]) ==
+               ThreadScope::Warp;
+  });
+  return staysInWarps ? fault.barrier : ThreadScope::Block;
+}
+
 std::vector<const Statement *> BarrierSafety::copiesOf(const Statement &statement) const {
   std::vector<const Statement *> copies;
   for (const Statement &copy : context.graph.statements)

@@ -16,7 +16,11 @@ public:
       : search(search), context(search.context), unseenCode(unseenCode),
         anyShapes(context.graph, /*allowsOtherLaunches=*/true),
         anyLaunch(context.graph, context.budget, context.values, context.forms, context.locations,
-                  anyShapes, context.sharing) {}
+                  anyShapes, context.sharing),
+        anyThreads(context.graph, context.values, context.conditions, anyShapes) {}
+
+  /// The barrier that joins the threads of a fault, whatever the size of their block.
+  ThreadScope scopeFor(const Fault &fault);
 
   /// Whether all threads of a block reach a statement together, in every build.
   bool isReachedByAll(const Statement &statement);
@@ -38,6 +42,7 @@ private:
   // Another build or another unit may launch a kernel with other sizes.
   analysis::Shapes anyShapes;
   analysis::Conflicts anyLaunch;
+  analysis::Threads anyThreads;
 };
 
 } // namespace fencelint::ordering

@@ -147,6 +147,7 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 }
 
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
+  ThreadScope scope = barriers.scopeFor(fault);
   for (auto [index, statement] : llvm::enumerate(around)) {
     if ((where == Where::After && jumpsOut(statement->syntax)) ||
         statement->events.contains(*fault.unjoined) ||
@@ -154,11 +155,13 @@ bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
         runsOnHost(functionOf(statement->call, fault.event)) ||
         !barriers.isReachedByAll(*statement))
       continue;
-    bool mayHang = barriers.mayHoldUpSignal(*statement, where);
-    barrierMayHang |= mayHang;
-    if (mayHang || !insert(*statement, where, barrierName(fault.barrier).str() + "();"))
+    if (barriers.mayHoldUpSignal(*statement, where)) {
+      refuse(RepairVerdict::MayHang);
       continue;
-    amend(*statement, where, {.kind = Event::Kind::Barrier, .scope = fault.barrier});
+    }
+    if (!insert(*statement, where, barrierName(scope).str() + "();"))
+      continue;
+    amend(*statement, where, {.kind = Event::Kind::Barrier, .scope = scope});
     around = around.take_front(index + 1);
     return true;
   }

@@ -29,15 +29,13 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
-  std::map<std::vector<Position>, std::vector<std::vector<clang::SourceLocation>>> expansions;
+  std::map<std::vector<Position>, std::vector<decltype(edit::EventLocator::Trail::path)>> paths;
   for (const UnorderedAccess &access : fault.unordered) {
-    std::vector<Position> trail = locator.trail(access.event, fault.event);
-    std::vector<std::vector<clang::SourceLocation>> &known = expansions[trail];
-    std::vector<clang::SourceLocation> inMacros = locator.chain(access.event);
-    std::erase_if(inMacros, std::mem_fn(&clang::SourceLocation::isFileID));
-    unsigned repeat = llvm::find(known, inMacros) - known.begin();
+    auto [trail, path] = locator.trail(access.event, fault.event);
+    auto &known = paths[trail];
+    unsigned repeat = llvm::find(known, path) - known.begin();
     if (repeat == known.size())
-      known.push_back(std::move(inMacros));
+      known.push_back(std::move(path));
     if (access.lacksFence)
       exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly, repeat});
     if (access.lacksBarrier)
@@ -54,33 +52,28 @@ void withhold(Finding &finding, RepairVerdict verdict,
                        {obstacle.value_or(finding.at), whyWithheld(verdict)});
 }
 
-/// For each entry point, the first that was instantiated from the same text.
-std::vector<unsigned> firstInstantiations(const EventGraph &graph) {
-  std::vector<unsigned> firsts;
-  firsts.reserve(graph.entries.size());
-  llvm::DenseMap<const clang::FunctionDecl *, unsigned> byText;
-  for (const Entry &entry : graph.entries)
-    firsts.push_back(byText.try_emplace(entry.written, firsts.size()).first->second);
-  return firsts;
-}
-
 /// A hand-off is repaired whole or not at all, and so is a kernel's part in a protocol.
 void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, Repairs &repairs,
                     analysis::AnalysisContext &context, std::vector<Finding> &findings) {
-  std::vector<unsigned> accounts = firstInstantiations(context.graph);
+
   llvm::EquivalenceClasses<EventId> handOffs;
   for (const Fault *fault : llvm::make_first_range(presented))
     handOffs.insert(fault->event);
   auto isOfProtocol = [](const Fault &fault) {
     return !fault.formalOnly && fault.kind->proof != FaultKind::Proof::None;
   };
+  // Those in a helper become one finding, with one repair.
+  std::map<std::pair<Position, std::string>, EventId> byPlace;
   for (auto [fault, index] : presented) {
     if (!isOfProtocol(*fault))
       continue;
+    handOffs.unionSets(
+        fault->event, byPlace.try_emplace({findings[index].at, findings[index].check}, fault->event)
+                          .first->second);
     if (fault->partner && handOffs.contains(*fault->partner))
       handOffs.unionSets(fault->event, *fault->partner);
     unsigned entry = context[fault->event].entry;
-    context.budget.workOnRepairs(accounts[entry]);
+    context.budget.workOnRepairs(entry);
     for (EventId access : repairs.wordsOf(*fault))
       if (context[access].entry == entry && handOffs.contains(access))
         handOffs.unionSets(fault->event, access);
@@ -93,7 +86,7 @@ void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, 
   };
   for (auto [fault, index] : presented) {
     EventId leader = handOffs.getLeaderValue(fault->event);
-    context.budget.workOnRepairs(accounts[context[fault->event].entry]);
+    context.budget.workOnRepairs(context[fault->event].entry);
     if (context.budget.isSpent() && isOfProtocol(*fault))
       findings[index].repair.reset();
     const std::optional<Repair> &repair = findings[index].repair;
@@ -102,9 +95,15 @@ void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, 
                         .first->second.add(*repair)))
       unrepaired.insert(leader);
   }
-  for (auto [fault, index] : presented)
-    if (findings[index].repair && unrepaired.contains(handOffs.getLeaderValue(fault->event)))
-      withhold(findings[index], RepairVerdict::Partial);
+  std::map<EventId, Position> names;
+  for (auto [fault, index] : presented) {
+    Finding &finding = findings[index];
+    EventId leader = handOffs.getLeaderValue(fault->event);
+    if (isOfProtocol(*fault))
+      finding.handOffs = {names.try_emplace(leader, finding.at).first->second};
+    if (finding.repair && unrepaired.contains(leader))
+      withhold(finding, RepairVerdict::Partial);
+  }
 }
 
 std::set<unsigned> faultyEntries(const Diagnosis &diagnosis, const EventGraph &graph) {
@@ -135,7 +134,7 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
 
   std::vector<Finding> findings = findNotAnalysed(diagnosis, graph, locator);
   std::vector<std::pair<const Fault *, size_t>> presented;
-  std::vector<unsigned> accounts = firstInstantiations(graph);
+
   for (const Fault &fault : diagnosis.faults) {
     // A wrong retry test is wrong for every caller.
     unsigned level = fault.comparison ? 0 : locator.levelOf(fault.event, guilty[fault.kind]);
@@ -144,7 +143,7 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
       continue;
     Finding &finding = findings.emplace_back(present(fault, *at, graph, locator));
     unsigned entry = graph.events[fault.event].entry;
-    context.budget.workOnRepairs(accounts[entry]);
+    context.budget.workOnRepairs(entry);
     Repairs::Offer offer =
         context.budget.isSpent() ? Repairs::Offer() : repairs->mend(fault, level);
     if (context.budget.isSpent())

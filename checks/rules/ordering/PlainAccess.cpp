@@ -87,8 +87,10 @@ bool makeAtomic(Repairs &repairs, const Fault &fault) {
                 dependsOnOrder(*assignment, repairs.unit.ast)
           : !repairs.syntaxIndex.isOnlyLoaded(*object))
     return false;
-  if (repairs.mayHaveOtherType(*object) || repairs.mayBeOnOwnObject(fault.event))
+  if (repairs.mayHaveOtherType(*object))
     return false;
+  if (repairs.mayBeOnOwnObject(fault.event, *object))
+    return repairs.refuse(RepairVerdict::OwnObject);
 
   StringRef reference =
       source::mayPrecedeCxx17(repairs.unit.preprocessor) ? "make_atomic_ref" : "atomic_ref";

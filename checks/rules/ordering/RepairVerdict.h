@@ -10,6 +10,7 @@ enum class RepairVerdict {
   NeverBad, ///< None was found without it.
   TooLarge,
   MayHang,         ///< The barrier that it needs could stop a thread that another waits for.
+  OwnObject,       ///< Another caller may pass its helper local memory, which has no atomics.
   UnknownPeer,     ///< Nothing shows the scope that it needs.
   NeedsTotalOrder, ///< Its protocol also lacks a seq_cst fence between a write and a load.
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.

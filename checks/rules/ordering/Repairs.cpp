@@ -31,19 +31,30 @@ bool mayBeUnpaired(analysis::AnalysisContext &context, const Fault &gap) {
   return meetsBarrier;
 }
 
+/// Whether an object is a variable that outlives its function, or a part of one.
+bool isInNamedVariable(const Expr &object) {
+  const Expr *bare = object.IgnoreParenImpCasts();
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(bare))
+    return element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           isInNamedVariable(*element->getBase());
+  if (const auto *member = dyn_cast<MemberExpr>(bare))
+    return !member->isArrow() && !member->getMemberDecl()->getType()->isReferenceType() &&
+           isInNamedVariable(*member->getBase());
+  const auto *name = dyn_cast<DeclRefExpr>(bare);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable && variable->hasGlobalStorage() && !variable->getType()->isReferenceType();
+}
+
 /// Whether nothing in sight writes what a thread waits for, or nothing but that thread itself.
 bool hasUnknownPeer(analysis::AnalysisContext &context, const Fault &fault) {
-  using enum analysis::Relation;
+
   if (context.locations.of(context[fault.event]).isShared())
     return false;
   if (!fault.partner)
     return fault.waitLoop >= 0;
   return !fault.isOfHandOff() && !context.sharing.mayBeAcrossDevices(fault.event) &&
-         llvm::none_of(context.sharing.aliasesAnywhere(fault.event), [&](EventId other) {
-           return llvm::any_of(std::array{OtherBlock, SameBlock}, [&](analysis::Relation relation) {
-             return context.conflicts.between(fault.event, other, relation).answer !=
-                    analysis::Conflict::Answer::No;
-           });
+         llvm::all_of(context.sharing.aliasesAnywhere(fault.event), [&](EventId other) {
+           return context.conflicts.neverMeet(fault.event, other);
          });
 }
 
@@ -100,7 +111,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
 }
 
 Repairs::Offer Repairs::cheapestFor(const Fault &fault, unsigned faultLevel) {
-  needsSeqCst = barrierMayHang = false;
+  needsSeqCst = false;
+  refusal.reset();
   Offer cheapest = attempt(fault, fault, fault.kind->mend, faultLevel);
   if (cheapest.verdict != RepairVerdict::StillBad || !(fault.unfenced || fault.unjoined))
     return cheapest;
@@ -131,7 +143,7 @@ Repairs::Offer Repairs::attempt(const Fault &fault, const Fault &plan,
         return completeChain(fault) ? Offer{repair} : Offer{.verdict = RepairVerdict::Partial};
     }
     if (level <= deepest)
-      return {.verdict = !verdict && barrierMayHang ? RepairVerdict::MayHang : verdict};
+      return {.verdict = verdict ? verdict : refusal};
   }
 }
 
@@ -179,15 +191,16 @@ bool Repairs::mayHaveOtherType(const Expr &value) {
   return syntaxIndex.hasDependentType(value) || !unseenCode.hasFixedType(value);
 }
 
-bool Repairs::mayBeOnOwnObject(EventId access) {
+bool Repairs::mayBeOnOwnObject(EventId access, const Expr &object) {
   const Event &event = graph.events[access];
-  if (event.call < 0)
+  const FunctionDecl &helper = functionOf(event.call, access);
+  if (helper.hasAttr<CUDAGlobalAttr>() || isInNamedVariable(object))
     return false;
-  const FunctionDecl *helper = graph.calls[event.call].callee;
   // A thread's own objects leave no events.
-  return unseenCode.isNamedOutOfSight(unseen::NameIndex::nameOf(*helper)) ||
+  return unseenCode.isOpenToOtherUnits(helper) ||
+         unseenCode.isNamedOutOfSight(unseen::NameIndex::nameOf(helper)) ||
          llvm::any_of(graph.calls, [&](const InlinedCall &call) {
-           return call.callee == helper &&
+           return call.callee->getCanonicalDecl() == helper.getCanonicalDecl() &&
                   llvm::none_of(llvm::seq(call.events.first, call.events.last), [&](EventId id) {
                     return graph.events[id].syntax == event.syntax;
                   });

@@ -35,12 +35,17 @@ public:
   /// The event as the model is to see it after the repair.
   Event &amend(EventId event);
   void discard();
+  /// Says why an edit is not made, in case no other is found. Always false.
+  bool refuse(RepairVerdict why) {
+    refusal = why;
+    return false;
+  }
   const clang::FunctionDecl &functionOf(int call, EventId event) const;
   static bool runsOnHost(const clang::FunctionDecl &function);
   /// In another instantiation or another build.
   bool mayHaveOtherType(const clang::Expr &value);
   /// Whether another call of its helper may make an access to local memory, which has no atomics.
-  bool mayBeOnOwnObject(EventId access);
+  bool mayBeOnOwnObject(EventId access, const clang::Expr &object);
   /// How to qualify the library's `words` in the text of `syntax`; nothing if they cannot be used.
   std::optional<std::string> libraryPrefix(const clang::FunctionDecl &function,
                                            const clang::Stmt &syntax,
@@ -96,7 +101,7 @@ private:
   FaultProofs &proofs;
   handoff::GraphEdit graphEdit;
   bool needsSeqCst = false;
-  bool barrierMayHang = false; ///< Of one that was turned down for this fault.
+  std::optional<RepairVerdict> refusal; ///< Why an edit for this fault was turned down.
 };
 
 /// Adds the fence and the barrier that the fault's side of its hand-off lacks.

@@ -42,6 +42,9 @@ std::string whyWithheld(RepairVerdict verdict) {
     return start + "the memory model allows the bad outcome even with it";
   case RepairVerdict::MayHang:
     return start + "a barrier here could stop a thread that another waits for";
+  case RepairVerdict::OwnObject:
+    return start + "another caller may pass this function a thread's own variable, which cannot be "
+                   "accessed atomically";
   case RepairVerdict::UnknownPeer:
     return start + "no writer of this word is in sight in another thread, so the scope that it "
                    "needs is not known";

@@ -81,13 +81,7 @@ private:
   /// Whether an ordinary access may conflict with another thread's.
   bool isContested(EventId access) {
     analysis::Among among = context[access].writes ? analysis::Among::All : analysis::Among::Writes;
-    auto meets = [&](EventId other) {
-      return llvm::any_of(std::array{analysis::Relation::OtherBlock, analysis::Relation::SameBlock},
-                          [&](analysis::Relation relation) {
-                            return context.conflicts.between(access, other, relation).answer !=
-                                   analysis::Conflict::Answer::No;
-                          });
-    };
+    auto meets = [&](EventId other) { return !context.conflicts.neverMeet(access, other); };
     auto [entry, isNew] = contested.try_emplace(access);
     if (isNew)
       entry->second =
