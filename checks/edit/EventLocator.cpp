@@ -56,28 +56,17 @@ std::optional<Position> EventLocator::position(EventId event, unsigned level) {
 
 EventLocator::Trail EventLocator::trail(EventId access, EventId other) {
   Trail trail;
-  auto add = [&](const Stmt *syntax, unsigned earlier) {
-    SourceLocation place = syntax ? syntax->getBeginLoc() : SourceLocation();
-    if (std::optional<Position> at = position(place))
+  auto add = [&](const Stmt *syntax) {
+    if (std::optional<Position> at = syntax ? position(syntax->getBeginLoc()) : std::nullopt) {
       trail.places.push_back(std::move(*at));
-    trail.path.emplace_back(place, earlier);
+      trail.expansions.push_back(syntax->getBeginLoc());
+    }
   };
-  add(graph.events[access].syntax, 0);
+  add(graph.events[access].syntax);
   for (int call = graph.events[access].call; call >= 0 && !graph.calls[call].events.contains(other);
        call = graph.calls[call].parent)
-    add(graph.calls[call].syntax, callsAtSamePlace()[call]);
+    add(graph.calls[call].syntax);
   return trail;
-}
-
-const std::vector<unsigned> &EventLocator::callsAtSamePlace() {
-  if (earlierCalls.size() == graph.calls.size())
-    return earlierCalls;
-  std::map<std::tuple<unsigned, int, SourceLocation, const FunctionDecl *>, unsigned> counts;
-  for (const InlinedCall &call : graph.calls)
-    earlierCalls.push_back(
-        counts[{call.entry, call.parent,
-                call.syntax ? call.syntax->getBeginLoc() : SourceLocation(), call.callee}]++);
-  return earlierCalls;
 }
 
 bool EventLocator::isInGeneralWrapper(EventId id) {

@@ -42,9 +42,7 @@ public:
 
   struct Trail {
     std::vector<Position> places;
-    /// Tells apart the accesses with the same places: within a macro, a chain of calls or the
-    /// destructors of one scope.
-    std::vector<std::pair<clang::SourceLocation, unsigned>> path;
+    std::vector<clang::SourceLocation> expansions; ///< These differ within one macro too.
   };
   /// Where an access is written, and each call around it that does not also hold `other`.
   Trail trail(EventId access, EventId other);
@@ -61,14 +59,11 @@ public:
 
 private:
   std::vector<clang::SourceLocation> chain(EventId event) const;
-  /// For each call, how many of the same function start where it does, and come before it.
-  const std::vector<unsigned> &callsAtSamePlace();
 
   const EventGraph &graph;
   clang::ASTContext &ast;
   source::UserFiles &files;
   std::map<clang::SourceLocation, std::vector<EventId>> copies;
-  std::vector<unsigned> earlierCalls;
 };
 
 } // namespace fencelint::edit

@@ -163,6 +163,7 @@ bool FlagTranslator::addSharedArgument(const Arg &argument, Source source) {
     if (!forwarding)
       lastLanguage = value;
     return true;
+  case OPT_Xpreprocessor:
   case OPT_Wp_COMMA:
     readWithin(std::vector<std::string>(argument.getValues().begin(), argument.getValues().end()),
                Source::Host);

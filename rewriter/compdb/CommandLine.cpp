@@ -35,7 +35,8 @@ bool startsExpansion(llvm::StringRef text) {
 } // namespace
 
 bool isAssignment(llvm::StringRef word) {
-  return word.drop_while([](char next) { return llvm::isAlnum(next) || next == '_'; })
+  return word
+      .drop_while([](char next) { return llvm::isAlnum(next) || next == '_' || next == '+'; })
       .starts_with('=');
 }
 
@@ -65,6 +66,10 @@ std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::str
         words.emplace_back(";");
       }
       inWord = false;
+      continue;
+    }
+    if (next == '#' && !inWord && expanded) {
+      text = text.drop_front(text.take_until([](char c) { return c == '\n'; }).size() - 1);
       continue;
     }
     if (!std::exchange(inWord, true))
@@ -104,6 +109,10 @@ llvm::ArrayRef<std::string> withoutLaunchers(llvm::ArrayRef<std::string> command
     if (name == "kokkos_launch_compiler" && command.size() > 3)
       return command.drop_front();
 
+    if (name == "ctest" && llvm::is_contained(command, "--")) {
+      command = command.drop_until([](llvm::StringRef next) { return next == "--"; });
+      continue;
+    }
     bool isLauncher = llvm::is_contained({"ccache", "sccache", "buildcache", "distcc", "icecc",
                                           "env", "cmake", "time", "nice", "exec"},
                                          name);

@@ -13,7 +13,7 @@ namespace fencelint {
 
 /// Splits text into words as a POSIX shell does, but expands nothing. `&&`, `||`, `|` and `;` are
 /// words of their own. `expanded` gets those in which a shell would expand a `$` or a backquote.
-/// With it the text is a script, in which a line break is a `;`.
+/// With it the text is a script, in which a line break is a `;` and `#` starts a comment.
 std::vector<std::string> splitShellWords(llvm::StringRef text,
                                          std::set<std::string> *expanded = nullptr);
 

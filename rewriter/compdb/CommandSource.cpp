@@ -98,6 +98,11 @@ llvm::Expected<CommandSource> CommandSource::fromEntries(llvm::ArrayRef<Database
     else
       source.otherFiles.push_back(entry.file);
   }
+  // A script may compile a file that no command in sight does. Borrowed flags would hide that.
+  for (const DatabaseEntry &entry : entries)
+    if (!isCompilation(entry) && !entry.unfollowed.empty() && !byFile.contains(entry.file))
+      if (std::optional<CompileCommand> command = translator.translate(entry))
+        byFile.emplace(entry.file, std::move(*command));
   for (auto &[file, command] : byFile) {
     source.realFiles.push_back(realPath(file));
     source.commands.push_back(std::move(command));

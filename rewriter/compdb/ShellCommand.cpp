@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace fencelint {
@@ -21,11 +22,43 @@ constexpr StringRef compilerVariables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FL
 /// Whether a word is only for the linker, or names an output.
 bool leavesParseAlone(StringRef before, StringRef word) {
   return word.starts_with("-L") || word.starts_with("-Wl,") || word.starts_with("-Xlinker") ||
+         word.ltrim("12&").starts_with('>') || before.ends_with('>') ||
          llvm::is_contained({"-o", "-L", "-MF", "-MT", "-Xlinker"}, before);
 }
 
-bool onlyPrints(StringRef program) {
-  return llvm::is_contained({"echo", "printf"}, filename(program));
+bool onlyPrints(Words words) {
+  return !words.empty() && llvm::is_contained({"echo", "printf"}, filename(words.front()));
+}
+
+/// Any other program may be a script that runs a compiler.
+bool runsNoCompiler(Words words) {
+  StringRef name = filename(words.front());
+  return onlyPrints(words) || name.starts_with("clang-") ||
+         llvm::is_contained({":",
+                             "[",
+                             "test",
+                             "true",
+                             "exit",
+                             "set",
+                             "fi",
+                             "done",
+                             "}",
+                             "cat",
+                             "cp",
+                             "mv",
+                             "ln",
+                             "rm",
+                             "mkdir",
+                             "touch",
+                             "sed",
+                             "xxd",
+                             "bin2c",
+                             "copy",
+                             "copy_if_different",
+                             "make_directory",
+                             "create_symlink",
+                             "remove"},
+                            name);
 }
 
 bool onlyPreprocesses(Words words) {
@@ -59,16 +92,18 @@ public:
   void run(Words command) {
     unsigned subshells = 0;
     unsigned conditions = 0;
+    bool followsTest = false;
     for (StringRef joint; !command.empty();) {
       std::vector<std::string> step = command.take_until(
           [](StringRef word) { return llvm::is_contained({"&&", "||", "|", ";"}, word); });
-      bool isFallback = joint == "||";
+      followsTest &= joint == "&&";
+      bool isOptional = joint == "||" || followsTest;
       joint = step.size() < command.size() ? StringRef(command[step.size()]) : "";
       command = command.drop_front(std::min(step.size() + 1, command.size()));
       while (!step.empty()) {
         std::string &first = step.front();
         bool opens = llvm::is_contained({"if", "for", "while", "until"}, first) ||
-                     (first == "{" && (isFallback || conditions > 0));
+                     (first == "{" && (isOptional || conditions > 0));
         if (first.starts_with('(')) {
           states.push_back(states.back());
           first.erase(0, 1);
@@ -87,8 +122,9 @@ public:
         step.back().pop_back();
       std::erase(step, "");
       step = withArguments(step);
+      followsTest |= !step.empty() && llvm::is_contained({"test", "[", "[["}, step.front());
       if (!step.empty())
-        runStep(step, /*mayBeSkipped=*/isFallback || conditions > 0);
+        runStep(step, /*mayBeSkipped=*/isOptional || conditions > 0);
       states.resize(outer);
     }
   }
@@ -97,9 +133,11 @@ public:
     if (steps.empty())
       return {};
     auto &[fit, entries] = *steps.rbegin();
-    // Some other step does the compiling, with flags that cannot be told.
-    if (fit == Fit::Preprocesses && entries.front().unfollowed.empty())
-      entries.front().unfollowed = otherUser;
+    bool isCuda = StringRef(file).ends_with(".cu");
+    // Some other step may do the compiling, with flags that cannot be told.
+    if (fit == Fit::RunsProgram || (fit == Fit::Preprocesses && !otherUser.empty()))
+      entries.front().unfollowed = fit == Fit::Preprocesses || isCuda ? otherUser : "";
+    llvm::append_range(entries, forOtherFiles);
     return std::move(entries);
   }
 
@@ -144,6 +182,8 @@ private:
   /// Only the variables that a compiler reads are kept.
   void assign(StringRef word, bool exports, State &state) const {
     auto [name, value] = word.split('=');
+    if (name.consume_back("+") && llvm::is_contained(compilerVariables, name))
+      state.unfollowed = word;
     if (!llvm::is_contained(compilerVariables, name)) {
       if (exports && !word.contains('=') && needsShell(word))
         state.unfollowed = word;
@@ -194,7 +234,7 @@ private:
     bool isEnv = false;
     for (StringRef before; StringRef word : launchers) {
       isEnv |= filename(word) == "env";
-      if (filename(word) == "xargs" || (isEnv && word.starts_with("-S")))
+      if (filename(word) == "xargs" || (isEnv && (word.starts_with("-S") || word == "--modify")))
         state.unfollowed = word;
       else if (before == "chdir" || (isEnv && before == "-C") || word.consume_front("--chdir="))
         changeFolder(word, state);
@@ -228,7 +268,7 @@ private:
   /// Follows what a program such as `sh -c` or `eval` is given to run. False if none of it
   /// compiles.
   bool runScriptsIn(Words step, Words program, State &state) {
-    if (!program.empty() && onlyPrints(program.front()))
+    if (onlyPrints(program))
       return false;
     size_t last = step.size();
     if (!program.empty() && mayBeCompiler(program.front()))
@@ -262,6 +302,20 @@ private:
     return compiles;
   }
 
+  /// An entry names one file, and `ninja -t compdb` takes a step's first input for that.
+  void addOtherFiles(const DatabaseEntry &entry) {
+    for (auto [before, word] : llvm::zip(entry.words, llvm::drop_begin(entry.words))) {
+      if (!word.ends_with(".cu") || word.starts_with('-') || leavesParseAlone(before, word) ||
+          before.ends_with("-include") || onlyPreprocesses(entry.words))
+        continue;
+      DatabaseEntry other = entry;
+      other.file = absolutePath(word, entry.directory);
+      if (isCompilation(other) && realPath(other.file) != realPath(file) &&
+          llvm::sys::fs::exists(other.file))
+        forOtherFiles.push_back(std::move(other));
+    }
+  }
+
   void addEntry(Words words, const State &state) {
     DatabaseEntry entry{state.folder, file, words, {}, state.unfollowed};
     for (const auto &[name, value] : state.values)
@@ -279,9 +333,9 @@ private:
               : !namesFile              ? Fit::RunsCompiler
               : onlyPreprocesses(words) ? Fit::Preprocesses
                                         : Fit::Compiles;
-    if (fit == Fit::RunsCompiler ||
-        (fit == Fit::RunsProgram && namesFile && !onlyPrints(words.front())))
+    if (fit <= Fit::RunsCompiler && !runsNoCompiler(words))
       otherUser = words.front();
+    addOtherFiles(entry);
     best = std::max(best, fit);
     if (fit == Fit::Compiles || !steps.contains(fit))
       steps[fit].push_back(std::move(entry));
@@ -291,6 +345,7 @@ private:
   std::vector<State> states; ///< Of this shell, and then of each subshell that is open.
   std::set<std::string> expanded;
   std::map<Fit, std::vector<DatabaseEntry>> steps;
+  std::vector<DatabaseEntry> forOtherFiles;
   std::string otherUser;       ///< A program that may compile the file, though not in sight.
   Fit best = Fit::RunsProgram; ///< Of the steps of the script that is being run.
 };

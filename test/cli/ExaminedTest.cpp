@@ -99,6 +99,9 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
         "export NVCC_APPEND_FLAGS=-UON; env -i nvcc -DON -x cu -c a.gpu",
         "if test -f a.o; then export A=1; rm a.o; fi; nvcc -DON -x cu -c a.gpu",
         "cd nowhere && cmake -E chdir .. nvcc -DON -x cu -c a.gpu",
+        "nvcc -DON -x cu -c a.gpu > $LOG # -UON a.gpu",
+        "nvcc -Xcompiler=-Xpreprocessor,-DON -x cu -c a.gpu",
+        "ctest --launch --language CUDA -- clang++ -DON -x cuda -c a.gpu",
         "nvcc -DON -Xlinker -rpath -Xlinker '$ORIGIN' -x cu a.gpu"}) {
     describe({command});
     EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access")) << command;
@@ -106,6 +109,16 @@ TEST_F(Examined, NvccIsFoundWhereverItStandsInACommand) {
   write("compile_commands.json", R"([{"directory": ".", "file": "a.gpu",
       "arguments": ["bash", "-ec", "nvcc -DON -x cu -c a.gpu"]}])");
   EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
+}
+
+TEST_F(Examined, EachSourceOfAStepGetsItsFlags) {
+  write("a.cu", "#ifdef ON\n" + plainSpin + "#endif\n");
+  write("b.cu", "__global__ void other() {}\n");
+  write("first.h", "");
+  describe({"nvcc -c b.cu", "cp a.cu saved && nvcc -DON -ptx a.cu && touch first.h"});
+  EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
+  describe({"nvcc -c b.cu", "cmake -E touch a.cu"});
+  exits(0, {"check"});
 }
 
 TEST_F(Examined, ACommandsOwnIncludePathCounts) {
@@ -130,6 +143,9 @@ TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
            {"if test -f on; then export NVCC_APPEND_FLAGS=-DON; fi; nvcc -c a.cu", "export"},
            {"test -f off || { true; cd on; }; nvcc -c a.cu", "cd"},
            {"cat flags | xargs nvcc -c a.cu", "xargs"},
+           {"cmake -E make_directory o && cmake -P compile.cmake a.cu", "compile.cmake"},
+           {"export NVCC_APPEND_FLAGS+=' -DON'; nvcc -c a.cu", "-DON"},
+           {"test -f on && export NVCC_APPEND_FLAGS=-DON; nvcc -c a.cu", "export"},
            {"nvcc -M a.cu && ./build.sh a.cu", "./build.sh"}}) {
     describe({command});
     EXPECT_THAT(exits(2, {"check"}), HasSubstr(word + "', which only a shell could follow"))

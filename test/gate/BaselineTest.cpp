@@ -77,14 +77,14 @@ TEST_F(Baseline, DeletingAFenceBetweenCallsThatStartAtOnePlaceFails) {
   auto filled = [](const std::string &fill) {
     std::string text = twoPayloads("");
     size_t first = text.find("*early = 1");
-    return "struct Later { int *to; __device__ ~Later() { *to = 1; } };\n"
+    return "template <class T> struct Later { int *to; __device__ ~Later() { *to = 1; } };\n"
            "struct Box { __device__ Box &put(int *to) { *to = 1; return *this; }\n"
            "  __device__ Box &seal() { __threadfence(); return *this; } };\n" +
            text.replace(first, text.find("atomicExch") - first, fill);
   };
   for (const auto &[fenced, unfenced] :
-       {std::pair("{ Later a{early}; } __threadfence(); { Later b{late}; }",
-                  "{ Later a{early}; } { Later b{late}; }"),
+       {std::pair("{ Later<int> a{early}; } __threadfence(); { Later<char> b{late}; }",
+                  "{ Later<int> a{early}; } { Later<char> b{late}; }"),
         std::pair("Box box; box.put(early).seal().put(late);",
                   "Box box; box.put(early).put(late);")}) {
     write("a.cu", filled(fenced));
@@ -92,6 +92,19 @@ TEST_F(Baseline, DeletingAFenceBetweenCallsThatStartAtOnePlaceFails) {
     write("a.cu", filled(unfenced));
     EXPECT_THAT(gate(1), HasSubstr("lacks a fence: *to=1")) << unfenced;
   }
+}
+
+TEST_F(Baseline, AnotherWayOutOfADestructorsScopeIsNothingNew) {
+  auto filled = [](const std::string &wayOut) {
+    std::string text = twoPayloads("");
+    return "struct Later { int *to; __device__ ~Later() { *to = 1; } };\n"
+           "__device__ void fill(int *to, int n) { Later last{to}; " +
+           wayOut + " }\n" + text.replace(text.find("*early = 1"), 10, "fill(early, *out)");
+  };
+  write("a.cu", filled(""));
+  accept();
+  write("a.cu", filled("if (n) return;"));
+  gate(0);
 }
 
 TEST_F(Baseline, ServesAnotherCheckoutAndAnyFolderOfIt) {

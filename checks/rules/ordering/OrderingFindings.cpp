@@ -14,8 +14,9 @@
 namespace fencelint::ordering {
 namespace {
 
-Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
+Finding present(const Fault &fault, const Position &at, analysis::AnalysisContext &context,
                 edit::EventLocator &locator) {
+  const EventGraph &graph = context.graph;
   Wording wording = fault.kind->word(fault, graph.events[fault.event]);
   Finding finding{.check = fault.kind->check.str(),
                   .at = at,
@@ -29,13 +30,16 @@ Finding present(const Fault &fault, const Position &at, const EventGraph &graph,
       finding.notes.push_back({*place, "the comparison is here"});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
-  std::map<std::vector<Position>, std::vector<decltype(edit::EventLocator::Trail::path)>> paths;
+  // Destructors have no place in the text, and chained calls all start at one.
+  using Copy =
+      std::tuple<std::vector<clang::SourceLocation>, std::vector<analysis::Place>, Polynomial>;
+  std::map<std::vector<Position>, std::map<Copy, unsigned>> copies;
   for (const UnorderedAccess &access : fault.unordered) {
-    auto [trail, path] = locator.trail(access.event, fault.event);
-    auto &known = paths[trail];
-    unsigned repeat = llvm::find(known, path) - known.begin();
-    if (repeat == known.size())
-      known.push_back(std::move(path));
+    auto [trail, expansions] = locator.trail(access.event, fault.event);
+    const analysis::Location &data = context.locations.of(context[access.event]);
+    std::map<Copy, unsigned> &known = copies[trail];
+    unsigned repeat =
+        known.try_emplace({expansions, data.places, data.offset}, known.size()).first->second;
     if (access.lacksFence)
       exposures.insert({Exposure::Lack::Fence, trail, access.formalOnly, repeat});
     if (access.lacksBarrier)
@@ -141,7 +145,7 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
     std::optional<Position> at = locator.position(fault.event, level);
     if (!at || !locator.isUsers(fault.event))
       continue;
-    Finding &finding = findings.emplace_back(present(fault, *at, graph, locator));
+    Finding &finding = findings.emplace_back(present(fault, *at, context, locator));
     unsigned entry = graph.events[fault.event].entry;
     context.budget.workOnRepairs(entry);
     Repairs::Offer offer =
