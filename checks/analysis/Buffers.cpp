@@ -39,8 +39,11 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     unsigned host = graph.events[launch.event].entry;
     for (auto [root, pointer] : bindings(launch)) {
       const Location &location = locations.of(pointer);
-      for (const Place &place : location.places)
+      for (const Place &place : location.places) {
         allocations[root].insert(place.root);
+        if (isImported(place.root))
+          imported.insert(root);
+      }
       // Buffers that swap roles in a loop are never the same in one launch.
       if (location.places.size() != 1)
         continue;
@@ -50,6 +53,49 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     }
     if (busyEntries.contains(host))
       followHost(launch, std::prev(devices.upper_bound(launch.event))->second);
+  }
+  if (graph.hasPeers)
+    mirrorImports();
+}
+
+bool Buffers::isImported(TermId root) const {
+  if (imported.contains(root) || graph.imports.contains(root))
+    return true;
+  Term term = graph.terms[root];
+  Term holder = term.op == Op::Loaded ? graph.terms[term.a] : term;
+  if (holder.op == Op::Member || holder.op == Op::Field)
+    return holder.value >= 0 && graph.fields[holder.value].isImported;
+  return term.op == Op::Loaded && holder.op == Op::Variable &&
+         graph.symbols[holder.value].isImported;
+}
+
+/// Each process runs the same code. So what one only writes of a peer's memory, that peer reads as
+/// its own, and the other way round. Which buffer that is shows only by how the two are used.
+void Buffers::mirrorImports() {
+  struct Use {
+    bool reads = false;
+    bool writes = false;
+    bool isStrong = false;
+  };
+  std::map<TermId, Use> uses;
+  for (const Event &event : graph.events)
+    if (event.kind == Kind::Access && graph.entries[event.entry].kind != Entry::Kind::Host &&
+        !locations.of(event).isShared())
+      for (const Place &place : locations.of(event).places) {
+        Use &use = uses[place.root];
+        use = {use.reads || !event.writes, use.writes || event.writes,
+               use.isStrong || event.isStrong()};
+      }
+  for (const auto &[theirs, far] : uses) {
+    if (!isImported(theirs) || far.reads == far.writes)
+      continue;
+    for (const auto &[own, near] : uses)
+      if (!isImported(own) && graph.terms[own].op != Op::Variable &&
+          near.isStrong == far.isStrong && near.reads != far.reads && near.writes != far.writes) {
+        add(theirs, count);
+        add(own, count++);
+        acrossDevices.insert(own);
+      }
   }
 }
 

@@ -24,7 +24,9 @@ public:
   bool shareAllocation(TermId a, TermId b) const;
   llvm::ArrayRef<HostAccess> hostAccessesTo(TermId root) const;
   /// Whether a kernel on another GPU has it too.
-  bool isAcrossDevices(TermId root) const { return acrossDevices.contains(root); }
+  bool isAcrossDevices(TermId root) const {
+    return acrossDevices.contains(root) || isImported(root);
+  }
   /// The parameters for which launches on two GPUs pass different values.
   const std::set<TermId> &parametersThatDifferByDevice() const { return differByDevice; }
 
@@ -38,6 +40,8 @@ private:
   TermId bind(TermId root, const Launch &launch, const Entry &kernel);
   std::vector<Binding> bindings(const Launch &launch);
   void add(TermId root, unsigned buffer);
+  bool isImported(TermId root) const;
+  void mirrorImports();
   void followHost(const Launch &launch, TermId device);
   void matchAcrossDevices(const Launch &first, const Launch &second);
 
@@ -51,6 +55,7 @@ private:
   std::map<TermId, std::set<TermId>> allocations; ///< The host's roots, by the kernel's.
   std::map<TermId, std::vector<HostAccess>> hostAccesses;
   std::set<TermId> acrossDevices;
+  std::set<TermId> imported; ///< The roots for which a launch passes a peer's memory.
   std::set<TermId> differByDevice;
 };
 

@@ -57,7 +57,11 @@ struct CallEffect {
     HostWait,
     AllocateOnDevice,
     MapHostMemory,
+    ImportMemory, ///< Stores a pointer to a peer's memory through its first argument.
+    MapMemory,    ///< Puts memory, which may be a peer's, at its first argument.
+    ShareMemory,
     Launch,
+    LaunchByConfig,
   };
 
   /// Qualified, without inline namespaces and template arguments. A `*` at the end stands for any

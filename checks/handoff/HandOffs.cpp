@@ -9,9 +9,13 @@ using analysis::Relation;
 
 HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
     : context(context), signals(signals) {
-  for (const Event &event : context.graph.events)
-    if (event.kind == Event::Kind::Fence && event.scope == ThreadScope::System)
+  for (const Event &event : context.graph.events) {
+    bool isFence = event.kind == Event::Kind::Fence;
+    hasSystemScope |=
+        (isFence || event.mode == AccessMode::Atomic) && event.scope == ThreadScope::System;
+    if (isFence && event.scope == ThreadScope::System)
       withSystemFence.insert(event.entry);
+  }
   for (const auto &[read, signal] : signals.all()) {
     context.budget.workOn(context[read].entry);
     if (!signal.waits() || llvm::any_of(context.sharing.aliasesBeside(read, Among::Strong),
@@ -110,6 +114,33 @@ bool HandOffs::showsSystemScope(EventId signal, analysis::Direction outwards) {
   return shows;
 }
 
+/// The pointers that an access has picked from an array of them.
+llvm::SmallVector<TermId> HandOffs::tableEntriesOf(EventId access) {
+  const Terms &terms = context.graph.terms;
+  const analysis::Location &location = context.locations.of(context[access]);
+  llvm::SmallVector<TermId> atoms = location.offset.atoms();
+  bool isPicked = llvm::all_of(location.places, [&](const analysis::Place &place) {
+    return terms[place.root].op == Op::Loaded || terms[place.root].op == Op::Element;
+  });
+  llvm::erase_if(atoms, [&](TermId atom) {
+    return !isPicked || (terms[atom].op != Op::Loaded && terms[atom].op != Op::Element);
+  });
+  return atoms;
+}
+
+bool HandOffs::isForUnseenCallers(EventId access) {
+  const analysis::Location &location = context.locations.of(context[access]);
+  return context.shapes.launchesOf(context[access].entry).empty() &&
+         llvm::none_of(location.places, [&](const analysis::Place &place) {
+           return context.graph.terms[place.root].op == Op::Variable;
+         });
+}
+
+bool HandOffs::mayReachPeers(EventId word) {
+  return (hasSystemScope && isForUnseenCallers(word)) ||
+         ((hasSystemScope || context.graph.hasPeers) && !tableEntriesOf(word).empty());
+}
+
 Span HandOffs::spanOf(EventId write, EventId read) {
   constexpr Span block{ThreadScope::Block, ThreadScope::Block, true};
   if (context.isHosts(write) || context.isHosts(read) ||
@@ -123,6 +154,14 @@ Span HandOffs::spanOf(EventId write, EventId read) {
                              showsSystemScope(read, analysis::Direction::Forward)
                          ? ThreadScope::System
                          : ThreadScope::Device;
+  // A process writes to its peer's entry of a table, and polls its own.
+  if (safe == ThreadScope::System || context.graph.hasPeers)
+    if (tableEntriesOf(write) != tableEntriesOf(read))
+      return {ThreadScope::System, ThreadScope::System};
+  // Within one kernel, a wide fence may be there for some other word.
+  if (context[write].entry != context[read].entry && safe == ThreadScope::System &&
+      isForUnseenCallers(write) && isForUnseenCallers(read))
+    return {safe, safe};
   if (context[write].entry != context[read].entry)
     return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
 

@@ -48,6 +48,8 @@ public:
   std::optional<HandOff> deliveredTo(EventId after);
 
   Span spanOf(EventId write, EventId read);
+  /// Whether the code may show that a word joins GPUs, though no launch does.
+  bool mayReachPeers(EventId word);
   /// Whether the value that a write stores tells where the payload is.
   bool publishes(EventId write, EventId payload);
 
@@ -69,6 +71,8 @@ private:
   llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
   bool sharesKey(EventId write, EventId read);
   bool showsSystemScope(EventId signal, analysis::Direction outwards);
+  llvm::SmallVector<TermId> tableEntriesOf(EventId access);
+  bool isForUnseenCallers(EventId access);
   bool needsOrder(const HandOff &handOff);
   bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);
@@ -82,6 +86,7 @@ private:
   std::map<EventId, std::vector<EventId>> writers;
   std::map<EventId, Readers> readers;
   std::set<unsigned> withSystemFence; ///< Entry points.
+  bool hasSystemScope = false;
   std::map<std::pair<EventId, analysis::Direction>, bool> systemWide;
   std::map<const EventId *, std::vector<const Signal *>> signalsAmong; ///< By list of aliases.
   /// Kernels run one after another, unless one waits for what only the other writes. These do.

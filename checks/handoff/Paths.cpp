@@ -275,6 +275,33 @@ private:
   std::vector<EventId> unknown;
 };
 
+/// Whether a block's threads each load a word of their own, and go on to data that the word does
+/// not pick. They then count on each other's loads.
+bool mayUseOthersWord(analysis::AnalysisContext &context, EventId payload, EventId signal) {
+  const analysis::Location &data = context.locations.of(context[payload]);
+  if (context[signal].writes || context.threads.isByOneThread(context[signal]) ||
+      context.values.flowsFrom(context[payload].address, signal))
+    return false;
+  llvm::SmallVector<TermId> word = context.locations.of(context[signal]).offset.atoms();
+  auto isByThread = [&](TermId atom) {
+    return context.values.has(atom, analysis::ByThreadIndex) &&
+           !context.values.has(atom, analysis::ByMemory) &&
+           context.graph.terms[atom].op != Op::Loaded;
+  };
+  if (data.isFixed() || llvm::none_of(word, isByThread))
+    return false;
+  llvm::SmallVector<TermId> own = data.offset.atoms();
+  // A loop of the data's own may go through what all the words stand for.
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(payload);
+  return llvm::any_of(
+             word,
+             [&](TermId atom) { return isByThread(atom) && !llvm::is_contained(own, atom); }) ||
+         llvm::any_of(loops, [&](int loop) {
+           return !context.graph.loops[loop].events.contains(signal) &&
+                  variesIn(context.graph, context[payload].address, loop);
+         });
+}
+
 } // namespace
 
 void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
@@ -323,6 +350,8 @@ Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId 
 
 bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
                     EventId signal, Side side) {
+  if (side == Side::Acquire && mayUseOthersWord(context, payload, signal))
+    return context.flow.leads(signal, payload, [&](EventId id) { return context[id].waits(); });
   Requirement requirement{side, ThreadScope::Block,
                           context.threads.barrierBetween(context[payload], context[signal])};
   return requirement.barrier &&

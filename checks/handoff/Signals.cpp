@@ -10,6 +10,8 @@ bool counts(RmwKind rmw) {
   return rmw == RmwKind::Add || rmw == RmwKind::Subtract || rmw == RmwKind::Wrap;
 }
 
+bool isPositive(const Polynomial::value_type &summand) { return summand.second > 0; }
+
 } // namespace
 
 Signals::Signals(analysis::AnalysisContext &context) : context(context) {
@@ -238,6 +240,18 @@ Gate Signals::gate(const Signal &signal, EventId event) {
   return {signal.waits() ? Gate::Kind::Wait : Gate::Kind::Branch, all};
 }
 
+bool Signals::passesOnMore(TermId comparison, bool truth, EventId read) {
+  Term term = context.graph.terms[comparison];
+  Polynomial room = context.forms.polynomialOf(term.b);
+  room.add(context.forms.polynomialOf(term.a), -1);
+  std::erase_if(room, [&](const auto &summand) {
+    return llvm::none_of(summand.first,
+                         [&](TermId atom) { return context.values.flowsFrom(atom, read); });
+  });
+  return room.empty() ||
+         llvm::any_of(room, [&](const auto &summand) { return isPositive(summand) == truth; });
+}
+
 bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const Signal &signal) {
   const Event &write = context[id];
   Terms &terms = context.graph.terms;
@@ -251,28 +265,21 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
     std::optional<int64_t> outcome = context.conditions.valueIf(comparison, signal.read, *stored);
     // Zero is what a word starts as, so storing it resets a flag, and frees a lock.
     return outcome ? (*outcome != 0) == truth
-                   : *stored != 0 || (signal.waits() && context[signal.read].writes);
+                   : *stored != 0 || (signal.waits() && (context[signal.read].writes ||
+                                                         (term.op == Op::Equal && !truth)));
   }
   if (write.rmw == RmwKind::CompareAndSwap)
     return !(term.op == Op::Equal && truth && !isUpdate(id) &&
              (term.a == write.expected || term.b == write.expected));
-  auto isPositive = [](const auto &summand) { return summand.second > 0; };
+
   bool rises = (write.rmw == RmwKind::Add &&
                 llvm::all_of(context.forms.polynomialOf(write.value), isPositive)) ||
                (write.rmw == RmwKind::Wrap && !signal.waits());
   if (!rises)
     return true;
   // Arrivals cannot be what a test for "none yet" or "still room" waits for.
-  if (term.op == Op::Less || term.op == Op::FloatLess) {
-    Polynomial room = context.forms.polynomialOf(term.b);
-    room.add(context.forms.polynomialOf(term.a), -1);
-    std::erase_if(room, [&](const auto &summand) {
-      return llvm::none_of(
-          summand.first, [&](TermId atom) { return context.values.flowsFrom(atom, signal.read); });
-    });
-    return room.empty() ||
-           llvm::any_of(room, [&](const auto &summand) { return isPositive(summand) == truth; });
-  }
+  if (term.op == Op::Less || term.op == Op::FloatLess)
+    return passesOnMore(comparison, truth, signal.read);
   return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1;
 }
 

@@ -46,6 +46,10 @@ public:
   bool opensAny(EventId write, const Signal &signal);
   /// Whether a word that nobody has written yet lets the reader through.
   bool isOpenAtZero(const Signal &signal);
+  /// Those of all its gates.
+  const std::set<TermId> &conditionsOf(const Signal &signal);
+  /// Whether a larger value of a read can help a `Less` to come out as `truth`.
+  bool passesOnMore(TermId comparison, bool truth, EventId read);
   /// The gate on all that follows a wait.
   Gate gateAfter(const Signal &wait);
 
@@ -60,7 +64,6 @@ public:
 private:
   enum class Answer { Irrelevant, No, Yes };
 
-  const std::set<TermId> &conditionsOf(const Signal &signal);
   bool isDecidedBy(TermId condition, EventId read);
   bool isPlainPoll(EventId read, int loop, TermId comparison);
   bool onlyTouchesWord(const Loop &loop, EventId read);

@@ -189,6 +189,7 @@ struct Symbol {
   bool isRestricted = false;
   bool isReference = false; ///< Or `this`.
   bool isExternal = false;  ///< Other units can name it, by way of the device linker.
+  bool isImported = false;  ///< It holds a pointer to memory that another process owns.
 };
 
 /// A member of a class, or a base that is not at its start.
@@ -197,6 +198,7 @@ struct Field {
   int64_t offset = 0; ///< In bytes.
   bool isInUnion = false;
   bool isBase = false;
+  bool isImported = false; ///< As for a symbol.
 };
 
 struct Entry {
@@ -238,6 +240,8 @@ struct EventGraph {
   std::vector<const clang::FunctionDecl *> tooLarge;
 
   std::set<TermId> pointers; ///< Those that the program treats as numbers.
+  std::set<TermId> imports;  ///< Pointers to memory that another process owns.
+  bool hasPeers = false;     ///< The unit shares memory with other processes or GPUs.
 };
 
 } // namespace fencelint::inline ir

@@ -41,6 +41,8 @@ public:
     const FunctionDecl *callee = call->getDirectCallee();
     if (!current)
       return true;
+    if (callee && callee->getIdentifier() && callee->isExternC())
+      noteSharing(*call, cuda::effectOfCall(callee->getName()));
     if (isa<CUDAKernelCallExpr>(call) ||
         (callee && callee->getIdentifier() && callee->getName().starts_with("cudaLaunch")))
       launchers.insert(current);
@@ -72,8 +74,22 @@ public:
   std::vector<const FunctionDecl *> definitions;
   llvm::SetVector<const FunctionDecl *> launchers;
   llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> callers;
+  bool sharesMemory = false;
+  llvm::DenseSet<const Decl *> importedInto;
 
 private:
+  /// Memory is mostly shared in one function and used in another.
+  void noteSharing(const CallExpr &call, const cuda::CallEffect *effect) {
+    using enum cuda::CallEffect::Kind;
+    sharesMemory |= effect && (effect->kind == ImportMemory || effect->kind == ShareMemory);
+    if (!effect || effect->kind != ImportMemory || call.getNumArgs() == 0)
+      return;
+    const auto *address = dyn_cast<UnaryOperator>(call.getArg(0)->IgnoreParenCasts());
+    const Expr *holder = address ? address->getSubExpr()->IgnoreParens() : nullptr;
+    if (isa_and_present<MemberExpr, DeclRefExpr>(holder))
+      importedInto.insert(holder->getReferencedDeclOfCallee()->getCanonicalDecl());
+  }
+
   source::UserFiles &files;
   const FunctionDecl *current = nullptr;
 };
@@ -150,6 +166,8 @@ EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files, bool keeps
   found.TraverseDecl(ast.getTranslationUnitDecl());
   EventGraph graph;
   Interpreter interpreter(ast, files, graph);
+  graph.hasPeers = found.sharesMemory;
+  interpreter.importedInto = found.importedInto;
   EntrySelector selector(interpreter, graph, keepsAll);
 
   for (const FunctionDecl *function : found.definitions)

@@ -49,6 +49,7 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
   mark.restore(graph);
   terms.truncate(firstTerm);
   graph.pointers.erase(graph.pointers.lower_bound(firstTerm), graph.pointers.end());
+  graph.imports.erase(graph.imports.lower_bound(firstTerm), graph.imports.end());
   graph.entries.pop_back();
   return false;
 }

@@ -29,6 +29,9 @@ public:
                 llvm::function_ref<bool(const Entry &)> isWanted);
   bool hasInlined(const clang::FunctionDecl &function) const { return inlined.contains(&function); }
 
+  /// The fields and variables in which the host stores a pointer to a peer's memory.
+  llvm::DenseSet<const clang::Decl *> importedInto;
+
 private:
   /// A call with its object and arguments evaluated.
   struct Invocation {
@@ -240,7 +243,13 @@ private:
   TermId groupOf(const Invocation &call, const Callee &callee);
   TermId placeInGroup(const Invocation &call, const Callee &callee);
   TermId copyBytes(const Invocation &call, bool fills);
+
+  // Runtime.cpp
   void callRuntime(const Invocation &call, cuda::CallEffect::Kind kind);
+  const clang::FunctionDecl *kernelAt(TermId pointer) const;
+  std::vector<TermId> argumentsIn(TermId array, const clang::FunctionDecl *kernel,
+                                  const clang::Stmt *syntax);
+  void launchByConfig(const Invocation &call);
   void launch(const clang::FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
               TermId block, TermId stream, const clang::Expr &syntax);
 

@@ -68,11 +68,16 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
     if (TermId place = placeInGroup(call, callee))
       return place;
     return std::nullopt;
+  case ShareMemory:
+    return std::nullopt;
   case SetDevice:
   case HostWait:
   case AllocateOnDevice:
   case MapHostMemory:
+  case ImportMemory:
+  case MapMemory:
   case Launch:
+  case LaunchByConfig:
     if (!onHost)
       return std::nullopt;
     callRuntime(call, effect.kind);
@@ -181,47 +186,6 @@ TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
   else
     store(target, value);
   return target;
-}
-
-void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kind) {
-  using enum cuda::CallEffect::Kind;
-  if (kind == SetDevice) {
-    emit({.kind = Kind::SetDevice, .value = call.argument(0)}, call.syntax);
-  } else if (kind == HostWait) {
-    emit({.kind = Kind::HostWait}, call.syntax);
-    callUnseen(call);
-  } else if (kind == AllocateOnDevice) {
-    store(call.argument(0), terms.unknown(), ast.VoidPtrTy, call.syntax);
-  } else if (kind == MapHostMemory) {
-    store(call.argument(0), call.argument(1), ast.VoidPtrTy, call.syntax);
-  } else {
-    Term function = terms[call.argument(0)];
-    const FunctionDecl *kernel =
-        function.op == Op::Other ? functions.lookup(function.value) : nullptr;
-    std::vector<TermId> arguments;
-    for (unsigned index = 0; kernel && cellAt(call.argument(3)) && index < kernel->getNumParams();
-         ++index) {
-      TermId slot = advance(call.argument(3), ast.VoidPtrTy, terms.constant(index), {});
-      arguments.push_back(load(load(slot, {}, call.syntax), {}, call.syntax));
-    }
-    launch(kernel, std::move(arguments), call.argument(1), call.argument(2), call.argument(5),
-           *call.syntax);
-  }
-}
-
-void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
-                         TermId block, TermId stream, const Expr &syntax) {
-  if (!kernel || !kernel->getDefinition() || !state.isLive())
-    return;
-  Launch &made = graph.launches.emplace_back(
-      Launch{emit({.kind = Kind::Launch}, &syntax), kernel->getDefinition(), std::move(arguments)});
-  made.isInDefaultStream = terms.constantOf(stream) == 0;
-  if (!dim3)
-    return;
-  for (auto [field, blocks, threads] : llvm::zip(dim3->fields(), made.grid, made.block)) {
-    blocks = terms.constantOf(terms.field(grid, numberOf(*field)));
-    threads = terms.constantOf(terms.field(block, numberOf(*field)));
-  }
 }
 
 } // namespace fencelint::lower

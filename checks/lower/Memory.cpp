@@ -62,8 +62,10 @@ int64_t Interpreter::numberOf(const FieldDecl &field) {
   auto [entry, isNew] = fields.try_emplace(&field, graph.fields.size());
   if (isNew) {
     uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(&field) : 0;
-    graph.fields.push_back(
-        {field.getNameAsString(), static_cast<int64_t>(bits / 8), field.getParent()->isUnion()});
+    graph.fields.push_back({.name = field.getNameAsString(),
+                            .offset = static_cast<int64_t>(bits / 8),
+                            .isInUnion = field.getParent()->isUnion(),
+                            .isImported = importedInto.contains(&field)});
   }
   return entry->second;
 }
@@ -101,7 +103,8 @@ TermId Interpreter::symbolFor(const ValueDecl &declaration, Op op, Symbol::Kind 
         {kind, isa<FunctionDecl>(declaration) ? "this" : declaration.getNameAsString(),
          declaration.getType().isRestrictQualified(),
          declaration.getType()->isReferenceType() || isa<FunctionDecl>(declaration),
-         ast.getLangOpts().GPURelocatableDeviceCode && declaration.isExternallyVisible()});
+         ast.getLangOpts().GPURelocatableDeviceCode && declaration.isExternallyVisible(),
+         importedInto.contains(&declaration)});
   return terms.make(op, entry->second);
 }
 

@@ -618,6 +618,77 @@ void run(int *data, int *count, int *out) { k<<<8, THREADS>>>(data, count, out);
               HasSubstr("__syncthreads();"));
 }
 
+TEST_F(RepairSafety, LeavesWhatRestsOnTheOrderAmongItsWords) {
+  const char *peterson = R"(int me = blockIdx.x;
+  words[me] = 1; turn = 1 - me; __threadfence();
+  while (words[1 - me] && turn == 1 - me) {}
+  data[0] += 1;
+  words[me] = 0;)";
+  const char *splitter = R"(int me = blockIdx.x + 1;
+  turn = me;
+  if (words[0] != 0) return;
+  words[0] = me;
+  if (turn != me) return;
+  data[0] += 1;
+  words[0] = 0;)";
+  const char *hazard = R"(if (blockIdx.x == 0) {
+    for (int round = 1; round < n; ++round) {
+      while (words[1] == (round & 1) + 1) {}
+      data[round & 1] = round;
+      turn = round & 1;
+    }
+  } else {
+    int seen;
+    do { seen = turn; words[1] = seen + 1; } while (turn != seen);
+    *out = data[seen];
+    words[1] = 0;
+  })";
+  for (std::string body : {peterson, splitter, hazard})
+    expectNoRepair("__device__ volatile int words[2], turn;\n__device__ int data[2];\n"
+                   "__global__ void k(int *out, int n) {\n" +
+                       body + "\n}\nvoid run(int *out) { k<<<2, 1>>>(out, 9); }\n",
+                   "an order among those words");
+}
+
+TEST_F(RepairSafety, LeavesThreadsThatCountOnEachOthersPolls) {
+  expectNoRepair(R"(__global__ void k(volatile int *arrived, float *parts, float *out) {
+  if (threadIdx.x == 0) { parts[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
+  while (arrived[threadIdx.x] == 0) {}
+  for (int block = 0; block < 64; ++block) out[blockIdx.x * 64 + threadIdx.x] += parts[block];
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, VolatileDataGetsItsAcquireAlongWithTheRelease) {
+  repaired(R"(__global__ void k(unsigned *count, volatile float *parts, float *out) {
+  if (threadIdx.x != 0) return;
+  parts[blockIdx.x] = 1;
+  if (atomicInc(count, gridDim.x) == gridDim.x - 1)
+    for (int block = 0; block < gridDim.x; ++block) *out += parts[block];
+}
+)");
+  EXPECT_THAT(warnings({"--strict"}), testing::IsEmpty());
+}
+
+TEST_F(RepairSafety, ALockInAnotherProcessesMemoryGetsSystemScope) {
+  std::string text = repaired(R"(struct Tally { int lock, sum; };
+__global__ void k(Tally *tally) {
+  while (atomicCAS(&tally->lock, 0, 1) != 0) {}
+  tally->sum += 1;
+  atomicExch(&tally->lock, 0);
+}
+void run(cudaIpcMemHandle_t handle) {
+  Tally *tally;
+  cudaIpcOpenMemHandle((void **)&tally, handle, cudaIpcMemLazyEnablePeerAccess);
+  k<<<8, 1>>>(tally);
+}
+)");
+  EXPECT_THAT(
+      text, testing::AllOf(HasSubstr("scoped::system"), testing::Not(HasSubstr("scoped::device"))));
+  EXPECT_THAT(warnings(), testing::IsEmpty());
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

@@ -6,6 +6,15 @@ namespace fencelint::ordering {
 
 using handoff::Side;
 
+namespace {
+
+bool commute(const Event &a, const Event &b) {
+  return a.rmw == b.rmw && a.rmw != RmwKind::None && a.rmw != RmwKind::Exchange && a.writes &&
+         b.writes;
+}
+
+} // namespace
+
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context) {
   for (const Fault &fault : diagnosis.faults) {
@@ -84,15 +93,18 @@ std::vector<Chains::Link> Chains::linksOn(Side side, Link own) {
   return links;
 }
 
-/// The ordinary accesses before a write, or those that depend on a read. The nearest
-/// come first.
+/// The accesses to data before a write, or those that depend on a read. The nearest come first.
 const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   auto [entry, isNew] = data.try_emplace({signal, side});
   std::vector<EventId> &found = entry->second;
   if (!isNew)
     return found;
+  auto isOfSignalsWord = [&](EventId id) {
+    return context[id].isStrong() && search.handOffs.mayHaveReaders(id) &&
+           !search.handOffs.readersOf(id).empty();
+  };
   auto isData = [&](EventId id) {
-    return context[id].kind == Event::Kind::Access && !context[id].isStrong() &&
+    return context[id].kind == Event::Kind::Access && !isOfSignalsWord(id) &&
            !search.signals.find(id) && !weakAccesses.contains(id) &&
            !context.sharing.mayBeWordOf(id, signal);
   };
@@ -190,6 +202,15 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
+/// They may be what hands the data back to its writer.
+void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
+  for (const handoff::Signal &wait :
+       search.signals.in({context.graph.entries[context[data].entry].events.first, data}))
+    if (context.budget.spend() && wait.waits() && !protocol.accesses.contains(wait.read) &&
+        context.flow.leads(wait.read, data))
+      protocol.unexplored.push_back(wait.read);
+}
+
 /// Each thread on the way from one link to another has to acquire, and then release.
 void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
                            llvm::ArrayRef<Link> later, std::vector<Fault> &gaps) {
@@ -214,6 +235,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
              analysis::Conflict::Answer::No;
     };
     return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
+           !commute(context[before], context[after]) &&
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);
@@ -236,6 +258,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             carried.insert({before, after});
             protocol.payload.insert(after);
             addWaitsAround(last.read, after, protocol);
+            addWaitsBefore(before, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
             protocol.mayLackBarrier |= isUnjoined(before, first.write, Side::Release) ||
@@ -247,7 +270,9 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       }
     }
   for (EventId access : carried)
-    llvm::append_range(protocol.unexplored, context.values.sources(context[access].guard));
+    llvm::copy_if(context.values.sources(context[access].guard),
+                  std::back_inserter(protocol.unexplored),
+                  [&](EventId read) { return !carried.contains(read); });
 }
 
 } // namespace fencelint::ordering

@@ -53,6 +53,7 @@ private:
   std::vector<Link> linksThrough(EventId access, handoff::Side side);
   void addWord(EventId member, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
+  void addWaitsBefore(EventId data, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);

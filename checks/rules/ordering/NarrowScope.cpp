@@ -83,7 +83,8 @@ std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
     return fault;
 
   bool isOfBlock = event.scope == ThreadScope::Block;
-  if (isOfBlock || context.sharing.mayBeAcrossDevices(atomic)) {
+  if (isOfBlock || context.sharing.mayBeAcrossDevices(atomic) ||
+      search.handOffs.mayReachPeers(atomic)) {
     fault.scope = spanOfWaits(search, atomic);
     if (fault.scope > event.scope && (isOfBlock || fault.scope == ThreadScope::System))
       return fault;

@@ -95,7 +95,7 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
                context.sharing.aliasesAnywhere(access, analysis::Among::Writes).empty();
       }))
     return {.verdict = RepairVerdict::Partial};
-  if (lacksTotalOrder(search, wordsOf(fault)))
+  if (mayNeedTotalOrder(search, wordsOf(fault)))
     return {.verdict = RepairVerdict::NeedsTotalOrder};
   if (lacksInnerFence(search, wordsOf(fault)))
     return {.verdict = RepairVerdict::SequenceLock};

@@ -16,7 +16,9 @@ public:
     const handoff::Signal *read =
         side == handoff::Side::Acquire ? search.signals.find(signal) : nullptr;
     handoff::visitExposedAccesses(
-        context, signal, side, search.widestSpan(signal), [&](EventId payload) {
+        context, signal, side,
+        handOffs.mayReachPeers(signal) ? ThreadScope::System : search.widestSpan(signal),
+        [&](EventId payload) {
           if (context.sharing.mayBeWordOf(payload, signal))
             return true;
           if (std::optional<handoff::HandOff> handOff =

@@ -7,18 +7,18 @@ using analysis::Among;
 
 class StoreThenLoad {
 public:
-  explicit StoreThenLoad(Search &search) : signals(search.signals), context(search.context) {}
+  explicit StoreThenLoad(Search &search)
+      : search(search), signals(search.signals), context(search.context) {}
 
-  bool lacksFenceAt(EventId look) {
-    for (EventId theirWrite : closersOf(look))
-      for (const handoff::Signal &theirs :
-           signals.in(context.graph.entries[context[theirWrite].entry].events))
-        if (precedes(theirWrite, theirs.read))
-          for (EventId write : closersOf(theirs.read))
-            if (precedes(write, look) &&
-                (isUnfenced(write, look) || isUnfenced(theirWrite, theirs.read)))
-              return true;
-    return false;
+  /// Whether a thread writes a word before a load, and both words can mislead their readers.
+  bool isAt(EventId look, llvm::ArrayRef<EventId> accesses) {
+    return mayPassWhenStale(look) && llvm::any_of(accesses, [&](EventId write) {
+             return context[write].writes && context[write].address != context[look].address &&
+                    leads(write, look) && !followsOwnWait(write) &&
+                    llvm::any_of(search.aliasesAtOnce(write), [&](EventId theirs) {
+                      return context.sharing.mayBeWordOf(write, theirs) && mayPassWhenStale(theirs);
+                    });
+           });
   }
 
 private:
@@ -26,55 +26,119 @@ private:
     return context.flow.mayLead(from, to) && context.flow.leads(from, to);
   }
 
-  bool precedes(EventId write, EventId look) {
-    return context[write].address != context[look].address && leads(write, look);
-  }
-
-  bool isUnfenced(EventId write, EventId look) {
-    ThreadScope needed =
-        context.locations.of(context[look]).isShared() ? ThreadScope::Block : ThreadScope::Device;
-    return !context[look].isSequential && context.flow.leads(write, look, [&](EventId id) {
-      return context[id].kind == Event::Kind::Fence && context[id].isSequential &&
-             context[id].scope >= needed;
+  /// Such a write passes on a turn, as in a ring of flags, and claims nothing.
+  bool followsOwnWait(EventId write) {
+    return llvm::any_of(context.sharing.aliasesBeside(write), [&](EventId read) {
+      const handoff::Signal *wait = signals.find(read);
+      return wait && wait->waits() && read < write &&
+             context[read].address == context[write].address && leads(read, write);
     });
   }
 
-  /// The writes that are meant to stop a thread which a load would otherwise let through. A load
-  /// that an update of its word then confirms decides nothing.
-  std::vector<EventId> closersOf(EventId look) {
+  bool isUnjoined(EventId from, EventId to) {
+    return context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); });
+  }
+
+  /// Those that may run while the word is in use, which a store of zero before a first barrier does
+  /// not.
+  std::vector<EventId> writesTo(EventId look) {
+    std::vector<EventId> writes = search.aliasesAtOnce(look, Among::Writes);
+    std::erase_if(writes, [&](EventId write) {
+      EventRange events = context.graph.entries[context[write].entry].events;
+      return !context.sharing.mayBeWordOf(write, look) ||
+             (context.graph.terms.constantOf(context[write].value) == 0 &&
+              context[write].loop < 0 && signals.in({events.first, write}).empty() &&
+              !llvm::any_of(
+                  signals.in(events),
+                  [&](const handoff::Signal &next) { return isUnjoined(write, next.read); }));
+    });
+    return writes;
+  }
+
+  /// Whether a write looks like a step of a count that only rises.
+  bool rises(EventId id) {
+    const Event &write = context[id];
+    bool counts = write.rmw == RmwKind::Add || write.rmw == RmwKind::Wrap;
+    return (counts || (write.rmw != RmwKind::Subtract && write.rmw != RmwKind::Bits &&
+                       !context.graph.terms.constantOf(write.value))) &&
+           llvm::all_of(context.forms.polynomialOf(write.value),
+                        [](const auto &summand) { return summand.second > 0; });
+  }
+
+  /// Whether a value is what the thread has already read from a word, or written there.
+  bool isOwnView(TermId value, EventId look) {
+    const Terms &terms = context.graph.terms;
+    return llvm::any_of(context.sharing.aliasesBeside(look), [&](EventId own) {
+      return own != look && context[own].address == context[look].address &&
+             (context.values.flowsFrom(value, own) ||
+              (own < look && terms.unconverted(context[own].value) == terms.unconverted(value)));
+    });
+  }
+
+  /// Whether a test is known to fail on older values of its word, once a newer one fails it.
+  bool awaitsProgress(TermId test, bool truth, const handoff::Signal &signal) {
+    std::vector<EventId> writes = writesTo(signal.read);
+    if (std::optional<int64_t> atZero = context.conditions.valueIf(test, signal.read, 0)) {
+      auto mayClose = [&](EventId write) {
+        const Event &event = context[write];
+        bool stores = event.rmw == RmwKind::None || event.rmw == RmwKind::Exchange;
+        return !signals.opensAny(write, signal) ||
+               ((*atZero != 0) == truth && stores && !context.graph.terms.constantOf(event.value));
+      };
+      // A thread that takes its claim back has written the value that lets others through.
+      auto isTakenBack = [&](EventId claim) {
+        return llvm::any_of(writes, [&](EventId write) {
+          return context[write].address == context[claim].address &&
+                 signals.opensAny(write, signal) && leads(claim, write);
+        });
+      };
+      return llvm::none_of(writes, [&](EventId write) {
+        return mayClose(write) && ((*atZero != 0) == truth || isTakenBack(write));
+      });
+    }
+    if (!llvm::all_of(writes, [&](EventId write) { return rises(write); }))
+      return false;
+    Term term = context.graph.terms[test];
+    if (term.op == Op::Equal)
+      return !truth || !isOwnView(context.values.flowsFrom(term.a, signal.read) ? term.b : term.a,
+                                  signal.read);
+    return term.op == Op::Less && signals.passesOnMore(test, truth, signal.read);
+  }
+
+  /// An update sees the latest value, and so does a load that an update of its word confirms.
+  bool mayPassWhenStale(EventId look) {
     const handoff::Signal *signal = signals.find(look);
     if (!signal || context[look].writes)
-      return {};
-    std::vector<EventId> writes = context.sharing.aliasesAnywhere(look, Among::Writes);
-    if (llvm::any_of(writes, [&](EventId write) {
-          return signals.find(write) && context[write].address == context[look].address &&
-                 leads(look, write);
-        }))
-      return {};
-    // A thread that takes its claim back has written the value that lets others through.
-    auto reopens = [&](EventId claim) {
-      return llvm::any_of(writes, [&](EventId write) {
-        return context[write].address == context[claim].address &&
-               signals.opensAny(write, *signal) && leads(claim, write);
+      return false;
+    auto [entry, isNew] = passesWhenStale.try_emplace(look);
+    if (!isNew)
+      return entry->second;
+    auto isConfirmed = [&](TermId condition) {
+      return llvm::any_of(context.sharing.aliasesBeside(look, Among::Writes), [&](EventId update) {
+        return signals.find(update) && context[update].address == context[look].address &&
+               leads(look, update) &&
+               (signal->waits() || !context.values.flowsFrom(context[update].expected, look) ||
+                context.values.flowsFrom(condition, update));
       });
     };
-    std::vector<EventId> closers = writes;
-    std::erase_if(closers, [&](EventId write) {
-      return !context.sharing.mayBeWordOf(write, look) || signals.opensAny(write, *signal) ||
-             !(signals.isOpenAtZero(*signal) || reopens(write));
-    });
-    return closers;
+    for (TermId condition : signals.conditionsOf(*signal))
+      for (auto [test, truth] : context.conditions.leaves(condition))
+        entry->second |= context.values.flowsFrom(test, look) && !isConfirmed(condition) &&
+                         !awaitsProgress(test, truth, *signal);
+    return entry->second;
   }
 
+  Search &search;
   handoff::Signals &signals;
   analysis::AnalysisContext &context;
+  std::map<EventId, bool> passesWhenStale;
 };
 
 } // namespace
 
-bool lacksTotalOrder(Search &search, llvm::ArrayRef<EventId> accesses) {
-  return llvm::any_of(accesses,
-                      [&](EventId look) { return StoreThenLoad(search).lacksFenceAt(look); });
+bool mayNeedTotalOrder(Search &search, llvm::ArrayRef<EventId> accesses) {
+  StoreThenLoad pattern(search);
+  return llvm::any_of(accesses, [&](EventId look) { return pattern.isAt(look, accesses); });
 }
 
 } // namespace fencelint::ordering

@@ -6,8 +6,9 @@
 
 namespace fencelint::ordering {
 
-/// Whether the accesses to a protocol's words are like Dekker's, and lack a seq_cst fence. There,
-/// each of two threads writes one word and goes on unless the other's tells it to stay out.
-bool lacksTotalOrder(Search &search, llvm::ArrayRef<EventId> accesses);
+/// Whether the accesses to a protocol's words may be like Dekker's, where a thread writes one word
+/// and goes on unless another tells it to stay out. That rests on the order of the words among
+/// themselves, which no repair looks at.
+bool mayNeedTotalOrder(Search &search, llvm::ArrayRef<EventId> accesses);
 
 } // namespace fencelint::ordering

@@ -52,8 +52,8 @@ std::string whyWithheld(RepairVerdict verdict) {
     return start + "no fence may refresh this load, since it is near a __restrict__ pointer or in "
                    "an asm statement that is not volatile";
   case RepairVerdict::NeedsTotalOrder:
-    return start + "two threads each write a word and then read the other's, which also needs a "
-                   "seq_cst fence in between";
+    return start + "threads write one word and then go by another, which also needs a seq_cst "
+                   "fence in between, and an order among those words";
   case RepairVerdict::SequenceLock:
     return start + "a sequence lock also needs a release fence after the writer opens it, and an "
                    "acquire fence before the reader looks again";
