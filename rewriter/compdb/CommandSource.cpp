@@ -13,6 +13,8 @@
 #include <map>
 #include <optional>
 
+#include <set>
+
 namespace fencelint {
 namespace {
 
@@ -92,17 +94,16 @@ llvm::Expected<CommandSource> CommandSource::fromEntries(llvm::ArrayRef<Database
   EntryTranslator translator{source.tools, options.flags, projectFoldersOf(options),
                              !cudaPath.empty()};
   std::multimap<std::string, CompileCommand> byFile;
+  // A step with several sources may be listed once for each.
+  std::set<std::reference_wrapper<const DatabaseEntry>, std::less<DatabaseEntry>> seen;
   for (const DatabaseEntry &entry : llvm::make_filter_range(entries, isCompilation)) {
+    if (!seen.insert(entry).second)
+      continue;
     if (std::optional<CompileCommand> command = translator.translate(entry))
       byFile.emplace(entry.file, std::move(*command));
     else
       source.otherFiles.push_back(entry.file);
   }
-  // A script may compile a file that no command in sight does. Borrowed flags would hide that.
-  for (const DatabaseEntry &entry : entries)
-    if (!isCompilation(entry) && !entry.unfollowed.empty() && !byFile.contains(entry.file))
-      if (std::optional<CompileCommand> command = translator.translate(entry))
-        byFile.emplace(entry.file, std::move(*command));
   for (auto &[file, command] : byFile) {
     source.realFiles.push_back(realPath(file));
     source.commands.push_back(std::move(command));

@@ -19,6 +19,8 @@ struct DatabaseEntry {
   std::vector<std::string> words;               ///< From the compiler on; never empty.
   std::map<std::string, std::string> variables; ///< What the command sets for its compiler.
   std::string unfollowed; ///< A word whose effect only a shell could tell, if it has one.
+
+  auto operator<=>(const DatabaseEntry &) const = default;
 };
 
 /// The nearest compile_commands.json in `start`, a folder above it, or the `build` folder of one of

@@ -30,37 +30,6 @@ bool onlyPrints(Words words) {
   return !words.empty() && llvm::is_contained({"echo", "printf"}, filename(words.front()));
 }
 
-/// Any other program may be a script that runs a compiler.
-bool runsNoCompiler(Words words) {
-  StringRef name = filename(words.front());
-  return onlyPrints(words) || name.starts_with("clang-") ||
-         llvm::is_contained({":",
-                             "[",
-                             "test",
-                             "true",
-                             "exit",
-                             "set",
-                             "fi",
-                             "done",
-                             "}",
-                             "cat",
-                             "cp",
-                             "mv",
-                             "ln",
-                             "rm",
-                             "mkdir",
-                             "touch",
-                             "sed",
-                             "xxd",
-                             "bin2c",
-                             "copy",
-                             "copy_if_different",
-                             "make_directory",
-                             "create_symlink",
-                             "remove"},
-                            name);
-}
-
 bool onlyPreprocesses(Words words) {
   return llvm::any_of(words, [](StringRef word) {
     return llvm::is_contained({"-E", "-M", "-MM", "--preprocess", "--generate-dependencies"}, word);
@@ -133,10 +102,9 @@ public:
     if (steps.empty())
       return {};
     auto &[fit, entries] = *steps.rbegin();
-    bool isCuda = StringRef(file).ends_with(".cu");
     // Some other step may do the compiling, with flags that cannot be told.
-    if (fit == Fit::RunsProgram || (fit == Fit::Preprocesses && !otherUser.empty()))
-      entries.front().unfollowed = fit == Fit::Preprocesses || isCuda ? otherUser : "";
+    if (fit == Fit::Preprocesses && !otherUser.empty())
+      entries.front().unfollowed = otherUser;
     llvm::append_range(entries, forOtherFiles);
     return std::move(entries);
   }
@@ -333,7 +301,7 @@ private:
               : !namesFile              ? Fit::RunsCompiler
               : onlyPreprocesses(words) ? Fit::Preprocesses
                                         : Fit::Compiles;
-    if (fit <= Fit::RunsCompiler && !runsNoCompiler(words))
+    if (fit == Fit::RunsCompiler || (fit == Fit::RunsProgram && namesFile && !onlyPrints(words)))
       otherUser = words.front();
     addOtherFiles(entry);
     best = std::max(best, fit);

@@ -125,6 +125,16 @@ std::vector<PassedOver> listOmissions(const Project &project, llvm::ArrayRef<Uni
   for (const std::string &file : project.commands.inOtherLanguages())
     addEntry(file, /*isCuda=*/false);
 
+  std::set<std::string> listed;
+  for (const CompileCommand &command : project.commands.listed())
+    listed.insert(realPath(command.file));
+  // A script may compile it, as under CMake's FindCUDA.
+  for (const Unit &unit : units)
+    if (!project.commands.databasePath().empty() && unit.isCuda() && !unit.isLoneHeader &&
+        !unit.failed() && pathFilter.contains(unit.file) && !listed.contains(unit.file))
+      reasons.emplace(
+          unit.file, "what only its own flags switch on, since the database has no command for it");
+
   DeviceCodeSigns signs(project);
   for (const std::string &file : pathFilter.files())
     if (!examined.contains(file) && project.files.problem(file).empty() &&

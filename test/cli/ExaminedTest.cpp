@@ -117,8 +117,18 @@ TEST_F(Examined, EachSourceOfAStepGetsItsFlags) {
   write("first.h", "");
   describe({"nvcc -c b.cu", "cp a.cu saved && nvcc -DON -ptx a.cu && touch first.h"});
   EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
-  describe({"nvcc -c b.cu", "cmake -E touch a.cu"});
-  exits(0, {"check"});
+}
+
+TEST_F(Examined, AFileThatBorrowsItsFlagsIsNamed) {
+  write("a.cu", "__global__ void first() {}\n#ifdef ON\n" + plainSpin + "#endif\n");
+  write("b.cu", "__global__ void other() {}\n");
+  for (const Words &commands :
+       {Words{"nvcc -c b.cu"}, Words{"nvcc -c b.cu", "python3 cc.py -DON a.cu"}}) {
+    describe(commands);
+    EXPECT_THAT(exits(0, {"check"}),
+                testing::AllOf(HasSubstr("a.cu: what only its own flags switch on"),
+                               Not(HasSubstr("b.cu"))));
+  }
 }
 
 TEST_F(Examined, ACommandsOwnIncludePathCounts) {
@@ -143,7 +153,7 @@ TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {
            {"if test -f on; then export NVCC_APPEND_FLAGS=-DON; fi; nvcc -c a.cu", "export"},
            {"test -f off || { true; cd on; }; nvcc -c a.cu", "cd"},
            {"cat flags | xargs nvcc -c a.cu", "xargs"},
-           {"cmake -E make_directory o && cmake -P compile.cmake a.cu", "compile.cmake"},
+
            {"export NVCC_APPEND_FLAGS+=' -DON'; nvcc -c a.cu", "-DON"},
            {"test -f on && export NVCC_APPEND_FLAGS=-DON; nvcc -c a.cu", "export"},
            {"nvcc -M a.cu && ./build.sh a.cu", "./build.sh"}}) {
