@@ -1,5 +1,7 @@
 #include "checks/analysis/Buffers.h"
 
+#include "llvm/ADT/StringMap.h"
+
 namespace fencelint::analysis {
 namespace {
 
@@ -11,6 +13,13 @@ bool sharePlace(const Location &a, const Location &b) {
       return one.root == other.root && overlap(one.fields, other.fields);
     });
   });
+}
+
+/// The pointers from an array of them that an address goes by.
+llvm::SmallVector<TermId> entriesOf(const Terms &terms, const Location &location) {
+  llvm::SmallVector<TermId> atoms = location.offset.atoms();
+  llvm::erase_if(atoms, [&](TermId atom) { return terms[atom].op != Op::Loaded; });
+  return atoms;
 }
 
 /// Code that is out of sight may wait for the kernel too.
@@ -54,8 +63,24 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     if (busyEntries.contains(host))
       followHost(launch, std::prev(devices.upper_bound(launch.event))->second);
   }
-  if (graph.hasPeers)
+  addLaunchesElsewhere();
+  if (graph.hasPeers || !imported.empty())
     mirrorImports();
+}
+
+void Buffers::addLaunchesElsewhere() {
+  llvm::StringMap<unsigned> numbers;
+  for (const Entry &entry : graph.entries)
+    for (const LaunchSummary &launch : entry.launchesElsewhere)
+      for (auto [root, argument] : llvm::zip(entry.parameters, launch.arguments)) {
+        if (argument.buffer.empty())
+          continue;
+        auto [number, isNew] = numbers.try_emplace(argument.buffer, count);
+        count += isNew ? 1 : 0;
+        add(root, number->second);
+        if (argument.isPeers)
+          imported.insert(root);
+      }
 }
 
 bool Buffers::isImported(TermId root) const {
@@ -151,12 +176,21 @@ void Buffers::followHost(const Launch &launch, TermId device) {
   std::vector<Binding> own = bindings(launch);
   if (own.empty())
     return;
+  // The host's copy of a buffer is often kept beside the device's.
+  auto isSameEntry = [&](const Location &used, const Location &passed) {
+    llvm::SmallVector<TermId> entries = entriesOf(graph.terms, passed);
+    return llvm::all_of(entries, [&](TermId entry) {
+      return llvm::is_contained(used.offset.atoms(), entry) ||
+             !locations.of(graph.terms[entry].a).isFixed();
+    });
+  };
   std::set<EventId> seen;
   flow.search({launch.event}, Direction::Forward, [&](Step &step) {
     const Event &event = graph.events[step.event];
     if (event.kind == Kind::Access && seen.insert(step.event).second)
       for (auto [root, pointer] : own)
-        if (sharePlace(locations.of(event), locations.of(pointer)))
+        if (const Location &passed = locations.of(pointer);
+            sharePlace(locations.of(event), passed) && isSameEntry(locations.of(event), passed))
           hostAccesses[root].push_back({step.event, pointer});
     if (event.kind == Kind::SetDevice)
       step.marks = event.value != device || (event.loop >= 0 && variesIn(graph, device, event.loop))

@@ -41,6 +41,7 @@ private:
   std::vector<Binding> bindings(const Launch &launch);
   void add(TermId root, unsigned buffer);
   bool isImported(TermId root) const;
+  void addLaunchesElsewhere();
   void mirrorImports();
   void followHost(const Launch &launch, TermId device);
   void matchAcrossDevices(const Launch &first, const Launch &second);

@@ -45,6 +45,15 @@ bool alwaysMisses(const Terms &terms, TermId difference, int64_t firstSize, int6
   return phase >= secondSize && phase - period <= -firstSize;
 }
 
+/// The `n` of an offset such as `blockIdx.x * n + threadIdx.x`, or 0.
+int64_t threadsImpliedBy(Terms &terms, const Polynomial &offset) {
+  auto thread = offset.find({terms.make(Op::ThreadIndex, 0)});
+  auto block = offset.find({terms.make(Op::BlockIndex, 0)});
+  return thread == offset.end() || block == offset.end() || thread->second <= 0
+             ? 0
+             : block->second / thread->second;
+}
+
 } // namespace
 
 Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
@@ -63,24 +72,71 @@ Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
                         Access{second.address, second.guard, second.size}, relation);
   if (auto known = answers.find(key); known != answers.end())
     return known->second;
-  bool areComparable =
-      llvm::equal(one.places, other.places,
-                  [](const Place &x, const Place &y) { return x.root == y.root; }) &&
-      first.size > 0 && second.size > 0;
-  auto footprint = [&](const Event &access, const Location &location) {
-    return areComparable ? Footprint{location.offset, access.size, access.guard}
-                         : Footprint{{}, 1, access.guard};
+  bool compares = areComparable(first, second);
+  auto footprint = [&](const Event &access) {
+    return compares ? footprintOf(access) : Footprint{{}, 1, access.guard};
   };
-  Conflict conflict =
-      decide({{footprint(first, one), footprint(second, other)}, relation, shapes.of(first.entry)},
-             first.entry);
+  Conflict conflict = decide(
+      {{footprint(first), footprint(second)}, relation, shapes.of(first.entry)}, first.entry);
+  if (conflict.answer == Answer::Yes && relation == Relation::OtherBlock && compares) {
+    Shape meant = shapes.of(first.entry);
+    int64_t threads = threadsImpliedBy(graph.terms, one.offset);
+    if (!meant.block[0].isExact && threads > 1 &&
+        std::max(conflict.witness[0].thread[0], conflict.witness[1].thread[0]) >= threads) {
+      meant.block[0].most = threads;
+      conflict = decide({{footprint(first), footprint(second)}, relation, meant}, first.entry);
+      if (conflict.answer == Answer::No)
+        conflict = {Answer::Unknown, "they meet only if a block is larger than its slice",
+                    Doubt::Presumed};
+    }
+  }
+  if (conflict.doubt == Doubt::Presumed && compares && one.offset == other.offset &&
+      sharing.isRepeatedInTable(a))
+    conflict = {Answer::Unknown, "several entries of a table point to it", Doubt::NotModelled};
+  conflict.relation = relation;
   if (relation <= Relation::SameBlock)
     conflict.witness[1].block = conflict.witness[0].block;
-  if (!areComparable && conflict.isPossible())
+  if (relation == Relation::OtherGpu && conflict.doubt == Doubt::Limit)
+    conflict = {Answer::Unknown, "nothing ties one GPU's indices to the other's",
+                Doubt::NotModelled};
+  if (!compares && conflict.isPossible())
     conflict = {Answer::Unknown, "they may be to the same buffer", Doubt::NotModelled};
   return budget.isSpent() || (budget.isOnStrict() && conflict.doubt == Doubt::Limit)
              ? conflict
              : answers[key] = conflict;
+}
+
+bool Conflicts::areComparable(const Event &first, const Event &second) {
+  return first.entry == second.entry && first.size > 0 && second.size > 0 &&
+         llvm::equal(locations.of(first).places, locations.of(second).places,
+                     [](const Place &x, const Place &y) { return x.root == y.root; });
+}
+
+Footprint Conflicts::footprintOf(const Event &access) {
+  return {locations.of(access).offset, access.size, access.guard};
+}
+
+Conflict Conflicts::across(EventId a, EventId b, EventId write, EventId read) {
+  Conflict alone = between(a, b, Relation::OtherBlock);
+  std::array events{&graph.events[a], &graph.events[b], &graph.events[write], &graph.events[read]};
+  auto isByBlock = [&](const Event *word) {
+    return values.has(word->address, ByBlock) && !values.has(word->address, ByMemory);
+  };
+  if (alone.answer != Answer::Yes || !areComparable(*events[2], *events[3]) ||
+      !isByBlock(events[2]) || !isByBlock(events[3]))
+    return alone;
+  std::array<Access, 4> key;
+  for (auto [access, event] : llvm::zip(key, events))
+    access = {event->address, event->guard, event->size};
+  auto [entry, isNew] = linked.try_emplace({events[0]->entry, key}, alone);
+  if (!isNew)
+    return entry->second;
+  Conflict both = decide({{footprintOf(*events[0]), footprintOf(*events[1])},
+                          Relation::OtherBlock,
+                          shapes.of(events[0]->entry),
+                          {{footprintOf(*events[2]), footprintOf(*events[3])}}},
+                         events[0]->entry);
+  return both.doubt == Doubt::Limit ? alone : entry->second = both;
 }
 
 bool Conflicts::mayShareBlock(EventId a, EventId b) {
@@ -117,15 +173,20 @@ Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
   if (separation == Separation::Presumed && formula.hasUnknowns)
     return presumed;
   bool isLikely = separation == Separation::Doubtful && formula.hasUnknowns;
-  auto [entry, isNew] = solved.try_emplace({formula.holds, formula.isSmall, isLikely}, presumed);
+  auto [entry, isNew] =
+      solved.try_emplace({formula.holds, formula.firstByte, formula.isSmall, isLikely}, presumed);
   if (!isNew)
     return entry->second;
   budget.spend(stepsToGuess);
-  if (std::optional<Conflict> found = guess(formula, formulas))
+  if (std::optional<Conflict> found = guess(formula, formulas, limits::guesses))
     return entry->second = *found;
   if (isLikely)
     return presumed;
-  if (!suitsSolver(formula, formulas))
+  // Products of variables are where the solver is slow, and trials are not.
+  if (countProducts(formula, formulas) > 0 && budget.spend(stepsToSolve))
+    if (std::optional<Conflict> found = guess(formula, formulas, limits::guessesAtProducts))
+      return entry->second = *found;
+  if (countProducts(formula, formulas) > limits::solverProducts)
     return entry->second = {Answer::Unknown, "it is too hard for the solver", Doubt::Limit};
   bool isStrict = budget.isOnStrict();
   unsigned &left = solverWork

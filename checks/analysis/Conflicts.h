@@ -19,6 +19,8 @@ public:
   bool mayMeet(EventId a, EventId b, Relation relation) {
     return between(a, b, relation).isPossible();
   }
+  /// For two blocks, of which the first also runs `write` and the second `read`, on one word.
+  Conflict across(EventId a, EventId b, EventId write, EventId read);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
@@ -38,6 +40,8 @@ public:
 private:
   using Access = std::tuple<TermId, TermId, unsigned>; ///< An address, a guard and a size.
 
+  bool areComparable(const Event &first, const Event &second);
+  Footprint footprintOf(const Event &access);
   Conflict decide(const Question &question, unsigned entryPoint);
 
   EventGraph &graph;
@@ -48,10 +52,11 @@ private:
   const Shapes &shapes;
   Sharing &sharing;
   std::map<std::tuple<unsigned, Access, Access, Relation>, Conflict> answers;
+  std::map<std::pair<unsigned, std::array<Access, 4>>, Conflict> linked;
   std::map<std::tuple<unsigned, TermId, TermId>, bool> inOneBlock; ///< By guards.
   /// Formulas name their variables in order, so a template's instantiations share theirs.
   Terms formulas;
-  std::map<std::tuple<TermId, TermId, bool>, Conflict> solved;
+  std::map<std::tuple<TermId, TermId, TermId, bool>, Conflict> solved;
   /// What is left, by function and by whether it is for `Strict`.
   std::map<std::pair<const clang::FunctionDecl *, bool>, unsigned> solverWork;
 };

@@ -1,7 +1,7 @@
 // Finds most witnesses without a solver.
 
 #include "checks/analysis/Solver.h"
-#include "checks/core/Limits.h"
+
 #include "checks/ir/Dependence.h"
 #include "checks/ir/Evaluator.h"
 
@@ -11,12 +11,14 @@ namespace fencelint::analysis {
 namespace {
 
 constexpr int64_t largestGuess = 1 << 15;
+constexpr unsigned guessesInARow = 200;
 
 class Guesser {
 public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): every run is to give the same output.
-  Guesser(const Formula &formula, const Terms &terms)
-      : formula(formula), terms(terms), evaluator(terms, {formula.holds, formula.difference}) {
+  Guesser(const Formula &formula, const Terms &terms, unsigned guesses)
+      : formula(formula), terms(terms), guesses(guesses),
+        evaluator(terms, {formula.holds, formula.difference, formula.firstByte}) {
     for (TermId part : evaluator.parts())
       if (std::optional<int64_t> constant = terms.constantOf(part);
           constant > 0 && constant < largestGuess)
@@ -31,7 +33,11 @@ public:
   }
 
   std::optional<Conflict> run() {
-    return climb() || scatter() ? std::optional(found()) : std::nullopt;
+    // A climb that has not arrived soon has mostly wandered off.
+    for (unsigned made = 0; made < guesses; made += 2 * guessesInARow)
+      if (climb() || scatter())
+        return found();
+    return std::nullopt;
   }
 
 private:
@@ -43,7 +49,7 @@ private:
       values[terms[leaf].value] =
           isSize(terms[leaf]) ? std::min<int64_t>(63, endOf(terms[leaf]) - 1) : 0;
     size_t fewest = countBroken();
-    for (unsigned attempt = 0; attempt < limits::guesses / 2 && fewest > 0 && !leaves.empty();
+    for (unsigned attempt = 0; attempt < guessesInARow && fewest > 0 && !leaves.empty();
          ++attempt) {
       std::vector<int64_t> before = values;
       for (unsigned changes = 1 + random() % 2; changes > 0; --changes) {
@@ -59,7 +65,7 @@ private:
   }
 
   bool scatter() {
-    for (unsigned attempt = 0; attempt < limits::guesses / 2; ++attempt) {
+    for (unsigned attempt = 0; attempt < guessesInARow; ++attempt) {
       for (TermId leaf : evaluator.leaves())
         values[terms[leaf].value] = pick(terms[leaf]);
       if (holds() || (adjustOne() && holds()))
@@ -112,7 +118,9 @@ private:
   }
 
   Conflict found() const {
-    Conflict conflict{Conflict::Answer::Yes, "found by trial"};
+    Conflict conflict{.answer = Conflict::Answer::Yes,
+                      .rule = "found by trial",
+                      .firstByte = evaluator[formula.firstByte]};
     for (TermId leaf : evaluator.leaves())
       Formula::record(terms[leaf].value, values[terms[leaf].value], conflict.witness);
     return conflict;
@@ -120,6 +128,7 @@ private:
 
   const Formula &formula;
   const Terms &terms;
+  unsigned guesses;
   Evaluator evaluator;
   std::vector<TermId> conjuncts;
   std::vector<int64_t> edges{4, 7, 31, 32, 63, 255, 1023};
@@ -129,8 +138,8 @@ private:
 
 } // namespace
 
-std::optional<Conflict> guess(const Formula &formula, const Terms &terms) {
-  return Guesser(formula, terms).run();
+std::optional<Conflict> guess(const Formula &formula, const Terms &terms, unsigned guesses) {
+  return Guesser(formula, terms, guesses).run();
 }
 
 } // namespace fencelint::analysis

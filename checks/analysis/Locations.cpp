@@ -144,6 +144,17 @@ Location Locations::ofChoice(TermId choice) {
   return result;
 }
 
+/// Whether each block stores something of its own in a shared variable.
+bool Locations::isFilledByBlock(const Location &variable, unsigned entry) {
+  auto [found, isNew] = filledByBlock.try_emplace(entry);
+  EventRange events = graph.entries[entry].events;
+  for (EventId id = events.first; isNew && id < events.last; ++id)
+    if (const Event &event = graph.events[id]; event.writes && values.has(event.value, ByBlock))
+      found->second.insert(derive({event.address}).base);
+  return llvm::any_of(variable.places,
+                      [&](const Place &place) { return found->second.contains(place.root); });
+}
+
 Location Locations::ofLoaded(TermId pointer) {
   const Event *read = accessOf(graph, pointer);
   if (!read)
@@ -165,7 +176,11 @@ Location Locations::ofLoaded(TermId pointer) {
     location.places.push_back({terms.make(Op::Loaded, 0, slot)});
   }
   // The pointers of one array share a root, and differ by their offset from it.
-  if (read->isStrong() || isElement)
+  if (holder.isShared() && !read->isStrong() && isFilledByBlock(holder, read->entry))
+    location.offset.add({terms.make(Op::Loaded, 0, forms.of(read->address),
+                                    terms.make(Op::BlockIndex, allDimensions))},
+                        1);
+  else if (read->isStrong() || isElement)
     location.offset.add(
         {read->isStrong() ? pointer : terms.make(Op::Loaded, 0, forms.of(read->address))}, 1);
   return location;

@@ -50,6 +50,7 @@ private:
   const Location &ofBase(TermId base);
   llvm::SmallVector<TermId> choicesOf(TermId base) const;
   Location ofChoice(TermId choice);
+  bool isFilledByBlock(const Location &variable, unsigned entry);
   Location ofLoaded(TermId pointer);
   AddressSpace spaceOf(TermId root) const;
 
@@ -59,6 +60,7 @@ private:
   ClosedForms &forms;
   std::map<TermId, Location> addresses;
   std::map<TermId, Location> bases;
+  std::map<unsigned, std::set<TermId>> filledByBlock; ///< By entry point.
   unsigned depth = 0;
 };
 

@@ -23,6 +23,8 @@ struct Question {
   std::array<Footprint, 2> sides;
   Relation relation;
   const Shape &shape;
+  /// Two more accesses that have to meet, each by some thread in the block of one side.
+  std::optional<std::array<Footprint, 2>> link;
 };
 
 struct ThreadPosition {
@@ -45,6 +47,8 @@ struct Conflict {
   Doubt doubt = Doubt::None;
   /// For a yes: two threads that meet, given some values for what is not known.
   std::array<ThreadPosition, 2> witness;
+  Relation relation = Relation::OtherBlock;
+  int64_t firstByte = 0; ///< That they share, from the start of the buffer.
 
   /// Takes what is presumed for true.
   bool isPossible() const { return answer != Answer::No && doubt != Doubt::Presumed; }

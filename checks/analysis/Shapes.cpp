@@ -9,17 +9,23 @@ namespace {
 
 using Sizes = std::array<std::optional<int64_t>, 3>;
 
-std::array<Extent, 3> extentsOf(llvm::ArrayRef<const Launch *> launches, Sizes Launch::*sizes,
-                                std::bitset<3> read, const std::array<int64_t, 3> &limits,
-                                bool allowsOthers) {
+Sizes sizesOf(const std::array<int64_t, 3> &summary) {
+  Sizes sizes;
+  for (auto [size, known] : llvm::zip(sizes, summary))
+    size = known > 0 ? std::optional(known) : std::nullopt;
+  return sizes;
+}
+
+std::array<Extent, 3> extentsOf(llvm::ArrayRef<Sizes> launches, std::bitset<3> read,
+                                const std::array<int64_t, 3> &limits, bool allowsOthers) {
   std::array<Extent, 3> extents;
   if (read.none())
     read.set(0);
   for (auto [dimension, extent] : llvm::enumerate(extents)) {
     std::set<int64_t> seen;
     bool isOpen = launches.empty() || allowsOthers;
-    for (const Launch *launch : launches) {
-      std::optional<int64_t> size = (launch->*sizes)[dimension];
+    for (const Sizes &sizes : launches) {
+      std::optional<int64_t> size = sizes[dimension];
       isOpen |= size.value_or(0) < 1;
       seen.insert(std::clamp<int64_t>(size.value_or(1), 1, limits[dimension]));
     }
@@ -81,10 +87,23 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
     return true;
   });
   int64_t threads = std::clamp<int64_t>(entry.mostThreads.value_or(1024), 1, 1024);
-  usage.shape = {extentsOf(usage.launches, &Launch::block, ofBlock,
-                           {threads, threads, std::min<int64_t>(threads, 64)}, allowsOtherLaunches),
-                 extentsOf(usage.launches, &Launch::grid, ofGrid, {INT32_MAX, 65535, 65535},
-                           allowsOtherLaunches)};
+  std::vector<Sizes> blocks;
+  std::vector<Sizes> grids;
+  for (const Launch *launch : usage.launches) {
+    blocks.push_back(launch->block);
+    grids.push_back(launch->grid);
+  }
+  // They show what the project does, which is enough for a warning and proves nothing.
+  for (const LaunchSummary &launch : allowsOtherLaunches
+                                         ? llvm::ArrayRef<LaunchSummary>()
+                                         : llvm::ArrayRef(entry.launchesElsewhere)) {
+    blocks.push_back(sizesOf(launch.block));
+    grids.push_back(sizesOf(launch.grid));
+  }
+  usage.isLaunched = !grids.empty();
+  usage.shape = {extentsOf(blocks, ofBlock, {threads, threads, std::min<int64_t>(threads, 64)},
+                           allowsOtherLaunches),
+                 extentsOf(grids, ofGrid, {INT32_MAX, 65535, 65535}, allowsOtherLaunches)};
   if (Extent &row = usage.shape.block[0];
       !allowsOtherLaunches && !row.isLaunched && ofBlock[1] && hasWarpBarrier && !splitsRows)
     row.most = std::min(row.most, warpSize);
@@ -97,7 +116,7 @@ std::optional<unsigned> Shapes::entryOf(const Launch &launch) const {
 
 std::optional<bool> Shapes::hasManyBlocks(unsigned entry) const {
   const Usage &usage = usages[entry];
-  if (usage.launches.empty())
+  if (!usage.isLaunched)
     return usage.readsGrid ? std::optional(true) : std::nullopt;
   return usage.shape.extentOf({.op = Op::GridSize, .value = allDimensions}).most > 1;
 }

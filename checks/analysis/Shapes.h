@@ -35,6 +35,7 @@ public:
 
   const Shape &of(unsigned entry) const { return usages[entry].shape; }
   llvm::ArrayRef<const Launch *> launchesOf(unsigned entry) const { return usages[entry].launches; }
+  bool isLaunched(unsigned entry) const { return usages[entry].isLaunched; }
   /// Nothing for a kernel that is not in the graph.
   std::optional<unsigned> entryOf(const Launch &launch) const;
 
@@ -49,6 +50,7 @@ private:
   struct Usage {
     Shape shape;
     std::vector<const Launch *> launches;
+    bool isLaunched = false; ///< By this unit or another.
     bool readsGrid = false;
     bool hasBlockBarrier = false;
   };

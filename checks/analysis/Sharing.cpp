@@ -155,8 +155,8 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
   const Event &event = graph.events[access];
   const Location &own = locations.of(event);
   const Location &word = locations.of(graph.events[signal]);
-  if (event.mode == AccessMode::Atomic || own.places != word.places ||
-      event.entry != graph.events[signal].entry || (own.isFixed() && word.isFixed()))
+  if (own.places != word.places || event.entry != graph.events[signal].entry ||
+      (own.isFixed() && word.isFixed()))
     return true;
   // A workspace is carved by offsets that all threads agree on.
   auto carving = [&](Polynomial offset) {
@@ -227,6 +227,37 @@ std::vector<EventId> Sharing::aliasesAnywhere(EventId access, Among among) {
   std::vector<EventId> all = aliasesBeside(access, among);
   llvm::append_range(all, aliasesElsewhere(access, among));
   return all;
+}
+
+void Sharing::noteRepeats(const Event &store) {
+  auto note = [&](int64_t field, TermId value) {
+    bool byThread = values.has(store.address, ByThreadIndex) && !values.has(value, Divergent);
+    bool byRound = store.loop >= 0 && variesIn(graph, store.address, store.loop) &&
+                   !variesIn(graph, value, store.loop);
+    if ((byThread || byRound) && !graph.terms.constantOf(value))
+      repeatedFields->insert(field);
+  };
+  if (Term address = graph.terms[store.address]; address.op == Op::Member)
+    note(address.value, store.value);
+  for (Term whole = graph.terms[store.value]; whole.op == Op::Update; whole = graph.terms[whole.a])
+    note(whole.value, whole.b);
+}
+
+bool Sharing::isRepeatedInTable(EventId access) {
+  if (!repeatedFields) {
+    repeatedFields.emplace();
+    for (const Event &event : graph.events)
+      if (event.writes && !event.isStrong())
+        noteRepeats(event);
+  }
+  const Location &location = locations.of(graph.events[access]);
+  // The pointer must be all that could set two blocks apart.
+  return location.offset.atoms().size() == 1 &&
+         llvm::any_of(location.places, [&](const Place &place) {
+           std::optional<Key> holder = likenessOf(place.root);
+           return holder && holder->kind == Key::Kind::Holder &&
+                  repeatedFields->contains(holder->value);
+         });
 }
 
 bool Sharing::isSharedWithHost(EventId access) {

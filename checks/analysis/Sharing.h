@@ -32,6 +32,9 @@ public:
   std::vector<EventId> aliasesElsewhere(EventId access, Among among = Among::All);
   std::vector<EventId> aliasesAnywhere(EventId access, Among among = Among::All);
 
+  /// Whether an access goes by a field that some code gives one value in several objects.
+  bool isRepeatedInTable(EventId access);
+
   /// Whether the host works on an access's word while its kernel runs.
   bool isSharedWithHost(EventId access);
   /// Whether a kernel on another GPU has the buffer of an access.
@@ -59,6 +62,7 @@ private:
   bool isHosts(EventId access) const;
   std::optional<Key> likenessOf(TermId root);
   bool rootsMatch(TermId a, TermId b, bool goByName);
+  void noteRepeats(const Event &store);
   bool hostMayAlias(EventId onDevice, EventId onHost);
 
   EventGraph &graph;
@@ -68,6 +72,7 @@ private:
   const Shapes &shapes;
   const Buffers &buffers;
   llvm::StringMap<int64_t> names;
+  std::optional<std::set<int64_t>> repeatedFields;
   std::map<Key, std::map<unsigned, Bucket>> buckets;
   /// By all that the answer depends on, so that a buffer's accesses share one list.
   std::map<std::tuple<unsigned, unsigned, Among, std::vector<Place>, std::optional<int64_t>,

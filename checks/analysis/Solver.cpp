@@ -19,7 +19,8 @@ using Doubt = Conflict::Doubt;
 class Encoding {
 public:
   Encoding(const Formula &formula, const Terms &terms)
-      : terms(terms), parts(terms, {formula.holds, formula.isSmall}), bounds(context),
+      : terms(terms), firstByte(formula.firstByte),
+        parts(terms, {formula.holds, formula.isSmall, firstByte}), bounds(context),
         divisors(context) {
     for (TermId id : parts.parts())
       encoded.emplace(id, encode(terms[id]));
@@ -37,12 +38,14 @@ public:
     for (unsigned index = 0; index < statistics.size(); ++index)
       if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
         used = statistics.uint_value(index);
-    if (result == z3::sat && isSmall)
-      for (TermId leaf : parts.leaves())
-        Formula::record(terms[leaf].value,
-                        static_cast<int64_t>(
-                            solver.get_model().eval(encoded.at(leaf), true).get_numeral_uint64()),
-                        conflict.witness);
+    if (result != z3::sat || !isSmall)
+      return result;
+    auto valueOf = [&, model = solver.get_model()](TermId id) {
+      return static_cast<int64_t>(model.eval(encoded.at(id), true).get_numeral_uint64());
+    };
+    for (TermId leaf : parts.leaves())
+      Formula::record(terms[leaf].value, valueOf(leaf), conflict.witness);
+    conflict.firstByte = valueOf(firstByte);
     return result;
   }
 
@@ -120,6 +123,7 @@ private:
   }
 
   const Terms &terms;
+  TermId firstByte;
   Evaluator parts;
   z3::context context;
   z3::expr_vector bounds;
@@ -130,12 +134,12 @@ private:
 
 } // namespace
 
-bool suitsSolver(const Formula &formula, const Terms &terms) {
+unsigned countProducts(const Formula &formula, const Terms &terms) {
   Evaluator parts(terms, formula.holds);
   return llvm::count_if(parts.parts(), [&](TermId id) {
-           return llvm::is_contained({Op::Multiply, Op::Divide, Op::Remainder}, terms[id].op) &&
-                  !terms.constantOf(terms[id].b);
-         }) <= limits::solverProducts;
+    return llvm::is_contained({Op::Multiply, Op::Divide, Op::Remainder}, terms[id].op) &&
+           !terms.constantOf(terms[id].b);
+  });
 }
 
 Conflict solve(const Formula &formula, const Terms &terms, unsigned &work) {

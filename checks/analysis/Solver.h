@@ -7,9 +7,10 @@
 namespace fencelint::analysis {
 
 /// Tries small values, the same ones in every run. Most conflicts show at once.
-std::optional<Conflict> guess(const Formula &formula, const Terms &terms);
+std::optional<Conflict> guess(const Formula &formula, const Terms &terms, unsigned guesses);
 
-bool suitsSolver(const Formula &formula, const Terms &terms);
+/// Products and quotients of two variables.
+unsigned countProducts(const Formula &formula, const Terms &terms);
 
 /// Takes what it uses from `work`, which is in Z3's own units and not zero.
 Conflict solve(const Formula &formula, const Terms &terms, unsigned &work);

@@ -14,13 +14,9 @@ public:
         holds(out.constant(1)) {}
 
   Formula run() {
-    const auto &[first, second] = question.sides;
-    TermId offset = offsetOf(0);
-    TermId difference = out.apply(Op::Add, offset, out.negative(offsetOf(1)));
-    require(out.apply(Op::Less, out.constant(-first.size), difference));
-    require(out.apply(Op::Less, difference, out.constant(second.size)));
-    addGuard(0);
-    addGuard(1);
+    auto [difference, firstByte] = requireOverlap(0);
+    if (question.link)
+      requireOverlap(2);
     addRelation();
     addBounds();
 
@@ -34,10 +30,27 @@ public:
                             out.apply(Op::Less, variable,
                                       out.constant(out[variable].a ? smallValues : unknownValues),
                                       {64, false}));
-    return {holds, difference, isSmall, hasUnknowns};
+    return {holds, difference, firstByte, isSmall, hasUnknowns};
   }
 
 private:
+  /// Sides 2 and 3 are the link's.
+  const Footprint &footprintOf(unsigned side) const {
+    return side < 2 ? question.sides[side] : (*question.link)[side - 2];
+  }
+
+  /// Of a side and the next. Gives the difference of their offsets, and the greater.
+  std::pair<TermId, TermId> requireOverlap(unsigned side) {
+    TermId first = offsetOf(side);
+    TermId second = offsetOf(side + 1);
+    TermId difference = out.apply(Op::Add, first, out.negative(second));
+    require(out.apply(Op::Less, out.constant(-footprintOf(side).size), difference));
+    require(out.apply(Op::Less, difference, out.constant(footprintOf(side + 1).size)));
+    addGuard(side);
+    addGuard(side + 1);
+    return {difference, out.select(out.apply(Op::Less, first, second), second, first)};
+  }
+
   bool sharesBlock() const { return question.relation <= Relation::SameBlock; }
   int64_t boundOnUnknowns() const {
     int64_t bound = limits::smallValues;
@@ -67,7 +80,7 @@ private:
 
   TermId offsetOf(unsigned side) {
     TermId sum = out.constant(0);
-    for (const auto &[monomial, coefficient] : question.sides[side].offset) {
+    for (const auto &[monomial, coefficient] : footprintOf(side).offset) {
       TermId product = out.constant(coefficient);
       for (TermId atom : monomial)
         product = out.apply(Op::Multiply, product, translate(atom, side));
@@ -78,12 +91,12 @@ private:
 
   /// Leaving a condition out only lets more threads through.
   void addGuard(unsigned side) {
-    Evaluator offset(terms, question.sides[side].offset.atoms());
+    Evaluator offset(terms, footprintOf(side).offset.atoms());
     auto matters = [&](TermId leaf) {
       return terms[leaf].op == Op::ThreadIndex || terms[leaf].op == Op::BlockIndex ||
              llvm::binary_search(offset.leaves(), leaf);
     };
-    llvm::SmallVector<TermId> work{question.sides[side].guard};
+    llvm::SmallVector<TermId> work{footprintOf(side).guard};
     for (size_t seen = 0; !work.empty() && seen < limits::conditionsInAQuery;) {
       TermId id = work.pop_back_val();
       if (terms[id].op == Op::Guard || terms[id].op == Op::And) {
@@ -91,7 +104,13 @@ private:
       } else if (id) {
         ++seen;
         TermId closed = forms.of(id);
-        if (llvm::any_of(Evaluator(terms, closed).leaves(), matters))
+        Evaluator condition(terms, closed);
+        // An earlier loop ends after some number of rounds, whatever the thread.
+        bool endsLoop =
+            terms[closed].op == Op::Not && llvm::any_of(condition.leaves(), [&](TermId leaf) {
+              return terms[leaf].op == Op::Iteration && !llvm::binary_search(offset.leaves(), leaf);
+            });
+        if (!endsLoop && llvm::any_of(condition.leaves(), matters))
           require(translate(closed, side));
       }
     }
@@ -151,10 +170,19 @@ private:
       return rank;
     }
     int64_t most = question.shape.extentOf({.op = op, .value = dimension}).most;
-    int64_t owner = op == Op::BlockIndex && sharesBlock() ? 0 : side;
-    return most == 1 ? out.constant(0)
-                     : out.make(Op::Free, owner * 6 + (op == Op::BlockIndex ? 3 : 0) + dimension,
-                                out.constant(most));
+    if (most == 1)
+      return out.constant(0);
+    if (op == Op::ThreadIndex && side >= 2) {
+      TermId &index = linkThreads[side - 2][dimension];
+      return index ? index : index = newVariable(out.constant(most));
+    }
+    int64_t owner = op == Op::BlockIndex && sharesBlock() ? 0 : side % 2;
+    return out.make(Op::Free, owner * 6 + (op == Op::BlockIndex ? 3 : 0) + dimension,
+                    out.constant(most));
+  }
+
+  TermId newVariable(TermId bound) {
+    return out.make(Op::Free, Formula::positions + Formula::sizes + variableCount++, bound);
   }
 
   /// Whether both threads see the same value.
@@ -169,12 +197,12 @@ private:
   TermId variableFor(TermId leaf, unsigned side) {
     Op op = terms[leaf].op;
     hasUnknowns |= op != Op::Iteration;
-    auto [entry, isNew] = variables.try_emplace({leaf, isCommon(leaf) ? 0 : side});
+    unsigned owner = values.has(leaf, Divergent | ByIteration) ? side : side % 2;
+    auto [entry, isNew] = variables.try_emplace({leaf, isCommon(leaf) ? 0 : owner});
     if (isNew)
-      entry->second = out.make(Op::Free, Formula::positions + Formula::sizes + variableCount++,
-                               isCondition(op)       ? out.constant(2)
-                               : op == Op::Iteration ? out.constant(INT32_MAX)
-                                                     : 0);
+      entry->second = newVariable(isCondition(op)       ? out.constant(2)
+                                  : op == Op::Iteration ? out.constant(INT32_MAX)
+                                                        : 0);
     return entry->second;
   }
 
@@ -218,7 +246,8 @@ private:
   int64_t variableCount = 0;
   std::set<std::pair<Op, int64_t>> usedSizes;
   std::map<std::pair<TermId, unsigned>, TermId> variables;
-  std::array<llvm::DenseMap<TermId, TermId>, 2> translated;
+  std::array<llvm::DenseMap<TermId, TermId>, 4> translated;
+  std::array<std::array<TermId, 3>, 2> linkThreads{};
 };
 
 } // namespace

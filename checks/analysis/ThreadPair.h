@@ -16,6 +16,7 @@ struct Formula {
 
   TermId holds;
   TermId difference; ///< Of the offsets.
+  TermId firstByte;  ///< The greater of them.
   /// Keeps the variables of the offsets so small that no index overflows.
   TermId isSmall;
   bool hasUnknowns; ///< Any variable but an index within a known size, or a count of iterations.

@@ -91,6 +91,11 @@ bool Threads::isByLeaders(const Event &event) {
   return runnersOf(event).count() * 2 <= runnersOf(event).size();
 }
 
+bool Threads::isByNeighbours(const Event &event) {
+  Set next = runnersOf(event);
+  return (next >>= 1).anyCommon(runnersOf(event));
+}
+
 std::optional<ThreadScope> Threads::barrierBetween(const Event &payload, const Event &signal) {
   if (payload.entry != signal.entry || !isByLeaders(signal))
     return std::nullopt;

@@ -20,6 +20,9 @@ public:
   bool isByLeaders(const Event &event);
   bool isByOneThread(const Event &event) { return runnersOf(event).count() == 1; }
 
+  /// Whether two threads that are next to each other run it.
+  bool isByNeighbours(const Event &event);
+
   /// Whether each thread that runs `event` runs one of `others` too.
   bool isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others);
 

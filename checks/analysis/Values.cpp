@@ -12,7 +12,13 @@ Values::Values(EventGraph &graph) : graph(graph) {
       writes[{event.entry, variable}].push_back(id);
     else if (variable && event.mode != AccessMode::Atomic)
       reads.emplace_back(id, variable);
+    if (variable && event.writes && isCell(event.address))
+      writes[{event.entry, event.address}].push_back(id);
   }
+  for (auto &[read, variable] : reads)
+    if (const Event &event = graph.events[read];
+        isCell(event.address) && writes.contains({event.entry, event.address}))
+      variable = event.address;
   // Which variables pass a signal on shows only once some are followed, so this goes in rounds.
   auto passesSignal = [&](EventId write) {
     const Event &event = graph.events[write];
@@ -51,6 +57,35 @@ void Values::settleTraits() {
       changed |= std::exchange(known[term], traits) != traits;
     }
   }
+}
+
+/// Whether an address is of one cell that all threads carve out of dynamic shared memory alike. The
+/// rest of that memory holds other things.
+bool Values::isCell(TermId address) const {
+  bool isCarved = false;
+  bool isSame = graph.terms[address].op == Op::Offset;
+  walk(graph.terms, address, [&](TermId part, TermStack &) {
+    Op op = graph.terms[part].op;
+    isCarved |= op == Op::Parameter || op == Op::BlockSize;
+    isSame &= !llvm::is_contained({Op::ThreadIndex, Op::Unknown, Op::Read, Op::LoopValue}, op);
+    return isSame;
+  });
+  return isSame && isCarved;
+}
+
+bool Values::isUsed(EventId read) {
+  if (!usedReads) {
+    std::vector<TermId> operands;
+    for (const Event &event : graph.events)
+      llvm::append_values(operands, event.address, event.value, event.expected);
+    usedReads.emplace();
+    walk(graph.terms, operands, [&](TermId part, TermStack &) {
+      if (accessOf(graph, part))
+        usedReads->insert(graph.terms[part].value);
+      return has(part, ByMemory);
+    });
+  }
+  return usedReads->contains(read);
 }
 
 TermId Values::sharedVariable(TermId address) {

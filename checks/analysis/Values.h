@@ -5,6 +5,7 @@
 #include "checks/ir/Dependence.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <map>
 
@@ -35,13 +36,18 @@ public:
   llvm::ArrayRef<EventId> sources(TermId term);
   bool flowsFrom(TermId term, EventId read) { return llvm::binary_search(sources(term), read); }
 
+  /// Whether any event goes by what a read returns.
+  bool isUsed(EventId read);
+
 private:
+  bool isCell(TermId address) const;
   unsigned computeTraits(TermId term) const;
   TermId sharedVariable(TermId address);
   void settleTraits();
 
   EventGraph &graph;
   std::vector<unsigned> known;
+  std::optional<llvm::DenseSet<EventId>> usedReads;
   std::map<std::pair<unsigned, TermId>, llvm::SmallVector<EventId, 2>> writes; ///< By variable.
   llvm::DenseMap<EventId, llvm::ArrayRef<EventId>> writesSeenBy;
   std::map<TermId, llvm::SmallVector<EventId, 2>> knownSources;

@@ -17,7 +17,9 @@
   ROW(missingAcquire, "missing-acquire", true)                                                     \
   ROW(narrowScope, "narrow-scope", true)                                                           \
   ROW(plainAccess, "plain-access", true)                                                           \
-  ROW(casLoop, "cas-loop", true)
+  ROW(casLoop, "cas-loop", true)                                                                   \
+  ROW(counterReset, "counter-reset", true)                                                         \
+  ROW(floatMinMax, "float-minmax", true)
 
 #define FENCELINT_TIGHTENING_CHECKS(ROW)                                                           \
   ROW(strongOrder, "strong-order", false)                                                          \

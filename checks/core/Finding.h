@@ -51,8 +51,9 @@ struct Exposure {
 /// Asks for another form of a call. Several may meet at one call, so they become edits only when
 /// all are in.
 struct CallChange {
-  /// A legacy atomic may become a load or a store, and a fence may go.
-  enum class Becomes : unsigned { Same, Load, Nothing, Store };
+  /// A legacy atomic may become a load or a store, and a fence may go. A call is
+  /// `Replaced` if the repair's own edits cover it.
+  enum class Becomes : unsigned { Same, Load, Nothing, Store, Replaced };
 
   Position at; ///< A legacy name, or the library's word for an order or a scope.
   bool acquires = false;

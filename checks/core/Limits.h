@@ -49,6 +49,8 @@ inline constexpr size_t writesToFollow = 4;
 
 /// Guesses at a witness, before Z3 is asked.
 inline constexpr unsigned guesses = 400;
+/// The same where variables are multiplied or divided by each other.
+inline constexpr unsigned guessesAtProducts = 12'000;
 /// Tightening compares these in pairs.
 inline constexpr size_t strongEventsToTighten = 2000;
 /// Events between a fence and the atomic that takes over its order.

@@ -45,6 +45,8 @@ struct CallEffect {
     SameValue,
     Minimum,
     Maximum,
+    Magnitude, ///< Of a float, and never negative.
+
     CopyBytes,
     FillBytes,
     SpecialRegister,

@@ -2,6 +2,7 @@
 
 #include "checks/core/MergeFindings.h"
 #include "checks/driver/EventDumps.h"
+#include "checks/driver/Launches.h"
 #include "checks/lower/GraphBuilder.h"
 #include "checks/rules/hardware/TargetFindings.h"
 #include "checks/rules/legacy/SiteSurvey.h"
@@ -26,7 +27,9 @@ UnitAnalysis analyseUnit(clang::ASTContext &ast, clang::Preprocessor &preprocess
 
   EventGraph graph = lower::buildEventGraph(ast, files, /*keepsAll=*/request.kernels >=
                                                             KernelAnalysis::Tightening);
+  result.openKernels = adoptLaunches(request.launches, graph, ast);
   analysis::AnalysisContext context(graph);
+  result.launches = summariseLaunches(context, ast);
   edit::EventLocator locator(graph, ast, files);
   edit::UnitSyntax unit{ast, preprocessor, facts, files, result.sites, locator};
   unseen::UnseenCode unseenCode(graph, ast, preprocessor, files,

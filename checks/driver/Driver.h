@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/core/KernelAnalysis.h"
+#include "checks/core/LaunchSummary.h"
 #include "checks/edit/TokenFacts.h"
 #include "checks/rules/hardware/Demand.h"
 
@@ -23,13 +24,16 @@ struct UnitRequest {
   bool resolvesLegacyNames = true;
   TargetCheck targets = TargetCheck::None;
   KernelAnalysis kernels = KernelAnalysis::None;
+  llvm::ArrayRef<LaunchSummary> launches; ///< What other units have shown.
 };
 
 struct UnitAnalysis {
   edit::Sites sites;
   std::vector<hardware::Demand> demands; ///< For `TargetCheck::ListDemands`.
   std::vector<Finding> unsupported;      ///< For `TargetCheck::JudgeFromHere`.
-  std::vector<Finding> inKernels; ///< Faults, tightenings and remarks, each once, by position.
+  std::vector<Finding> inKernels;      ///< Faults, tightenings and remarks, each once, by position.
+  std::vector<LaunchSummary> launches; ///< Of kernels that other units define.
+  std::vector<std::string> openKernels; ///< Those for which other units' launches would count.
 };
 
 UnitAnalysis analyseUnit(clang::ASTContext &ast, clang::Preprocessor &preprocessor,

@@ -5,6 +5,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::edit {
 namespace {
@@ -27,7 +28,21 @@ EventLocator::EventLocator(const EventGraph &graph, ASTContext &ast, source::Use
 
 bool EventLocator::isUsers(EventId event) {
   const Stmt *syntax = graph.events[event].syntax;
-  return syntax && files.holds(syntax->getBeginLoc());
+  if (syntax && files.holds(syntax->getBeginLoc()))
+    return true;
+  int call = graph.events[event].call;
+  while (call >= 0 &&
+         !(graph.calls[call].syntax && files.holds(graph.calls[call].syntax->getBeginLoc())))
+    call = graph.calls[call].parent;
+  if (!syntax || call < 0)
+    return false;
+  const InlinedCall &wrapper = graph.calls[call];
+  return llvm::all_of(llvm::seq(wrapper.events.first, wrapper.events.last), [&](EventId id) {
+    const Event &other = graph.events[id];
+    Term address = graph.terms[other.address];
+    return id == event || (other.reads && address.op == Op::Variable &&
+                           graph.symbols[address.value].kind == Symbol::Kind::Constant);
+  });
 }
 
 /// The event's own place, then that of each call around it. A destructor's call has none.
@@ -92,7 +107,10 @@ unsigned EventLocator::levelOf(EventId event, const std::set<EventId> &guilty) {
     std::vector<SourceLocation> theirs = chain(copy);
     auto parting = std::ranges::mismatch(own, theirs).in1;
     // Another instantiation of the very same calls cannot be spared.
-    if (parting != own.end() && parting->isValid())
+    // Nor can a caller that is all one macro, as the kernels of a generated file are.
+    if (parting != own.end() && parting->isValid() &&
+        !(parting + 1 == own.end() && parting->isMacroID() &&
+          graph.entries[graph.events[event].entry].function->getLocation().isMacroID()))
       level = std::max<unsigned>(level, parting - own.begin());
   }
   return level;

@@ -33,7 +33,7 @@ class EventLocator {
 public:
   EventLocator(const EventGraph &graph, clang::ASTContext &ast, source::UserFiles &files);
 
-  /// Whether an event is written in the user's own code, not in a library's.
+  /// Whether an event is written in the user's own code, or is all that a call into a library does.
   bool isUsers(EventId event);
 
   /// Where an event shows, `level` calls out from its own line, or further if that is a library's.

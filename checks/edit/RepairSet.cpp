@@ -3,6 +3,7 @@
 #include "checks/edit/Spelling.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace fencelint::edit {
 namespace {
@@ -84,6 +85,16 @@ bool RepairSet::add(const Repair &repair) {
   long openBraces = 0;
   // A merged repair collides with itself where its instantiations or units disagree.
   std::set<Edit> own(repair.edits.begin(), repair.edits.end());
+  std::set<Edit> superseded;
+  for (const CallChange &request : repair.calls)
+    if (auto call = calls.find(request.at);
+        call != calls.end() && request.becomes == Becomes::Replaced) {
+      if (requests.contains(request.at) && requests.at(request.at).becomes != Becomes::Replaced)
+        return false;
+      for (const Edit &edit : call->second.edits)
+        superseded.insert(callEdits.extract(edit));
+    }
+  llvm::scope_exit restore([&] { callEdits.merge(superseded); });
   for (const Edit &edit : own) {
     if (overlaps(own, edit) || overlaps(edits, edit) || overlaps(callEdits, edit))
       return false;
@@ -106,6 +117,7 @@ bool RepairSet::add(const Repair &repair) {
   if (openBraces != 0)
     return false;
 
+  superseded.clear();
   for (auto &[at, change] : changed) {
     callEdits.insert(change.second.edits.begin(), change.second.edits.end());
     std::tie(requests[at], calls[at]) = std::move(change);
@@ -125,7 +137,8 @@ std::vector<Finding> RepairSet::fixes() const {
     else
       joined.push_back(edit);
   }
-  llvm::append_range(all, llvm::make_second_range(calls));
+  llvm::copy_if(llvm::make_second_range(calls), std::back_inserter(all),
+                [](const Finding &call) { return !call.edits.empty(); });
   return all;
 }
 
@@ -137,6 +150,9 @@ std::optional<Finding> RepairSet::strengthen(const CallChange &request) const {
   auto respelled = [&](llvm::StringRef replacement) {
     return Finding{.edits = {{request.at, static_cast<unsigned>(word.size()), replacement.str()}}};
   };
+  if (request.becomes == Becomes::Replaced)
+    return request.acquires || request.releases || request.scope ? std::nullopt
+                                                                 : std::optional(Finding());
   if (request.becomes == Becomes::Nothing)
     return Finding{.edits = {removal(text, text.tokenAt(request.at.offset))}};
   if (!site)

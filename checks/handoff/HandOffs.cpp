@@ -1,11 +1,23 @@
 #include "checks/handoff/HandOffs.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::handoff {
 
 using analysis::Among;
 using analysis::Relation;
+
+namespace {
+
+/// A remainder maps many keys to one word.
+bool isPickedModulo(analysis::AnalysisContext &context, EventId word) {
+  return llvm::any_of(context.locations.of(context[word]).offset.atoms(), [&](TermId atom) {
+    return context.graph.terms[context.graph.terms.unconverted(atom)].op == Op::Remainder;
+  });
+}
+
+} // namespace
 
 HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
     : context(context), signals(signals) {
@@ -34,12 +46,36 @@ void HandOffs::forget() {
   relays.clear();
   systemWide.clear();
   searches.clear();
+  locksHeld.clear();
+}
+
+/// Two instantiations of a kernel are alternatives, unless launches give them one buffer.
+bool HandOffs::mayRunTogether(EventId write, EventId read) {
+  unsigned writer = context[write].entry;
+  unsigned reader = context[read].entry;
+  if (writer == reader || context.isHosts(write) || context.isHosts(read) ||
+      context.sharing.mayBeAcrossDevices(read))
+    return true;
+  auto isInDefaultStream = [&](unsigned entry) {
+    llvm::ArrayRef<const Launch *> launches = context.shapes.launchesOf(entry);
+    return !launches.empty() && llvm::all_of(launches, std::mem_fn(&Launch::isInDefaultStream));
+  };
+  if (context.graph.entries[writer].written == context.graph.entries[reader].written &&
+      context.shapes.launchesOf(reader).empty())
+    return false;
+  // There, a kernel that is launched first has ended, and one that is launched later never starts.
+  return context.graph.hasPeers || !isInDefaultStream(writer) || !isInDefaultStream(reader);
 }
 
 bool HandOffs::canRead(const Signal &signal, EventId write) {
+  const analysis::Location &word = context.locations.of(context[signal.read]);
   return context.budget.spend() && context[write].writes &&
-         (signal.waits() || context[write].isStrong()) &&
-         context.sharing.mayBeWordOf(write, signal.read) && signals.opensAny(write, signal);
+         (signal.waits() || context[write].isStrong()) && mayRunTogether(write, signal.read) &&
+         context.sharing.mayBeWordOf(write, signal.read) && signals.opensAny(write, signal) &&
+         (!word.isShared() || word.isFixed() ||
+          context[write].address == context[signal.read].address ||
+          context.conflicts.between(write, signal.read, Relation::SameBlock).answer !=
+              analysis::Conflict::Answer::No);
 }
 
 const std::vector<EventId> &HandOffs::writersOf(const Signal &signal) {
@@ -94,8 +130,10 @@ const HandOffs::Readers &HandOffs::findReaders(EventId write) {
 bool HandOffs::sharesKey(EventId write, EventId read) {
   return context.conflicts.between(write, read, Relation::OtherBlock).doubt ==
              analysis::Conflict::Doubt::Presumed &&
-         !context.conflicts.mayMeet(write, read, Relation::SameBlock) &&
-         context.values.has(context[read].address, analysis::ByMemory);
+         context.values.has(context[read].address, analysis::ByMemory) &&
+         (!context.conflicts.mayMeet(write, read, Relation::SameBlock) ||
+          (context[read].scope > ThreadScope::Block && isLock(read) &&
+           isPickedModulo(context, read)));
 }
 
 /// The author's own choice of a wide atomic, or of a wide fence beside it, tells of sharing that
@@ -166,6 +204,9 @@ Span HandOffs::spanOf(EventId write, EventId read) {
     return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
 
   std::optional<bool> manyBlocks = context.shapes.hasManyBlocks(context[read].entry);
+  // A lock works for any grid, unlike a hand-off between two threads that are picked by index.
+  if (!manyBlocks && context[read].scope > ThreadScope::Block && isLock(read))
+    manyBlocks = true;
   if (manyBlocks == false ||
       !(context.conflicts.mayMeet(write, read, Relation::OtherBlock) || sharesKey(write, read)))
     return {ThreadScope::Block, safe, true};
@@ -220,6 +261,19 @@ bool HandOffs::publishes(EventId write, EventId payload) {
          });
 }
 
+bool HandOffs::isLock(EventId read) {
+  const Signal *signal = signals.find(read);
+  if (!signal || !context[read].writes || signals.isUpdate(read) ||
+      !llvm::is_contained({RmwKind::CompareAndSwap, RmwKind::Exchange, RmwKind::Bits},
+                          context[read].rmw))
+    return false;
+  return llvm::any_of(writersOf(*signal), [&](EventId write) {
+    return write > read && context[write].address == context[read].address &&
+           context.graph.terms.constantOf(context[write].value) && signals.gate(*signal, write) &&
+           context.flow.leads(read, write);
+  });
+}
+
 bool HandOffs::needsOrder(const HandOff &handOff) {
   const Event &before = context[handOff.before];
   const Event &after = context[handOff.after];
@@ -231,11 +285,24 @@ bool HandOffs::needsOrder(const HandOff &handOff) {
   if ((!before.writes && !after.writes) || isWord(handOff.before, handOff.write) ||
       isWord(handOff.after, handOff.signal->read))
     return false;
+  // Two stores at places that are worked out from data are most likely to each one's own results.
+  if (!before.reads && !after.reads && context.values.has(before.address, analysis::ByMemory) &&
+      context.values.has(after.address, analysis::ByMemory) &&
+      !context.locations.of(after).isFixed() && !isLock(handOff.signal->read))
+    return false;
   if (!before.isStrong() || !after.isStrong())
     return true;
+  // A lock is there to keep one holder's stores apart from the next one's.
+  auto stores = [](const Event &access) { return access.writes && !access.reads; };
+  if ((stores(before) || stores(after)) && isLock(handOff.signal->read) &&
+      !isSynchronisationWord(handOff.before) && !isSynchronisationWord(handOff.after))
+    return true;
   // Atomic updates commute, so only collecting their result needs an order.
-  bool collects = after.reads && (!after.writes || after.rmw == RmwKind::Exchange);
-  return before.writes && collects &&
+  bool collects =
+      after.reads &&
+      (!after.writes || (after.rmw == RmwKind::Exchange && context.values.isUsed(handOff.after)));
+  // An update whose result is used draws from a counter, and leaves no result for others.
+  return before.writes && collects && !(before.reads && context.values.isUsed(handOff.before)) &&
          !isSynchronisationWord(context.isHosts(handOff.after) ? handOff.before : handOff.after);
 }
 
@@ -263,20 +330,67 @@ bool HandOffs::belongsToOuterTicket(const HandOff &handOff) {
   });
 }
 
+/// The reads that take the locks which a thread may hold at an event.
+const std::vector<EventId> &HandOffs::locksHeldAt(EventId event) {
+  auto [entry, isNew] = locksHeld.try_emplace(event);
+  if (!isNew)
+    return entry->second;
+  for (const Signal &lock :
+       signals.in({context.graph.entries[context[event].entry].events.first, event})) {
+    auto frees = [&](EventId id) {
+      return id != lock.read && context[id].writes &&
+             context[id].address == context[lock.read].address;
+    };
+    // Where a leader frees it, a path for the other threads leads round that write.
+    if (context.budget.spend() && isLock(lock.read) && signals.gate(lock, event) &&
+        llvm::none_of(llvm::seq(lock.read, event), frees))
+      entry->second.push_back(lock.read);
+  }
+  return entry->second;
+}
+
+/// Whether one lock covers both ends of a hand-off, and so has to order it.
+bool HandOffs::belongsToLock(const HandOff &handOff) {
+  auto isHeldAt = [&](EventId lock, EventId event) {
+    return llvm::any_of(locksHeldAt(event),
+                        [&](EventId other) { return context.sharing.mayAlias(lock, other); });
+  };
+  return llvm::any_of(locksHeldAt(handOff.signal->read), [&](EventId lock) {
+    return !context.sharing.mayBeWordOf(handOff.signal->read, lock) &&
+           isHeldAt(lock, handOff.before) && isHeldAt(lock, handOff.after);
+  });
+}
+
 /// Asks the conflict query whether the payload's two ends meet, in threads that the signal joins.
 bool HandOffs::changesHands(HandOff &handOff) {
   EventId read = handOff.signal->read;
   auto meets = [&](Relation relation) {
-    handOff.conflict = context.conflicts.between(handOff.before, handOff.after, relation);
+    handOff.conflict =
+        relation == Relation::OtherBlock && !handOff.relay
+            ? context.conflicts.across(handOff.before, handOff.after, handOff.write, read)
+            : context.conflicts.between(handOff.before, handOff.after, relation);
+    handOff.isInBlock = relation == Relation::SameBlock;
     return handOff.conflict.isPossible();
   };
   Span span = spanOf(handOff.write, read);
   if (span.surelyInBlock)
     return meets(Relation::SameBlock);
+  // Most buffers are each GPU's own, and a signal from a peer has no bearing on those.
+  bool mayBePeers =
+      context[handOff.before].entry != context[handOff.after].entry ||
+      llvm::any_of(std::array{handOff.before, handOff.after}, [&](EventId access) {
+        return context.sharing.mayBeAcrossDevices(access) || !tableEntriesOf(access).empty();
+      });
+  if (span.demanded == ThreadScope::System && mayBePeers && meets(Relation::OtherGpu))
+    return true;
+  if (span.demanded == ThreadScope::System && !mayBePeers &&
+      tableEntriesOf(handOff.write) != tableEntriesOf(read))
+    return false;
   if (meets(Relation::OtherBlock))
     return true;
   auto isKey = [&](TermId atom) {
-    return llvm::is_contained(context.locations.of(context[read]).offset.atoms(), atom);
+    return llvm::any_of(context.locations.of(context[read]).offset.atoms(),
+                        [&](TermId key) { return mentions(context.graph, atom, key); });
   };
   if (handOff.conflict.doubt == analysis::Conflict::Doubt::Presumed &&
       sharesKey(handOff.write, read) &&
@@ -286,10 +400,9 @@ bool HandOffs::changesHands(HandOff &handOff) {
                         analysis::Conflict::Doubt::NotModelled};
     return true;
   }
-  return (span.demanded == ThreadScope::System && meets(Relation::OtherGpu)) ||
-         ((span.demanded == ThreadScope::Block || handOff.gate.kind == Gate::Kind::Wait) &&
-          context.conflicts.mayMeet(handOff.write, read, Relation::SameBlock) &&
-          meets(Relation::SameBlock));
+  return (span.demanded == ThreadScope::Block || handOff.gate.kind == Gate::Kind::Wait) &&
+         context.conflicts.mayMeet(handOff.write, read, Relation::SameBlock) &&
+         meets(Relation::SameBlock);
 }
 
 /// A quick test, which spares the search for the payload's other end.
@@ -377,7 +490,7 @@ std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signa
 
   handOff.gate = signals.gate(signal, after);
   if (handOff.gate && signals.opens(write, signal, handOff.gate) && suitsGate(handOff) &&
-      changesHands(handOff) && !belongsToOuterTicket(handOff))
+      !belongsToLock(handOff) && changesHands(handOff) && !belongsToOuterTicket(handOff))
     return handOff;
   for (auto [relay, wait] : relaysOf(signal)) {
     handOff.gate = {Gate::Kind::Wait, signals.gate(signal, relay).condition};

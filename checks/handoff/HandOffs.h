@@ -16,6 +16,7 @@ struct HandOff {
   /// If the reader only passes the news on: its write of the word that the others wait for.
   std::optional<EventId> relay;
   analysis::Conflict conflict; ///< Of `before` and `after`.
+  bool isInBlock = false;      ///< They meet only within one.
 };
 
 /// Which threads a signal joins.
@@ -50,6 +51,8 @@ public:
   Span spanOf(EventId write, EventId read);
   /// Whether the code may show that a word joins GPUs, though no launch does.
   bool mayReachPeers(EventId word);
+  /// Whether a read takes a word that the same thread goes on to give back.
+  bool isLock(EventId read);
   /// Whether the value that a write stores tells where the payload is.
   bool publishes(EventId write, EventId payload);
 
@@ -64,6 +67,7 @@ private:
   std::vector<std::pair<EventId, const Signal *>> relaysOf(const Signal &signal);
   bool isOrderedWith(EventId signal, EventId event, analysis::Direction direction);
   bool isGridBarrier(const Signal &wait, EventId except);
+  bool mayRunTogether(EventId write, EventId read);
   bool canRead(const Signal &signal, EventId write);
   const std::vector<const Signal *> &signalsBeside(EventId write);
   const Readers &findReaders(EventId write);
@@ -77,6 +81,8 @@ private:
   bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);
   bool belongsToOuterTicket(const HandOff &handOff);
+  const std::vector<EventId> &locksHeldAt(EventId event);
+  bool belongsToLock(const HandOff &handOff);
   bool suitsGate(const HandOff &handOff);
   bool suitsTicket(const HandOff &handOff);
   bool isSynchronisationWord(EventId access);
@@ -85,6 +91,7 @@ private:
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
   std::map<EventId, Readers> readers;
+  std::map<EventId, std::vector<EventId>> locksHeld;
   std::set<unsigned> withSystemFence; ///< Entry points.
   bool hasSystemScope = false;
   std::map<std::pair<EventId, analysis::Direction>, bool> systemWide;

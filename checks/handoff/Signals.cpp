@@ -114,6 +114,13 @@ bool Signals::onlyTouchesWord(const Loop &loop, EventId read) {
   return true;
 }
 
+/// Threads that each store to a word and then read it elect one of them, and wait for nobody.
+bool Signals::followsOwnStore(const Loop &loop, EventId read) {
+  return !context[read].writes && llvm::any_of(llvm::seq(loop.events.first, read), [&](EventId id) {
+    return context[id].writes && !context[id].reads && context[id].address == context[read].address;
+  });
+}
+
 /// Whether a loop that writes nothing polls the same several words in each round, by a loop within.
 bool Signals::sweeps(EventId read, int index) {
   const EventGraph &graph = context.graph;
@@ -155,7 +162,8 @@ void Signals::findWaits(int index) {
         if (!loop.events.contains(read) || (counts(event.rmw) && !onlyTouchesWord(loop, read)) ||
             (event.rmw == RmwKind::Extremum && !context.graph.terms.constantOf(event.value)) ||
             variesIn(context.graph, event.address, index) || !isDecidedBy(comparison, read) ||
-            !(event.isStrong() || isPlainPoll(read, index, comparison)))
+            followsOwnStore(loop, read) ||
+            !(event.mode >= AccessMode::Uncached || isPlainPoll(read, index, comparison)))
           continue;
         addWait(read);
       }

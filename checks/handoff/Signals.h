@@ -67,6 +67,7 @@ private:
   bool isDecidedBy(TermId condition, EventId read);
   bool isPlainPoll(EventId read, int loop, TermId comparison);
   bool onlyTouchesWord(const Loop &loop, EventId read);
+  bool followsOwnStore(const Loop &loop, EventId read);
   bool sweeps(EventId read, int loop);
   bool followsExit(const Signal &wait, EventId event);
 

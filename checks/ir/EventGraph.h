@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/core/LaunchSummary.h"
 #include "checks/core/ThreadScope.h"
 #include "checks/ir/Terms.h"
 
@@ -9,6 +10,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <array>
+#include <map>
 #include <set>
 #include <string>
 
@@ -211,6 +213,7 @@ struct Entry {
   std::optional<int64_t> mostThreads; ///< In a block, by `__launch_bounds__`.
   const clang::FunctionDecl *written =
       nullptr; ///< The same for all of a template's instantiations.
+  std::vector<LaunchSummary> launchesElsewhere; ///< By other units.
 };
 
 struct Launch {
@@ -221,6 +224,9 @@ struct Launch {
   std::array<std::optional<int64_t>, 3> block;
   bool isInDefaultStream = false;
 };
+
+/// What a function of floats does, as far as its result's sign goes.
+enum class FloatFunction : uint8_t { Conversion, Product, Larger, Smaller, Magnitude };
 
 /// The flow of memory events through a translation unit's kernels, the device functions that they
 /// do not call, and the host functions that launch them. Pointers into the syntax tree are for
@@ -239,9 +245,11 @@ struct EventGraph {
   std::vector<Launch> launches;
   std::vector<const clang::FunctionDecl *> tooLarge;
 
-  std::set<TermId> pointers; ///< Those that the program treats as numbers.
-  std::set<TermId> imports;  ///< Pointers to memory that another process owns.
-  bool hasPeers = false;     ///< The unit shares memory with other processes or GPUs.
+  std::set<TermId> pointers;                       ///< Those that the program treats as numbers.
+  std::set<TermId> floatBits;                      ///< The floats that it reads as integers.
+  std::map<int64_t, FloatFunction> floatFunctions; ///< By the number of an `Other`.
+  std::set<TermId> imports; ///< Pointers to memory that another process owns.
+  bool hasPeers = false;    ///< The unit shares memory with other processes or GPUs.
 };
 
 } // namespace fencelint::inline ir

@@ -45,6 +45,10 @@ bool hasEffect(const FunctionDecl &function) {
          });
 }
 
+bool pointsToData(const Expr &argument) {
+  return argument.getType()->isPointerType() && !argument.getType()->getPointeeType()->isCharType();
+}
+
 bool mayBeWritten(const Expr &argument) {
   QualType target =
       argument.isGLValue() ? argument.getType() : argument.getType()->getPointeeType();
@@ -54,6 +58,10 @@ bool mayBeWritten(const Expr &argument) {
 } // namespace
 
 TermId Interpreter::evaluateCall(const CallExpr &call) {
+  // Such as `INFINITY`.
+  if (llvm::APFloat number(0.0);
+      call.getBuiltinCallee() && call.getNumArgs() == 0 && call.EvaluateAsFloat(number, ast))
+    return terms.constant(number.bitcastToAPInt().sextOrTrunc(64).getSExtValue());
   Invocation invocation{&call, call.getDirectCallee()};
   ArrayRef<const Expr *> arguments(call.getArgs(), call.getNumArgs());
   const auto *method = dyn_cast_if_present<CXXMethodDecl>(invocation.callee);
@@ -93,6 +101,10 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
       emit({.kind = Event::Kind::Unknown}, &call);
     clobber(invocation.arguments);
     clobber(invocation.object);
+    return 0;
+  }
+  if (isa<CXXDestructorDecl>(invocation.callee) && !mayBeOverridden(*invocation.callee)) {
+    destroy(invocation.object, *method->getParent());
     return 0;
   }
   if (isTrivialAssignment(*invocation.callee)) {
@@ -147,7 +159,8 @@ TermId Interpreter::invoke(const Invocation &call) {
   if (!callee.isUsers && (!definition || onHost)) {
     bool touchesMemory =
         llvm::any_of(llvm::zip(call.arguments, call.argumentSyntax), [&](auto one) {
-          return mayBeWritten(*std::get<1>(one)) && !cellAt(std::get<0>(one));
+          return (mayBeWritten(*std::get<1>(one)) || pointsToData(*std::get<1>(one))) &&
+                 !cellAt(std::get<0>(one));
         });
     if (!onHost && (touchesMemory || hasEffect(*call.callee)))
       emit({.kind = Event::Kind::Untracked}, call.syntax);

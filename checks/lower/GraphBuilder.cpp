@@ -51,6 +51,12 @@ public:
     return true;
   }
 
+  bool VisitDeclRefExpr(const DeclRefExpr *name) override {
+    const auto *function = dyn_cast<FunctionDecl>(name->getDecl());
+    namesForeignKernel |= function && function->hasAttr<CUDAGlobalAttr>() && !function->isDefined();
+    return true;
+  }
+
   bool VisitLambdaExpr(const LambdaExpr *lambda) override {
     const CXXMethodDecl *body = lambda->getCallOperator();
     if (body->hasAttr<CUDADeviceAttr>() && !body->getAttr<CUDADeviceAttr>()->isImplicit() &&
@@ -75,6 +81,7 @@ public:
   llvm::SetVector<const FunctionDecl *> launchers;
   llvm::DenseMap<const FunctionDecl *, std::vector<const FunctionDecl *>> callers;
   bool sharesMemory = false;
+  bool namesForeignKernel = false;
   llvm::DenseSet<const Decl *> importedInto;
 
 private:
@@ -122,9 +129,11 @@ public:
       bool polls = llvm::any_of(llvm::seq(firstLoop, static_cast<int>(graph.loops.size())),
                                 [&](int loop) { return mayPoll(graph, loop); });
       ArrayRef<Event> events = ArrayRef(graph.events).drop_front(entry.events.first);
-      meetsOthers |= polls || llvm::any_of(events, [](const Event &event) {
-                       return event.kind == Event::Kind::SetDevice;
-                     });
+      meetsOthers |=
+          polls || llvm::any_of(events, [](const Event &event) {
+            return event.kind == Event::Kind::SetDevice ||
+                   (event.mode == AccessMode::Atomic && event.scope == ThreadScope::Block);
+          });
       return keepsAll || polls || kind == Entry::Kind::Host ||
              llvm::any_of(events, [](const Event &event) {
                return event.isStrong() || event.kind == Event::Kind::Fence;
@@ -134,7 +143,9 @@ public:
       dropped.emplace_back(&function, kind);
   }
 
-  /// Any kernel may be the other side of a wait, or may run beside one on another GPU.
+  /// Any kernel may be the other side of a wait, may run beside one on another GPU, or may fill the
+  /// table
+  /// that gives blocks their words.
   void addPossiblePartners() {
     if (meetsOthers)
       for (auto [function, kind] : dropped)
@@ -184,7 +195,7 @@ EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files, bool keeps
         wanted.contains(function))
       selector.add(*function, Entry::Kind::DeviceFunction);
   }
-  if (llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
+  if (found.namesForeignKernel || llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
     addLaunchers(found, selector);
   selector.addPossiblePartners();
   assertInvariants(graph);

@@ -48,8 +48,8 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
     graph.tooLarge.push_back(&function);
   mark.restore(graph);
   terms.truncate(firstTerm);
-  graph.pointers.erase(graph.pointers.lower_bound(firstTerm), graph.pointers.end());
-  graph.imports.erase(graph.imports.lower_bound(firstTerm), graph.imports.end());
+  for (std::set<TermId> *marked : {&graph.pointers, &graph.floatBits, &graph.imports})
+    marked->erase(marked->lower_bound(firstTerm), marked->end());
   graph.entries.pop_back();
   return false;
 }

@@ -192,6 +192,7 @@ private:
   TermId constantOf(const clang::Expr &expression);
   TermId constantOf(const clang::VarDecl &variable);
   TermId constantOf(const llvm::APSInt &value, clang::QualType type);
+  TermId applyFloat(FloatFunction function, const void *identity, TermId a, TermId b = 0);
   TermId combine(const void *function, llvm::ArrayRef<TermId> arguments);
 
   // Lambdas.cpp

@@ -34,10 +34,20 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
       return std::nullopt;
     if (call.argumentSyntax[0]->getType()->isPointerType())
       graph.pointers.insert(call.argument(0));
+    if (call.argumentSyntax[0]->getType()->isRealFloatingType() &&
+        call.callee->getReturnType()->isIntegerType())
+      graph.floatBits.insert(call.argument(0));
     return call.argument(0);
+  case Magnitude:
+    if (call.arguments.size() != 1 || !call.callee->getReturnType()->isRealFloatingType())
+      return std::nullopt;
+    return applyFloat(FloatFunction::Magnitude, call.callee, call.argument(0));
   case Minimum:
   case Maximum: {
     QualType type = call.callee->getReturnType();
+    if (call.arguments.size() == 2 && type->isRealFloatingType())
+      return applyFloat(effect.kind == Minimum ? FloatFunction::Smaller : FloatFunction::Larger,
+                        call.callee, call.argument(0), call.argument(1));
     if (call.arguments.size() != 2 || !type->isIntegerType())
       return std::nullopt;
     TermId a = convert(call.argument(0), call.argumentSyntax[0]->getType(), type);

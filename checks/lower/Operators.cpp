@@ -94,6 +94,9 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
     if (cellAt(value))
       extents[value] =
           std::max(extents.lookup(value), sizeOf(cast.isGLValue() ? from : from->getPointeeType()));
+    if (QualType held = cast.isGLValue() ? from : from->getPointeeType();
+        !held.isNull() && held->isRealFloatingType() && cellAt(value))
+      graph.floatBits.insert(load(value, {}, &cast));
     // Through another type, an access to a thread's own array may cover other elements.
     if (terms[value].op == Op::Offset && cellAt(value) && from->isPointerType() &&
         cast.getType()->isPointerType() &&
@@ -137,7 +140,15 @@ TermId Interpreter::convert(TermId value, QualType from, QualType to) {
       std::max(source.bits, target.bits) <= 64)
     if (std::optional<int64_t> converted = convertConstant(*constant, from, to, ast))
       return terms.constant(*converted);
+  if (from->isRealFloatingType() && to->isRealFloatingType())
+    return applyFloat(FloatFunction::Conversion,
+                      ast.getConstType(to).getCanonicalType().getAsOpaquePtr(), value);
   return combine(to.getCanonicalType().getTypePtr(), value);
+}
+
+TermId Interpreter::applyFloat(FloatFunction function, const void *identity, TermId a, TermId b) {
+  graph.floatFunctions[number(identity)] = function;
+  return terms.make(Op::Other, number(identity), a, b);
 }
 
 TermId Interpreter::truth(TermId value, QualType type) {
@@ -270,6 +281,8 @@ TermId Interpreter::arithmetic(BinaryOperatorKind kind, TermId left, QualType le
     return arithmetic(BO_Add, left, leftType, negative(right, rightType), rightType);
   if (kind == BO_Add && leftType->isRealFloatingType())
     return terms.apply(Op::FloatAdd, left, right, intType(leftType));
+  if (leftType->isRealFloatingType() && (kind == BO_Mul || kind == BO_Div))
+    graph.floatFunctions[-1 - kind] = FloatFunction::Product;
   if (!leftType->isIntegerType() || operatorFor(kind) == Op::None)
     return terms.make(Op::Other, -1 - kind, left, right);
   IntType type = intType(leftType);

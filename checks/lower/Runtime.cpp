@@ -76,10 +76,11 @@ void Interpreter::launchByConfig(const Invocation &call) {
 
 void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,
                          TermId block, TermId stream, const Expr &syntax) {
-  if (!kernel || !kernel->getDefinition() || !state.isLive())
+  if (!kernel || !state.isLive())
     return;
   Launch &made = graph.launches.emplace_back(
-      Launch{emit({.kind = Kind::Launch}, &syntax), kernel->getDefinition(), std::move(arguments)});
+      Launch{emit({.kind = Kind::Launch}, &syntax),
+             kernel->isDefined() ? kernel->getDefinition() : kernel, std::move(arguments)});
   made.isInDefaultStream = terms.constantOf(stream) == 0;
   if (!dim3)
     return;

@@ -64,6 +64,8 @@ const llvm::StringSet<> &UnseenCode::unseenNames() {
     if (entry.kind != Entry::Kind::Host && variationOf(number) == Variation::Anything)
       llvm::append_range(roots, builds().textOf(number));
   reached = names().namesReachedFrom(roots);
+  for (const FunctionDecl *function : names().calledOutOfSight)
+    reached->insert(NameIndex::nameOf(*function));
   // No token shows the call of a free operator.
   if (!roots.empty())
     reached->insert("operator");
@@ -86,8 +88,6 @@ bool UnseenCode::hasUnseenCaller(const FunctionDecl &function) {
 
 std::vector<std::string> UnseenCode::unfollowedFunctions() {
   std::set<std::string> found;
-  for (const FunctionDecl *function : names().calledOutOfSight)
-    found.insert(NameIndex::nameOf(*function));
   for (StringRef name : unseenNames().keys())
     found.insert(name.str());
   return {found.begin(), found.end()};

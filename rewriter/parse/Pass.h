@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/core/LaunchSummary.h"
 #include "checks/edit/Site.h"
 #include "checks/rules/hardware/Demand.h"
 
@@ -22,6 +23,7 @@ struct Pass {
   std::vector<std::string> arguments; ///< Clang's, with the file last.
   std::vector<std::string>
       thirdParty; ///< The files that it reaches and that are not the project's.
+  std::vector<LaunchSummary> launches; ///< Of its kernels, by other units.
 
   const std::string &file() const { return arguments.back(); }
 };
@@ -63,7 +65,9 @@ struct PassResult {
   std::vector<Finding> faults;
   std::vector<hardware::Demand> demands;
   DeviceTemplates templates;
-  std::vector<uint64_t> inputs; ///< The `InputList`s that the result depends on.
+  std::vector<LaunchSummary> launches;  ///< Of kernels that other units define.
+  std::vector<std::string> openKernels; ///< Its own that other units can launch.
+  std::vector<uint64_t> inputs;         ///< The `InputList`s that the result depends on.
 };
 
 } // namespace fencelint

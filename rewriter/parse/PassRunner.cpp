@@ -67,7 +67,8 @@ private:
                          llvm::join(options.systemFolders, separator),
                          llvm::join(pass.thirdParty, separator), std::to_string(overlay.hash()));
     if (pass.kind == Pass::Kind::Parse)
-      key += separator.str() + std::to_string(llvm::to_underlying(options.kernels));
+      key += separator.str() + std::to_string(llvm::to_underlying(options.kernels)) +
+             encode(pass.launches);
     for (const char *variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"})
       key += separator.str() + llvm::sys::Process::GetEnv(variable).value_or("");
     return key;

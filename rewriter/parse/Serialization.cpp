@@ -30,11 +30,21 @@ auto members(SkippedBranch &value) {
   return std::tie(begin, end);
 }
 
+auto members(LaunchSummary::Argument &value) {
+  auto &[buffer, isPeers] = value;
+  return std::tie(buffer, isPeers);
+}
+
+auto members(LaunchSummary &value) {
+  auto &[kernel, grid, block, arguments] = value;
+  return std::tie(kernel, grid, block, arguments);
+}
+
 auto members(PassResult &value) {
   auto &[errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, skippedByClang,
-         sites, faults, demands, templates, inputs] = value;
+         sites, faults, demands, templates, launches, openKernels, inputs] = value;
   return std::tie(errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode,
-                  skippedByClang, sites, faults, demands, templates, inputs);
+                  skippedByClang, sites, faults, demands, templates, launches, openKernels, inputs);
 }
 
 auto members(Exposure &value) {
@@ -179,6 +189,7 @@ template <class T> bool read(llvm::StringRef &bytes, T &value) {
 } // namespace
 
 std::string encode(const WorkerMessage &message) { return write(message); }
+std::string encode(const std::vector<LaunchSummary> &launches) { return write(launches); }
 std::string encode(const InputList &inputs) { return write(inputs); }
 std::string encode(const PassResult &result) { return write(result); }
 

@@ -26,6 +26,7 @@ struct WorkerMessage {
 };
 
 std::string encode(const WorkerMessage &message);
+std::string encode(const std::vector<LaunchSummary> &launches);
 std::string encode(const InputList &inputs);
 std::string encode(const PassResult &result);
 

@@ -162,7 +162,10 @@ private:
         ast, compiler.getPreprocessor(), observer.facts(), files,
         {.resolvesLegacyNames = !result.activeNames.empty(),
          .targets = isDevice ? driver::TargetCheck::ListDemands : driver::TargetCheck::None,
-         .kernels = seesKernels ? batch.kernels : KernelAnalysis::None});
+         .kernels = seesKernels ? batch.kernels : KernelAnalysis::None,
+         .launches = tree.pass().launches});
+    result.launches = std::move(found.launches);
+    result.openKernels = std::move(found.openKernels);
     result.sites = std::move(found.sites);
     result.demands = std::move(found.demands);
     result.faults = std::move(found.inKernels);

@@ -37,6 +37,36 @@ bool needsHostPass(const PathFilter &pathFilter, const Unit &unit) {
          });
 }
 
+/// Parses once more the units whose kernels the others launch.
+void analyseWithLaunches(const Project &project, llvm::ArrayRef<Project::Request> requests,
+                         std::vector<PassResult> &results) {
+  std::map<std::string, std::set<LaunchSummary>> byKernel;
+  for (auto [request, result] : llvm::zip_equal(requests, results))
+    for (LaunchSummary &launch : result.launches) {
+      for (LaunchSummary::Argument &argument : launch.arguments)
+        if (!argument.buffer.empty())
+          argument.buffer += request.unit->file;
+      byKernel[launch.kernel].insert(launch);
+    }
+  std::vector<Project::Request> again;
+  std::vector<PassResult *> outdated;
+  for (auto [request, result] : llvm::zip_equal(requests, results)) {
+    std::vector<LaunchSummary> launches;
+    for (const std::string &kernel : result.openKernels)
+      if (auto found = byKernel.find(kernel); found != byKernel.end())
+        llvm::append_range(launches, found->second);
+    if (launches.empty())
+      continue;
+    again.push_back({request.unit, request.configuration, std::move(launches)});
+    outdated.push_back(&result);
+  }
+  if (again.empty())
+    return;
+  for (auto [old, result] : llvm::zip_equal(
+           outdated, project.run(Pass::Kind::Parse, again, "analysing with other units' launches")))
+    *old = std::move(result);
+}
+
 void addParse(Unit &unit, const Configuration &configuration, PassResult &result) {
   if (unit.errors.empty())
     unit.errors = result.errors;
@@ -60,9 +90,10 @@ void mergeTemplates(const DeviceTemplates &views, DeviceTemplates &all) {
 std::vector<PassResult> Project::run(Pass::Kind kind, llvm::ArrayRef<Request> requests,
                                      llvm::StringRef activity, const Overlay &overlay) const {
   std::vector<Pass> passes;
-  for (const auto &[unit, configuration] : requests) {
+  for (const auto &[unit, configuration, launches] : requests) {
     passes.push_back({kind, unit->command.directory,
                       parseArguments(unit->command, configuration, commands.toolchain())});
+    passes.back().launches = launches;
     if (kind == Pass::Kind::Parse)
       llvm::copy_if(unit->reached, std::back_inserter(passes.back().thirdParty),
                     [&](const std::string &file) { return pathFilter.isThirdParty(file); });
@@ -119,6 +150,7 @@ void Project::parse(llvm::MutableArrayRef<Unit> units, bool despiteErrors) const
   std::vector<Request> doubtful;
   auto parseRequests = [&](llvm::StringRef activity) {
     std::vector<PassResult> results = run(Pass::Kind::Parse, requests, activity);
+    analyseWithLaunches(*this, requests, results);
     for (auto [request, result] : llvm::zip_equal(requests, results)) {
       Unit &unit = units[request.unit - units.data()];
       addParse(unit, request.configuration, result);

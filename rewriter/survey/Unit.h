@@ -53,6 +53,7 @@ struct Project {
   struct Request {
     const Unit *unit;
     Configuration configuration;
+    std::vector<LaunchSummary> launches;
   };
 
   /// A pass that read another version of a file than `files` holds comes back as an error.

@@ -29,6 +29,10 @@ Texts samples() {
       {"plain-access", handOff(release, "while (flag == 0) {}\n    __threadfence();")},
       {"strong-order", handOff(release, acquire)},
       {"cas-loop", readFixtures("ordering").at("scatter_product.bad.cu")},
+      {"counter-reset", "__global__ void k(int *count) {\n  if (blockIdx.x == 0) *count = 0;\n  "
+                        "__syncthreads();\n  atomicAdd(count, 1);\n}\n"},
+      {"float-minmax",
+       "__global__ void k(float *top, float x) { atomicMax((int *)top, __float_as_int(x)); }\n"},
       {"unsupported-target", "__global__ void k() { int mine = 0; atomicAdd(&mine, 1); }\n"},
       {"wide-scope", "__global__ void k() { __shared__ int count; atomicAdd(&count, 1); }\n"},
       {"default-order", "#include <cuda/atomic>\n__global__ void k(int *n) { "

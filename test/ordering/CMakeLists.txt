@@ -1,7 +1,8 @@
 find_package(CUDAToolkit REQUIRED)
 
 fencelint_test(ordering-test
-  CasesTest.cpp EventsTest.cpp LimitsTest.cpp Mutants.cpp MutationTest.cpp PluginTest.cpp
+  CasesTest.cpp EventsTest.cpp LimitsTest.cpp MisusedAtomicsTest.cpp Mutants.cpp MutationTest.cpp
+  PluginTest.cpp SharingTest.cpp
   RepairSafetyTest.cpp RepairTest.cpp ReportTest.cpp SharedIncludesTest.cpp TighteningCasesTest.cpp
   TighteningTest.cpp TwistsTest.cpp Warnings.cpp WholeProgramTest.cpp
   ../rewrite/Migration.cpp)

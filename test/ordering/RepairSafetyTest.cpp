@@ -689,6 +689,53 @@ void run(cudaIpcMemHandle_t handle) {
   EXPECT_THAT(warnings(), testing::IsEmpty());
 }
 
+TEST_F(RepairSafety, TakesTheScopeOfTheFarthestReader) {
+  EXPECT_THAT(repaired(R"(__managed__ int data;
+__managed__ volatile int flag;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) { data = 1; flag = 1; }
+  else { while (!flag) {} __threadfence(); *out = data; }
+}
+int run(int *out) {
+  k<<<2, 1>>>(out);
+  while (!flag) {}
+  __sync_synchronize();
+  return data;
+}
+)"),
+              HasSubstr("(scoped::release, scoped::system)"));
+}
+
+TEST_F(RepairSafety, LeavesASignalForWhatUnseenCodeWrites) {
+  expectNoRepair(R"(__device__ void fill(int *tile);
+__global__ void k(int *tile, int *size, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    fill(tile);
+    if (threadIdx.x == 0) { *size = 1; atomicExch(flag, 1); }
+  } else {
+    while (!atomicOr(flag, 0)) {}
+    __threadfence();
+    out[threadIdx.x] = *size + tile[threadIdx.x];
+  }
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesASwapLoopThatTellsItsWaysOutApart) {
+  std::string source = R"(__global__ void k(int *epoch, int *members, int next) {
+  bool isCurrent = false;
+  for (int seen = atomicOr(epoch, 0); seen < next;) {
+    int found = atomicCAS(epoch, seen, next);
+    if (found == next) { isCurrent = true; break; }
+    seen = found;
+  }
+  if (isCurrent) atomicAdd(members, 1);
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

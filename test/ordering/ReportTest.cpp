@@ -37,6 +37,9 @@ template __global__ void relay(double *, int *, double *);
   EXPECT_THAT(found[0].notes, ElementsAre("mailbox.cuh:10: another reads it here",
                                           "mailbox.cuh:2: one thread writes the data here",
                                           HasSubstr("mailbox.cuh:3: release at device scope"),
+                                          testing::MatchesRegex(
+                                              "mailbox.cuh:3: thread 0 of block 0 and thread 0 of "
+                                              "block [1-9][0-9]* can share bytes 0 to 3 of 'box'"),
                                           "mailbox.cuh:8: the word is read here"));
 
   EXPECT_THAT(fencelint({"migrate", "-j1"}).out, HasSubstr("left 1 ordering fault; see --repair"));

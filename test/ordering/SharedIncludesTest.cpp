@@ -47,10 +47,10 @@ TEST_P(SharedParse, ChangesNoFinding) {
 }
 
 INSTANTIATE_TEST_SUITE_P(AllFixtures, SharedParse,
-                         testing::Values(Share{"events"}, Share{"forms"}, Share{"ordering"},
-                                         Share{"spellings"}, Share{"target"}, Share{"tighten"},
-                                         Share{"variations", 0, 3}, Share{"variations", 1, 3},
-                                         Share{"variations", 2, 3}));
+                         testing::Values(Share{"events"}, Share{"field"}, Share{"forms"},
+                                         Share{"ordering"}, Share{"spellings"}, Share{"target"},
+                                         Share{"tighten"}, Share{"variations", 0, 3},
+                                         Share{"variations", 1, 3}, Share{"variations", 2, 3}));
 
 } // namespace
 } // namespace fencelint::test

@@ -100,6 +100,18 @@ __device__ void signal2(int *word) { atomicExch(word, 1); }
      "COUNT"},
     {"RowsOfAnotherLaunch", fenceThenBarrier("threadIdx.x == 0 @", "32"), "&& threadIdx.y == 0",
      ""},
+    {"MemberOfAnObjectThatIsDestroyedByName",
+     R"(struct Hold { int *count; __device__ ~Hold() { atomicSub(count, 1); } };
+struct Task { Hold hold; __device__ ~Task() {} };
+__global__ void own() { __shared__ int count; Hold hold{&count}; }
+__global__ void all(Task *task) { @ }
+)",
+     "", "task->~Task();", "scoped::block"},
+    {"FunctionObjectThatALibraryMayRun", R"(#define NAME @
+struct Bump { int *bins; __device__ void NAME(int bin) const { atomicAdd(bins + bin, 1); } };
+__global__ void own() { __shared__ int bins[4]; Bump{bins}.NAME(threadIdx.x % 4); }
+)",
+     "add", "operator()", "scoped::block"},
     {"IndexIntoPointers", counter("to = both[@];"), "0", "LEVEL", "scoped::block"},
     {"ArchitectureAsANumber",
      "#ifdef __CUDA_ARCH__\n#define ARCH __CUDA_ARCH__\n#else\n#define ARCH 0\n#endif\n" +

@@ -97,7 +97,7 @@ bool isUsedBeyond(const Stmt *syntax, const Decl *variable, const Stmt &loop, bo
 }
 
 /// Whether a loop may be right to stop on another value than the one it expected: it steps towards
-/// a goal, or goes on to use the value that it waited to see.
+/// a goal, goes on to use the value that it waited to see, or tells that way out from another.
 bool mayBeMeant(const EventGraph &graph, const Fault &fault, const FunctionDecl &function,
                 const Expr &result, TermId awaited) {
   const Terms &terms = graph.terms;
@@ -107,7 +107,8 @@ bool mayBeMeant(const EventGraph &graph, const Fault &fault, const FunctionDecl 
   const auto *name = dyn_cast<DeclRefExpr>(result.IgnoreParenImpCasts());
   const Stmt &loop = *graph.statements[graph.loops[fault.comparison->loop].statement].syntax;
   bool isBeyond = false;
-  return !name || name->getDecl()->getType()->isReferenceType() ||
+  return !name || graph.loops[fault.comparison->loop].exits.size() > 1 ||
+         name->getDecl()->getType()->isReferenceType() ||
          isUsedBeyond(function.getBody(), name->getDecl(), loop, isBeyond);
 }
 

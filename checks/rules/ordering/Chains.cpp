@@ -99,14 +99,16 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   std::vector<EventId> &found = entry->second;
   if (!isNew)
     return found;
-  auto isOfSignalsWord = [&](EventId id) {
-    return context[id].isStrong() && search.handOffs.mayHaveReaders(id) &&
-           !search.handOffs.readersOf(id).empty();
+  // Data may be branched on as well, but a word that is waited for has hand-offs of its own.
+  auto isWaitedFor = [&](EventId id) {
+    const handoff::Signal *own = search.signals.find(id);
+    return (own && (own->waits() || !context[id].isStrong())) ||
+           (context[id].isStrong() &&
+            llvm::any_of(search.handOffs.readersOf(id), std::mem_fn(&handoff::Signal::waits)));
   };
   auto isData = [&](EventId id) {
-    return context[id].kind == Event::Kind::Access && !isOfSignalsWord(id) &&
-           !search.signals.find(id) && !weakAccesses.contains(id) &&
-           !context.sharing.mayBeWordOf(id, signal);
+    return context[id].kind == Event::Kind::Access && !isWaitedFor(id) &&
+           !weakAccesses.contains(id) && !context.sharing.mayBeWordOf(id, signal);
   };
   context.flow.search(
       {signal},
@@ -202,6 +204,28 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
+/// Whether code that is not followed may touch data beside a signal, where no repair would order
+/// it: in other threads with no barrier between, or by a copy that goes on by itself.
+bool Chains::hasUnseenData(EventId signal, Side side) {
+  auto [entry, isNew] = unseenData.try_emplace({signal, side}, false);
+  if (!isNew || context.isHosts(signal))
+    return entry->second;
+  constexpr uint8_t joined = 1;
+  context.flow.search(
+      {signal, unjoined.contains({signal, side}) ? joined : uint8_t{}},
+      side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
+      [&](analysis::Step &step) {
+        const Event &event = context[step.event];
+        bool isUnseen = event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
+        entry->second |= event.kind == Event::Kind::AsyncIssue ||
+                         (isUnseen && step.marks != joined &&
+                          context.threads.barrierBetween(event, context[signal]));
+        step.marks |= event.isBlockBarrier() ? joined : 0;
+        return !entry->second;
+      });
+  return entry->second;
+}
+
 /// They may be what hands the data back to its writer.
 void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
   for (const handoff::Signal &wait :
@@ -241,8 +265,15 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
                      : analysis::Relation::OtherBlock);
   };
   auto isUnjoined = [&](EventId payload, EventId signal, Side side) {
-    return !context.isHosts(signal) && !unjoined.contains({signal, side}) &&
-           handoff::mayLackBarrier(context, search.signals, payload, signal, side);
+    if (context.isHosts(signal) || unjoined.contains({signal, side}))
+      return false;
+    // The checks take some strong data for a word of its own, and say nothing of its barrier.
+    auto [from, to] =
+        side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
+    return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
+           (context[payload].isStrong() &&
+            context.threads.barrierBetween(context[payload], context[signal]) &&
+            context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
   };
   for (const Link &first : earlier)
     for (const Link &last : later) {
@@ -265,14 +296,16 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
                                        isUnjoined(after, last.read, Side::Acquire);
           }
       if (carries) {
+        protocol.mayLackBarrier |=
+            hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
         requireRelays(first, earlier, last, later, gaps);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }
   for (EventId access : carried)
-    llvm::copy_if(context.values.sources(context[access].guard),
-                  std::back_inserter(protocol.unexplored),
-                  [&](EventId read) { return !carried.contains(read); });
+    llvm::copy_if(
+        context.values.sources(context[access].guard), std::back_inserter(protocol.unexplored),
+        [&](EventId read) { return !carried.contains(read) || search.signals.find(read); });
 }
 
 } // namespace fencelint::ordering

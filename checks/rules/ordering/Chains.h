@@ -53,6 +53,7 @@ private:
   std::vector<Link> linksThrough(EventId access, handoff::Side side);
   void addWord(EventId member, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
+  bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
@@ -66,6 +67,7 @@ private:
   std::set<std::pair<EventId, handoff::Side>> reported;
   std::set<std::pair<EventId, handoff::Side>> unjoined;
   std::set<EventId> weakAccesses;
+  std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
   std::map<EventId, Shortcut> shortcuts;              ///< By the signal's read.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
   std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;

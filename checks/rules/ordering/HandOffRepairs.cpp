@@ -114,7 +114,13 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
     return true;
   return !fault.unjoined && payload > fault.event &&
          llvm::any_of(llvm::reverse(statementsAround(payload, 0)), [&](const Statement *statement) {
+           auto isBehindIt = [&](const UnorderedAccess &access) {
+             return statement->events.contains(access.event) ||
+                    !context.flow.leads(fault.event, access.event,
+                                        [&](EventId id) { return statement->events.contains(id); });
+           };
            return statement->events.first > fault.event &&
+                  llvm::all_of(fault.unordered, isBehindIt) &&
                   addFence(*statement, Where::Before, fault,
                            {fault.event, statement->events.first});
          });

@@ -59,6 +59,15 @@ bool isBehindTicket(analysis::AnalysisContext &context, const Event &access) {
   });
 }
 
+/// Whether an address comes from a counter that only one block draws from, as its own stack's does.
+bool isFromOwnCounter(analysis::AnalysisContext &context, const Event &access) {
+  return llvm::any_of(context.values.sources(access.address), [&](EventId read) {
+    return context[read].isStrong() &&
+           context.values.has(context[read].address, analysis::ByBlock) &&
+           !context.values.has(context[read].address, analysis::Divergent);
+  });
+}
+
 /// The scope that holds the other side of each wait that an atomic takes part in.
 ThreadScope spanOfWaits(Search &search, EventId atomic) {
   ThreadScope needed = ThreadScope::Block;
@@ -90,7 +99,7 @@ std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
       return fault;
   }
   if (!isOfBlock || context.shapes.hasManyBlocks(event.entry) != true ||
-      isBehindTicket(context, event))
+      isBehindTicket(context, event) || isFromOwnCounter(context, event))
     return std::nullopt;
   fault.scope = ThreadScope::Device;
   fault.conflict = context.conflicts.between(atomic, atomic, analysis::Relation::OtherBlock);

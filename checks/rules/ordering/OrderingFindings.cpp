@@ -28,6 +28,8 @@ Finding present(const Fault &fault, const Position &at, analysis::AnalysisContex
   if (fault.comparison)
     if (std::optional<Position> place = locator.position(fault.comparison->syntax->getExprLoc()))
       finding.notes.push_back({*place, "the comparison is here"});
+  if (fault.conflict)
+    finding.notes.push_back({at, witnessOf(fault, context)});
   finding.notes.push_back({at, wording.advice});
   std::set<Exposure> exposures;
   // Destructors have no place in the text, and chained calls all start at one.
@@ -140,8 +142,10 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
   std::vector<std::pair<const Fault *, size_t>> presented;
 
   for (const Fault &fault : diagnosis.faults) {
-    // A wrong retry test is wrong for every caller.
-    unsigned level = fault.comparison ? 0 : locator.levelOf(fault.event, guilty[fault.kind]);
+    // A wrong retry test, or a wrong choice between two atomics, is wrong for every caller.
+    unsigned level = fault.comparison || (fault.kind->check == floatMinMaxCheck && fault.partner)
+                         ? 0
+                         : locator.levelOf(fault.event, guilty[fault.kind]);
     std::optional<Position> at = locator.position(fault.event, level);
     if (!at || !locator.isUsers(fault.event))
       continue;

@@ -132,8 +132,10 @@ constexpr FaultKind plainSignal{plainAccessCheck, FaultKind::Proof::Race, wordSi
 constexpr FaultKind plainRead{plainAccessCheck, FaultKind::Proof::Race, wordRead, makeAtomic};
 
 Fault faultOfPoll(Search &search, const handoff::Signal &signal) {
-  Fault fault{
-      .event = signal.read, .scope = search.widestSpan(signal.read), .waitLoop = signal.waitLoop};
+  Fault fault{.event = signal.read,
+              .scope = search.widestSpan(signal.read),
+              .formalOnly = search.context[signal.read].mode == AccessMode::Uncached,
+              .waitLoop = signal.waitLoop};
   for (EventId write : search.handOffs.writersOf(signal)) {
     fault.partner = write;
     fault.scope = std::max(fault.scope, search.handOffs.spanOf(write, signal.read).safe);
@@ -223,7 +225,7 @@ void examine(Search &search, EventId access) {
                                      .side = handoff::Side::Release});
   if (signal)
     search.report(plainPoll, faultOfPoll(search, *signal));
-  else if (event.reads)
+  else if (event.reads && !search.context.isHosts(access))
     examineRead(search, access);
 }
 

@@ -5,11 +5,11 @@ namespace fencelint::ordering {
 Diagnosis Search::diagnose() {
   Diagnosis diagnosis;
   for (auto [index, entry] : llvm::enumerate(context.graph.entries)) {
-    if (entry.kind == Entry::Kind::Host)
-      continue;
+
     context.budget.workOn(index);
     for (EventId id = entry.events.first; id < entry.events.last && context.budget.spend(); ++id) {
-      if (context[id].kind != Event::Kind::Access)
+      if (context[id].kind != Event::Kind::Access ||
+          (entry.kind == Entry::Kind::Host && context.sharing.aliasesElsewhere(id).empty()))
         continue;
 #define FENCELINT_ROW(check, name, on) check::examine(*this, id);
       FENCELINT_ORDERING_CHECKS(FENCELINT_ROW)
@@ -39,7 +39,8 @@ void Search::report(const FaultKind &kind, std::optional<Fault> fault) {
 ThreadScope Search::widestSpan(EventId word) {
   if (context.locations.of(context[word]).isShared())
     return ThreadScope::Block;
-  return context.sharing.isSharedWithHost(word) || context.sharing.mayBeAcrossDevices(word)
+  return context.isHosts(word) || context.sharing.isSharedWithHost(word) ||
+                 context.sharing.mayBeAcrossDevices(word)
              ? ThreadScope::System
              : ThreadScope::Device;
 }

@@ -20,7 +20,8 @@ public:
   explicit Search(analysis::AnalysisContext &context)
       : context(context), signals(context), handOffs(context, signals) {}
 
-  /// Runs every ordering check on every access of device code.
+  /// Runs every ordering check on every access of device code, and on the host's to memory that it
+  /// shares.
   Diagnosis diagnose();
 
   void report(const FaultKind &kind, std::optional<Fault> fault);

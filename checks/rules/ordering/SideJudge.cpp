@@ -69,7 +69,9 @@ private:
   /// Hardware does not serve these from a stale cache, nor start a write before its branch.
   bool isFormalOnly(const handoff::HandOff &handOff, const handoff::Gap &gap) const {
     const Event &after = context[handOff.after];
-    if (side == handoff::Side::Release || gap.barrier)
+    // An Arm host reorders volatile loads too.
+    if (side == handoff::Side::Release || gap.barrier || context.isHosts(signal) ||
+        (!after.reads && search.handOffs.isLock(signal)))
       return false;
     return after.mode >= AccessMode::Uncached ||
            (!after.reads && handOff.gate.kind != handoff::Gate::Kind::Wait &&
@@ -77,9 +79,34 @@ private:
             context[signal].rmw != RmwKind::Exchange);
   }
 
+  /// A repair is for all who use the word, and not only for the pair that showed the fault.
+  ThreadScope widestPeer() {
+    handoff::HandOffs &handOffs = search.handOffs;
+    if (peerScope)
+      return *peerScope;
+    peerScope =
+        search.widestSpan(signal) == ThreadScope::System ? ThreadScope::System : ThreadScope::Block;
+    if (side == handoff::Side::Release)
+      for (const handoff::Signal *reader : handOffs.readersOf(signal))
+        peerScope = std::max(*peerScope, handOffs.spanOf(signal, reader->read).safe);
+    else
+      for (EventId write : handOffs.writersOf(*search.signals.find(signal)))
+        peerScope = std::max(*peerScope, handOffs.spanOf(write, signal).safe);
+    return *peerScope;
+  }
+
   void examine(EventId payload, const handoff::HandOff &handOff) {
     handoff::Span span = search.handOffs.spanOf(handOff.write, handOff.signal->read);
-    handoff::Requirement requirement{side, span.demanded, barrierFor(payload),
+    if (handOff.isInBlock)
+      span.demanded = ThreadScope::Block;
+    std::optional<ThreadScope> barrier = barrierFor(payload);
+    // Threads that each have a word of their own speak for themselves within their block.
+    if (handOff.isInBlock && barrier == ThreadScope::Block &&
+        context.threads.isByNeighbours(context[signal]) &&
+        context.values.has(context[signal].address, analysis::ByThreadIndex) &&
+        !context.conflicts.mayMeet(signal, signal, analysis::Relation::SameBlock))
+      return;
+    handoff::Requirement requirement{side, span.demanded, barrier,
 
                                      side == handoff::Side::Acquire ? handOff.gate.condition : 0};
     handoff::Gap gap = handoff::findGap(context, search.signals, payload, signal, requirement);
@@ -87,7 +114,7 @@ private:
       return;
 
     Fault fault{.event = signal,
-                .scope = span.safe,
+                .scope = std::max(span.safe, widestPeer()),
                 .formalOnly = isFormalOnly(handOff, gap),
                 .before = handOff.before,
                 .after = handOff.after,
@@ -159,6 +186,7 @@ private:
   EventId signal;
   handoff::Side side;
   std::vector<EventId> peers;
+  std::optional<ThreadScope> peerScope;
   SideFaults found;
 };
 

@@ -1,8 +1,44 @@
 #include "checks/rules/ordering/Wording.h"
 
+#include "checks/core/CheckTable.h"
+
+#include "clang/AST/Decl.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace fencelint::ordering {
+namespace {
+
+std::string nameOf(const std::array<int64_t, 3> &index) {
+  return index[1] == 0 && index[2] == 0
+             ? std::to_string(index[0])
+             : llvm::formatv("({0})", llvm::make_range(index.begin(), index.end())).str();
+}
+
+std::string nameOf(const analysis::ThreadPosition &at) {
+  return "thread " + nameOf(at.thread) + " of block " + nameOf(at.block);
+}
+
+/// Of the variable, parameter or field that a buffer is reached by. Empty if there is none.
+std::string nameOf(TermId root, const EventGraph &graph) {
+  for (Term term = graph.terms[root]; term.op != Op::None; term = graph.terms[term.a]) {
+    if (term.op == Op::Variable || term.op == Op::Parameter)
+      return "'" + graph.symbols[term.value].name + "'";
+    if ((term.op == Op::Member || term.op == Op::Field) && term.value >= 0)
+      return "'" + graph.fields[term.value].name + "'";
+    if (term.op != Op::Loaded && term.op != Op::Element)
+      break;
+  }
+  return "";
+}
+
+std::string runnerOf(EventId event, analysis::AnalysisContext &context) {
+  return context.isHosts(event)
+             ? "the host"
+             : "a thread of '" +
+                   context.graph.entries[context[event].entry].function->getNameAsString() + "'";
+}
+
+} // namespace
 
 std::string orderingAdvice(const Fault &fault) {
   bool release = fault.side == handoff::Side::Release;
@@ -27,6 +63,35 @@ std::string explain(const analysis::Conflict &conflict) {
   };
   return llvm::formatv("the accesses meet in {0} and {1}: {2}\n", name(conflict.witness[0]),
                        name(conflict.witness[1]), conflict.rule);
+}
+
+std::string witnessOf(const Fault &fault, analysis::AnalysisContext &context) {
+  EventId first = fault.before.value_or(fault.event);
+  EventId second = fault.after.value_or(fault.partner.value_or(fault.event));
+  const analysis::Location &location = context.locations.of(context[first]);
+  const Terms &terms = context.graph.terms;
+  std::string data =
+      location.places.empty() ? "" : nameOf(location.places.front().root, context.graph);
+  if (data.empty())
+    data = "one buffer";
+  const analysis::Conflict &conflict = *fault.conflict;
+  if (conflict.answer != analysis::Conflict::Answer::Yes)
+    return llvm::formatv("{0} and {1} share {2}: {3}", runnerOf(first, context),
+                         runnerOf(second, context), data, conflict.rule);
+  unsigned size = std::min(context[first].size, context[second].size);
+  // A pointer from an array of them stands in the offset, which then tells nothing.
+  bool isCounted = llvm::none_of(location.offset.atoms(), [&](TermId atom) {
+    return llvm::is_contained({Op::Loaded, Op::Element, Op::Read}, terms[atom].op) &&
+           location.offset.contains({atom}) && location.offset.at({atom}) == 1;
+  });
+  std::string bytes = isCounted ? llvm::formatv("bytes {0} to {1}", conflict.firstByte,
+                                                conflict.firstByte + size - 1)
+                                      .str()
+                                : llvm::formatv("{0} bytes", size).str();
+  return llvm::formatv("{0} and {1}{2} can share {3} of {4}", nameOf(conflict.witness[0]),
+                       nameOf(conflict.witness[1]),
+                       conflict.relation == analysis::Relation::OtherGpu ? " on another GPU" : "",
+                       bytes, data);
 }
 
 llvm::StringRef barrierName(ThreadScope scope) {
@@ -79,7 +144,7 @@ std::vector<std::pair<EventId, std::string>> evidenceFor(const Fault &fault,
     evidence.emplace_back(*fault.after, graph.events[*fault.after].reads
                                             ? "another reads it here"
                                             : "another overwrites it here");
-  if (fault.partner && *fault.partner != fault.event) {
+  if (fault.partner && *fault.partner != fault.event && fault.kind->check != floatMinMaxCheck) {
     bool isWriter = fault.side == handoff::Side::Release || !graph.events[*fault.partner].writes;
     evidence.emplace_back(*fault.partner,
                           isWriter ? "the word is read here" : "the word is written here");

@@ -20,6 +20,9 @@ std::string explain(const analysis::Conflict &conflict);
 /// The note on a repair that the model did not bear out.
 std::string whyWithheld(RepairVerdict verdict);
 
+/// The two threads of a fault's conflict, and the bytes that they share.
+std::string witnessOf(const Fault &fault, analysis::AnalysisContext &context);
+
 llvm::StringRef barrierName(ThreadScope scope);
 
 } // namespace fencelint::ordering

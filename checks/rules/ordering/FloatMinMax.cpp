@@ -1,0 +1,107 @@
+// fencelint-float-minmax: a float minimum or maximum that an integer atomic gets wrong.
+
+#include "checks/analysis/Signs.h"
+#include "checks/rules/ordering/FloatExtremum.h"
+
+#include "clang/AST/Expr.h"
+
+namespace fencelint::ordering::floatMinMax {
+namespace {
+
+constexpr llvm::StringLiteral advice = "use fetch_min or fetch_max of an atomic_ref to the float";
+
+Wording wordNegative(const Fault &, const Event &) {
+  return {"this atomic compares a float's bits as an integer, which puts negative values in the "
+          "wrong order",
+          advice.str()};
+}
+
+Wording wordZero(const Fault &, const Event &) {
+  return {
+      "a comparison with zero picks this integer atomic, but the sign bit has to: -0.0 equals 0.0, "
+      "so one of them takes the wrong branch and gives a wrong result",
+      advice.str()};
+}
+
+constexpr FaultKind negativeValue{floatMinMaxCheck, FaultKind::Proof::None, wordNegative,
+                                  useFloatExtremum};
+constexpr FaultKind signedZero{floatMinMaxCheck, FaultKind::Proof::None, wordZero,
+                               useFloatExtremum};
+
+/// The value of a term for given bits of a float, where those decide it.
+std::optional<int64_t> valueFor(const Terms &terms, TermId id, TermId number, int64_t bits) {
+  Term term = terms[id];
+  if (id == number)
+    return bits;
+  if (!id || term.op == Op::Constant)
+    return term.value;
+  if (!isComputed(term.op) || term.op == Op::Select || (id < number))
+    return std::nullopt;
+  std::optional<int64_t> a = valueFor(terms, term.a, number, bits);
+  std::optional<int64_t> b = a ? valueFor(terms, term.b, number, bits) : std::nullopt;
+  if (!b || (term.op != Op::FloatLess && term.op != Op::FloatEqual))
+    return b ? fold(term.op, term.type, *a, *b) : std::nullopt;
+  auto asFloat = [&](int64_t value) {
+    return term.type.bits == 32 ? llvm::bit_cast<float>(static_cast<int32_t>(value))
+                                : llvm::bit_cast<double>(value);
+  };
+  return term.op == Op::FloatLess ? asFloat(*a) < asFloat(*b) : asFloat(*a) == asFloat(*b);
+}
+
+bool appliesFunction(const Terms &terms, TermId condition, TermId number) {
+  bool applies = false;
+  walk(terms, condition, [&](TermId part, TermStack &) {
+    applies |= terms[part].op == Op::Other && terms[part].a == number;
+    return part > number;
+  });
+  return applies;
+}
+
+/// Whether an atomic runs for a value. False too if a function of it, such as `signbit`, decides.
+bool runsFor(analysis::AnalysisContext &context, const Event &atomic, double value) {
+  const Terms &terms = context.graph.terms;
+  int64_t bits = atomic.size == sizeof(float) ? llvm::bit_cast<int32_t>(static_cast<float>(value))
+                                              : llvm::bit_cast<int64_t>(value);
+  bool runs = true;
+  walk(terms, atomic.guard, [&](TermId part, TermStack &) {
+    if (terms[part].op == Op::Guard || terms[part].op == Op::And)
+      return true;
+    std::optional<int64_t> outcome = valueFor(terms, part, atomic.value, bits);
+    runs &= outcome ? *outcome != 0 : !appliesFunction(terms, part, atomic.value);
+    return false;
+  });
+  return runs;
+}
+
+} // namespace
+
+void examine(Search &search, EventId access) {
+  analysis::AnalysisContext &context = search.context;
+  const Event &atomic = context[access];
+  const auto *call = llvm::dyn_cast_if_present<clang::Expr>(atomic.syntax);
+  if (atomic.rmw != RmwKind::Extremum || !context.graph.floatBits.contains(atomic.value) ||
+      context.graph.terms.constantOf(atomic.value) || !call || !call->getType()->isIntegerType())
+    return;
+  analysis::Sign sign = analysis::signOf(context, atomic.value);
+  if (sign <= analysis::Sign::Never)
+    return;
+  // Signed integers order the floats whose sign bit is clear, and unsigned ones the others in
+  // reverse.
+  bool isSigned = call->getType()->isSignedIntegerType();
+  Fault fault{.event = access};
+  for (EventId other : context.sharing.aliasesBeside(access, analysis::Among::Strong))
+    if (const Event &twin = context[other];
+        context.budget.spend() && other != access && twin.rmw == RmwKind::Extremum &&
+        twin.address == atomic.address && twin.value == atomic.value && twin.call == atomic.call &&
+        twin.guard != atomic.guard)
+      fault.partner = other;
+  if (runsFor(context, atomic, -1) && (isSigned || runsFor(context, atomic, 1))) {
+    if (sign == analysis::Sign::Either && !fault.partner)
+      search.report(negativeValue, fault);
+  } else if (fault.partner && runsFor(context, atomic, isSigned ? -0.0 : 0.0) &&
+             runsFor(context, atomic, isSigned ? 1 : -1)) {
+    search.report(signedZero, fault);
+  }
+}
+
+} // namespace fencelint::ordering::floatMinMax
