@@ -27,6 +27,8 @@ public:
   bool isAcrossDevices(TermId root) const {
     return acrossDevices.contains(root) || isImported(root);
   }
+  /// Whether another process owns it.
+  bool isImported(TermId root) const;
   /// The parameters for which launches on two GPUs pass different values.
   const std::set<TermId> &parametersThatDifferByDevice() const { return differByDevice; }
 
@@ -40,7 +42,7 @@ private:
   TermId bind(TermId root, const Launch &launch, const Entry &kernel);
   std::vector<Binding> bindings(const Launch &launch);
   void add(TermId root, unsigned buffer);
-  bool isImported(TermId root) const;
+
   void addLaunchesElsewhere();
   void mirrorImports();
   void followHost(const Launch &launch, TermId device);

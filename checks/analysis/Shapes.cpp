@@ -97,6 +97,10 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
   for (const LaunchSummary &launch : allowsOtherLaunches
                                          ? llvm::ArrayRef<LaunchSummary>()
                                          : llvm::ArrayRef(entry.launchesElsewhere)) {
+    // One block for a kernel that looks at its grid is a test's launch, with the real one out of
+    // sight.
+    if (usage.readsGrid && llvm::count(launch.grid, 1) == allDimensions)
+      continue;
     blocks.push_back(sizesOf(launch.block));
     grids.push_back(sizesOf(launch.grid));
   }

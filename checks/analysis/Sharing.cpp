@@ -277,6 +277,11 @@ bool Sharing::mayBeAcrossDevices(EventId access) {
                       [&](const Place &place) { return buffers.isAcrossDevices(place.root); });
 }
 
+bool Sharing::isImported(EventId access) {
+  return llvm::any_of(locations.of(graph.events[access]).places,
+                      [&](const Place &place) { return buffers.isImported(place.root); });
+}
+
 bool Sharing::isSharedAcrossDevices(EventId a, EventId b) {
   if (!mayBeAcrossDevices(a))
     return false;

@@ -39,6 +39,7 @@ public:
   bool isSharedWithHost(EventId access);
   /// Whether a kernel on another GPU has the buffer of an access.
   bool mayBeAcrossDevices(EventId access);
+  bool isImported(EventId access);
   /// Whether a kernel on another GPU can reach the very word of one access through the other.
   bool isSharedAcrossDevices(EventId a, EventId b);
 

@@ -23,6 +23,9 @@ private:
   Sign ofEither(TermId a, TermId b, unsigned depth) { return std::max(of(a, depth), of(b, depth)); }
 
   Sign ofLarger(TermId a, TermId b, unsigned depth) {
+    if ((terms[b].op == Op::BitXor && terms[b].a == a) ||
+        (terms[a].op == Op::BitXor && terms[a].a == b))
+      return Sign::Never;
     auto [least, most] = std::minmax({of(a, depth), of(b, depth)});
     return least == Sign::Neutral ? most : least;
   }
@@ -69,8 +72,7 @@ private:
     bool isMinimum = ifLess == test.a && otherwise == test.b;
     // The test may be what keeps a negative value out.
     if (!isMinimum && llvm::any_of(context.conditions.leaves(choice.a), [&](auto leaf) {
-          Term one = terms[leaf.first];
-          return one.op == Op::FloatLess && (terms.constantOf(one.a) || terms.constantOf(one.b));
+          return terms[leaf.first].op == Op::FloatLess;
         }))
       return std::min(ofEither(choice.b, choice.c, depth), Sign::Unknown);
     return ofEither(choice.b, choice.c, depth);

@@ -47,24 +47,39 @@ void HandOffs::forget() {
   systemWide.clear();
   searches.clear();
   locksHeld.clear();
+  together.clear();
 }
 
-/// Two instantiations of a kernel are alternatives, unless launches give them one buffer.
+/// Two instantiations of a kernel are alternatives unless both are launched, and a kernel has ended
+/// before the next in its stream starts.
 bool HandOffs::mayRunTogether(EventId write, EventId read) {
   unsigned writer = context[write].entry;
   unsigned reader = context[read].entry;
   if (writer == reader || context.isHosts(write) || context.isHosts(read) ||
       context.sharing.mayBeAcrossDevices(read))
     return true;
-  auto isInDefaultStream = [&](unsigned entry) {
-    llvm::ArrayRef<const Launch *> launches = context.shapes.launchesOf(entry);
-    return !launches.empty() && llvm::all_of(launches, std::mem_fn(&Launch::isInDefaultStream));
-  };
   if (context.graph.entries[writer].written == context.graph.entries[reader].written &&
-      context.shapes.launchesOf(reader).empty())
+      !context.shapes.isLaunched(reader))
     return false;
-  // There, a kernel that is launched first has ended, and one that is launched later never starts.
-  return context.graph.hasPeers || !isInDefaultStream(writer) || !isInDefaultStream(reader);
+  auto [entry, isNew] = together.try_emplace({writer, reader});
+  if (!isNew)
+    return entry->second;
+  auto endsBefore = [&](const Launch *first, const Launch *second) {
+    return first->isInDefaultStream && second->isInDefaultStream &&
+           context.flow.mayLead(first->event, second->event) &&
+           context.flow.leads(first->event, second->event, [&](EventId id) {
+             return context[id].kind == Event::Kind::Unknown ||
+                    context[id].kind == Event::Kind::SetDevice;
+           });
+  };
+  llvm::ArrayRef<const Launch *> ofWriter = context.shapes.launchesOf(writer);
+  llvm::ArrayRef<const Launch *> ofReader = context.shapes.launchesOf(reader);
+  return entry->second = ofWriter.empty() || ofReader.empty() ||
+                         !llvm::all_of(ofWriter, [&](const Launch *first) {
+                           return llvm::all_of(ofReader, [&](const Launch *second) {
+                             return endsBefore(first, second);
+                           });
+                         });
 }
 
 bool HandOffs::canRead(const Signal &signal, EventId write) {
@@ -301,8 +316,13 @@ bool HandOffs::needsOrder(const HandOff &handOff) {
   bool collects =
       after.reads &&
       (!after.writes || (after.rmw == RmwKind::Exchange && context.values.isUsed(handOff.after)));
-  // An update whose result is used draws from a counter, and leaves no result for others.
-  return before.writes && collects && !(before.reads && context.values.isUsed(handOff.before)) &&
+  // An update whose result is used draws from a counter, whose total only a ticket or a wait hands
+  // on.
+  RmwKind gate = context[handOff.signal->read].rmw;
+  bool onlyDraws = before.reads && context.values.isUsed(handOff.before) &&
+                   !handOff.signal->waits() && gate != RmwKind::Add && gate != RmwKind::Subtract &&
+                   gate != RmwKind::Wrap;
+  return before.writes && collects && !onlyDraws &&
          !isSynchronisationWord(context.isHosts(handOff.after) ? handOff.before : handOff.after);
 }
 

@@ -91,6 +91,7 @@ private:
   Signals &signals;
   std::map<EventId, std::vector<EventId>> writers;
   std::map<EventId, Readers> readers;
+  std::map<std::pair<unsigned, unsigned>, bool> together; ///< By entry points.
   std::map<EventId, std::vector<EventId>> locksHeld;
   std::set<unsigned> withSystemFence; ///< Entry points.
   bool hasSystemScope = false;

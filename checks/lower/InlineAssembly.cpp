@@ -245,9 +245,14 @@ private:
 };
 
 void Interpreter::runAssembly(const GCCAsmStmt &assembly) {
-  // The host's is not PTX.
-  if (onHost)
+  // The host's is not PTX. Only the fences of x86, Arm and POWER are picked out.
+  if (onHost) {
+    std::string text = assembly.getAsmString();
+    if (llvm::any_of(std::array{"fence", "lock", "dmb", "dsb", "sync"},
+                     [&](StringRef word) { return StringRef(text).contains(word); }))
+      emit(cuda::effectOfInstruction("fence.sc.sys", 0).event, &assembly);
     return;
+  }
   auto [entry, isNew] = assemblies.try_emplace(&assembly);
   if (isNew)
     for (const ptx::Statement &statement : ptx::readAssembly(assembly.getAsmString()))

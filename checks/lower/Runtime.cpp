@@ -71,7 +71,9 @@ void Interpreter::launchByConfig(const Invocation &call) {
     arguments = argumentsIn(call.argument(2), kernel, call.syntax);
   TermId grid = setting("gridDim");
   TermId block = setting("blockDim");
-  launch(kernel, std::move(arguments), grid, block, setting("stream"), *call.syntax);
+  // An attribute may let it start before the stream's last kernel has ended.
+  TermId stream = terms.constantOf(setting("numAttrs")) == 0 ? setting("stream") : terms.unknown();
+  launch(kernel, std::move(arguments), grid, block, stream, *call.syntax);
 }
 
 void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> arguments, TermId grid,

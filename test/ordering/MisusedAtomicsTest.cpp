@@ -27,6 +27,11 @@ __global__ void afterAnotherBarrier(int *first, int *second) {
   meet(second);
   if (blockIdx.x == 0) atomicExch(first, 0);
 }
+__global__ void turnstile(volatile int *turn) {
+  while (*turn != blockIdx.x + 1) {}
+  if (blockIdx.x == gridDim.x - 1) *turn = 0;
+  else *turn = blockIdx.x + 2;
+}
 __global__ void allWarpsPoll(volatile int *go) {
   while (go[blockIdx.x] == 0) {}
   if (threadIdx.x == 0) go[blockIdx.x] = 0; // fault: counter-reset
@@ -50,9 +55,9 @@ __global__ void ownSlot(int *slots) {
   __syncthreads();
   atomicAdd(&slots[blockIdx.x], 1);
 }
-__global__ void byPhase(int *sum, bool clears) {
-  if (clears) sum[0] = blockIdx.x & 0;
-  if (!clears) atomicAdd(sum, 1);
+__global__ void byPhase(int *sum, int phase) {
+  if (phase == 0 && blockIdx.x == 0) *sum = 0;
+  if (phase == 1) atomicAdd(sum, 1);
 }
 __global__ void byLastBlock(unsigned *ticket) {
   if (threadIdx.x == 0 && atomicAdd(ticket, 1) == gridDim.x - 1) *ticket = 0;
@@ -104,6 +109,7 @@ TEST_F(FloatMinMax, FindsValuesThatMayBeNegative) {
   atomicMin(top + 3, __float_as_int(in[2] * in[2] + in[3] * in[3]));
   if (x > 0) atomicMax(top + 4, __float_as_int(x));
   atomicMax(top + 5, __float_as_int(x < 0 ? -x : x));
+  atomicMax(top + 7, __float_as_int(x > scale ? x - scale : scale - x));
   int bits = __float_as_int(x);
   atomicMax(top + 6, bits >= 0 ? bits : bits ^ 0x7fffffff);
 }
@@ -130,9 +136,21 @@ TEST_F(FloatMinMax, IsRepairedToOneCallOnTheFloat) {
   const std::string up = "__int_as_float(atomicMax((int *)top, __float_as_int(x)))";
   const std::string down = "__uint_as_float(atomicMin((unsigned *)top, __float_as_uint(x)))";
   for (const std::string &body :
-       {"return " + up + ";", "return x >= 0 ? " + up + " : " + down + ";",
-        "if (x <= 0) { return " + down + "; } else { return " + up + "; }"})
+       {"return x >= 0 ? " + up + " : " + down + ";",
+        "if (x > 0) { return " + up + "; } else { return " + down + "; }"})
     EXPECT_THAT(repaired(body), HasSubstr("{\nreturn " + call));
+}
+
+TEST_F(FloatMinMax, LeavesWhatMayCountOnANaN) {
+  for (std::string body : {"atomicMax((int *)top, __float_as_int(x));",
+                           "if (x < 0) atomicMin((unsigned *)top, __float_as_uint(x));\n"
+                           "else atomicMax((int *)top, __float_as_int(x));"}) {
+    std::string source = "__global__ void k(float *top, float x) {\n" + body + "\n}\n";
+    write("a.cu", source);
+    EXPECT_THAT(warnings(), testing::SizeIs(1));
+    fencelint({"migrate", "--repair", orderingOnly});
+    EXPECT_EQ(read("a.cu"), source);
+  }
 }
 
 } // namespace

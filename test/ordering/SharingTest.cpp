@@ -90,6 +90,7 @@ int run(int *data, volatile int *flag) {
   };
   expectMarkedFaults(drain("while (!*flag) {} // fault: missing-acquire"));
   expectMarkedFaults(drain("while (!*flag) {} __sync_synchronize();"));
+  expectMarkedFaults(drain(R"(while (!*flag) {} asm volatile("mfence" ::: "memory");)"));
 }
 
 TEST_F(Sharing, ACounterInItsPayloadsBufferIsStillACounter) {

@@ -88,6 +88,21 @@ private:
     });
   }
 
+  /// At a turnstile each block waits for a value of its own, and the last comes after all the
+  /// others.
+  bool takesTurns(const Signal &wait) {
+    const Terms &terms = context.graph.terms;
+    return llvm::any_of(
+        context.conditions.leaves(signals.gateAfter(wait).condition), [&](auto leaf) {
+          return llvm::any_of(
+              std::array{terms[leaf.first].a, terms[leaf.first].b}, [&](TermId side) {
+                return !context.values.flowsFrom(side, wait.read) &&
+                       context.values.has(side, analysis::ByBlock | analysis::Divergent |
+                                                    analysis::ByMemory);
+              });
+        });
+  }
+
   bool strands(const Signal &wait) {
     if (context[wait.read].writes || signals.opensAny(reset, wait) || signals.isOpenAtZero(wait) ||
         reset < wait.read || awaitsDeparture(wait))
@@ -103,8 +118,9 @@ private:
         context[reset].guard,
         context.graph.terms.commonGuard(context[reset].guard, context[wait.read].guard));
 
-    bool byBlocks = isBarrier || context.shapes.isLaunched(context[reset].entry) ||
-                    context.values.has(picksResetter, analysis::ByBlock);
+    bool byBlocks =
+        isBarrier || (!takesTurns(wait) && (context.shapes.isLaunched(context[reset].entry) ||
+                                            context.values.has(picksResetter, analysis::ByBlock)));
     bool byThreads =
         context.threads.barrierBetween(context[wait.read], context[reset]) == ThreadScope::Block;
     return (byBlocks && isOpen(ThreadScope::Cluster) &&
@@ -122,16 +138,15 @@ private:
           return signal.waits() || signals.gate(signal, last);
         }))
       return false;
-    analysis::Facts facts = context.conditions.facts(context[first].guard);
-    std::erase_if(facts, [&](auto fact) {
-      return context.values.has(fact.first, analysis::ByBlock | analysis::Divergent);
-    });
-    return llvm::none_of(context.conditions.facts(context[last].guard),
-                         [&](auto fact) {
-                           return llvm::is_contained(facts,
-                                                     decltype(fact){fact.first, !fact.second});
-                         }) &&
-           !context.values.has(context[reset].guard, analysis::ByMemory) &&
+    // A condition on an argument or a size may be just what rules the additions out.
+    analysis::Facts ofAddition = context.conditions.facts(context[addition].guard);
+    return llvm::all_of(context.conditions.facts(context[reset].guard),
+                        [&](auto fact) {
+                          return llvm::is_contained(ofAddition, fact) ||
+                                 (context.values.has(fact.first,
+                                                     analysis::ByBlock | analysis::ByThreadIndex) &&
+                                  !context.values.has(fact.first, analysis::ByMemory));
+                        }) &&
            context.flow.leads(first, last,
                               [&](EventId id) { return mayJoin(id, ThreadScope::Cluster); }) &&
            report(whileAdded, addition, Relation::OtherBlock);

@@ -122,26 +122,23 @@ std::string objectAt(const Expr &pointer, StringRef spelling) {
 } // namespace
 
 bool useFloatExtremum(Repairs &repairs, const Fault &fault) {
-  std::vector<Form> forms;
-  for (std::optional<EventId> event : {std::optional(fault.event), fault.partner})
-    if (std::optional<Form> form = event ? formOf(repairs, *event) : std::nullopt)
-      forms.push_back(std::move(*form));
-  if (repairs.level > 0 || forms.size() != (fault.partner ? 2 : 1))
+  // The first is in the arm that runs if the test holds.
+  std::optional<Form> first = formOf(repairs, std::min(fault.event, *fault.partner));
+  std::optional<Form> second = formOf(repairs, std::max(fault.event, *fault.partner));
+  if (repairs.level > 0 || !first || !second)
     return false;
   auto isMaximum = [](const Form &form) {
     return form.call->getDirectCallee()->getName().contains("Max");
   };
-  bool takesLarger =
-      isMaximum(forms[0]) == (!fault.partner || forms[0].call->getType()->isSignedIntegerType());
-  const Stmt *target = forms[0].whole;
+  auto isSigned = [](const Form &form) { return form.call->getType()->isSignedIntegerType(); };
+  bool takesLarger = isMaximum(*first) == isSigned(*first);
   std::string before;
-  if (fault.partner) {
-    bool isFirst = fault.event < *fault.partner;
-    target = branchOf(repairs, forms[isFirst ? 0 : 1], forms[isFirst ? 1 : 0], before);
-    if (!target || isMaximum(forms[0]) == isMaximum(forms[1]) ||
-        repairs.graph.events[fault.event].scope != repairs.graph.events[*fault.partner].scope)
-      return false;
-  }
+  const Stmt *target = branchOf(repairs, *first, *second, before);
+  // A NaN fails the test. It then always wins a signed maximum, and the library's would drop it.
+  if (!target || isMaximum(*first) == isMaximum(*second) || isSigned(*first) == isSigned(*second) ||
+      (takesLarger && isSigned(*second)) ||
+      repairs.graph.events[fault.event].scope != repairs.graph.events[*fault.partner].scope)
+    return false;
 
   const Event &event = repairs.graph.events[fault.event];
   StringRef reference =
@@ -152,22 +149,22 @@ bool useFloatExtremum(Repairs &repairs, const Fault &fault) {
       repairs.libraryPrefix(repairs.functionOf(event.call, fault.event), *target,
                             {reference, scope, operation, "relaxed"});
   std::optional<edit::TokenSpan> span = repairs.unit.locator.span(*target);
-  std::optional<std::string> pointer = spellingOf(repairs, *forms[0].pointer);
-  std::optional<std::string> number = spellingOf(repairs, *forms[0].number);
+  std::optional<std::string> pointer = spellingOf(repairs, *first->pointer);
+  std::optional<std::string> number = spellingOf(repairs, *first->number);
   // A comment or a directive in it would be lost.
   if (!library || !span || !pointer || !number ||
       span->spelling().find_first_of("/#") != std::string::npos)
     return false;
-  for (const Form &form : forms) {
+  for (const Form *form : {&*first, &*second}) {
     std::optional<Position> at = edit::legacyNameOf(
-        form.call, repairs.unit.facts, repairs.unit.sites, repairs.unit.ast.getSourceManager());
+        form->call, repairs.unit.facts, repairs.unit.sites, repairs.unit.ast.getSourceManager());
     if (!at || repairs.unit.sites.at(*at).verdict() != edit::Refusal::None)
       return false;
     repairs.repair.calls.push_back({.at = *at, .becomes = CallChange::Becomes::Replaced});
   }
   repairs.repair.edits.push_back(span->replacedBy(
       llvm::formatv("{0}{1}{2}({3}, {1}{4}).{5}({6}, {1}relaxed){7}", before, *library, reference,
-                    objectAt(*forms[0].pointer, *pointer), scope, operation, *number,
+                    objectAt(*first->pointer, *pointer), scope, operation, *number,
                     StringRef(span->spelling()).ends_with("}") ? ";" : "")));
   repairs.includeLibraryFor(*target);
   return true;

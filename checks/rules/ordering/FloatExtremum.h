@@ -6,7 +6,7 @@
 
 namespace fencelint::ordering {
 
-/// If the fault has a partner, the two calls and the branch between them become one call.
+/// The fault's call, its partner and the branch between them become one call.
 bool useFloatExtremum(Repairs &repairs, const Fault &fault);
 
 } // namespace fencelint::ordering

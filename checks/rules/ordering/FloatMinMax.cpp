@@ -23,8 +23,9 @@ Wording wordZero(const Fault &, const Event &) {
       advice.str()};
 }
 
-constexpr FaultKind negativeValue{floatMinMaxCheck, FaultKind::Proof::None, wordNegative,
-                                  useFloatExtremum};
+// One atomic does not show what is meant: it may count on the integers' order, or on a NaN that
+// wins.
+constexpr FaultKind negativeValue{floatMinMaxCheck, FaultKind::Proof::None, wordNegative, nullptr};
 constexpr FaultKind signedZero{floatMinMaxCheck, FaultKind::Proof::None, wordZero,
                                useFloatExtremum};
 
@@ -48,16 +49,20 @@ std::optional<int64_t> valueFor(const Terms &terms, TermId id, TermId number, in
   return term.op == Op::FloatLess ? asFloat(*a) < asFloat(*b) : asFloat(*a) == asFloat(*b);
 }
 
-bool appliesFunction(const Terms &terms, TermId condition, TermId number) {
-  bool applies = false;
+/// By a function such as `signbit`, or against a bound that is passed in.
+bool mayTestSign(const Terms &terms, TermId condition, TermId number) {
+  bool tests = false;
   walk(terms, condition, [&](TermId part, TermStack &) {
-    applies |= terms[part].op == Op::Other && terms[part].a == number;
+    Term term = terms[part];
+    tests |= term.a == number && (term.op == Op::Other ||
+                                  (term.op == Op::FloatLess && terms[term.b].op == Op::Parameter));
+    tests |= term.b == number && term.op == Op::FloatLess && terms[term.a].op == Op::Parameter;
     return part > number;
   });
-  return applies;
+  return tests;
 }
 
-/// Whether an atomic runs for a value. False too if a function of it, such as `signbit`, decides.
+/// Whether an atomic runs for a value. False too if that cannot be told.
 bool runsFor(analysis::AnalysisContext &context, const Event &atomic, double value) {
   const Terms &terms = context.graph.terms;
   int64_t bits = atomic.size == sizeof(float) ? llvm::bit_cast<int32_t>(static_cast<float>(value))
@@ -67,7 +72,7 @@ bool runsFor(analysis::AnalysisContext &context, const Event &atomic, double val
     if (terms[part].op == Op::Guard || terms[part].op == Op::And)
       return true;
     std::optional<int64_t> outcome = valueFor(terms, part, atomic.value, bits);
-    runs &= outcome ? *outcome != 0 : !appliesFunction(terms, part, atomic.value);
+    runs &= outcome ? *outcome != 0 : !mayTestSign(terms, part, atomic.value);
     return false;
   });
   return runs;
@@ -78,7 +83,7 @@ bool runsFor(analysis::AnalysisContext &context, const Event &atomic, double val
 void examine(Search &search, EventId access) {
   analysis::AnalysisContext &context = search.context;
   const Event &atomic = context[access];
-  const auto *call = llvm::dyn_cast_if_present<clang::Expr>(atomic.syntax);
+  const auto *call = llvm::dyn_cast_if_present<clang::CallExpr>(atomic.syntax);
   if (atomic.rmw != RmwKind::Extremum || !context.graph.floatBits.contains(atomic.value) ||
       context.graph.terms.constantOf(atomic.value) || !call || !call->getType()->isIntegerType())
     return;
@@ -96,7 +101,11 @@ void examine(Search &search, EventId access) {
         twin.guard != atomic.guard)
       fault.partner = other;
   if (runsFor(context, atomic, -1) && (isSigned || runsFor(context, atomic, 1))) {
-    if (sign == analysis::Sign::Either && !fault.partner)
+    // An unsigned minimum is the usual way to let every negative value lose.
+    const clang::FunctionDecl *callee = call->getDirectCallee();
+    bool dropsNegatives = !isSigned && callee &&
+                          llvm::StringRef(callee->getNameAsString()).contains_insensitive("min");
+    if (sign == analysis::Sign::Either && !fault.partner && !dropsNegatives)
       search.report(negativeValue, fault);
   } else if (fault.partner && runsFor(context, atomic, isSigned ? -0.0 : 0.0) &&
              runsFor(context, atomic, isSigned ? 1 : -1)) {

@@ -62,7 +62,7 @@ bool isBehindTicket(analysis::AnalysisContext &context, const Event &access) {
 /// Whether an address comes from a counter that only one block draws from, as its own stack's does.
 bool isFromOwnCounter(analysis::AnalysisContext &context, const Event &access) {
   return llvm::any_of(context.values.sources(access.address), [&](EventId read) {
-    return context[read].isStrong() &&
+    return context[read].rmw != RmwKind::None &&
            context.values.has(context[read].address, analysis::ByBlock) &&
            !context.values.has(context[read].address, analysis::Divergent);
   });
@@ -87,8 +87,10 @@ std::optional<Fault> findNarrowAtomic(Search &search, EventId atomic) {
       context.locations.of(event).space != AddressSpace::Global)
     return std::nullopt;
   Fault fault{.event = atomic, .scope = ThreadScope::System};
+  // An import does not show that the owner uses the word meanwhile, as a wait does.
   if (context.sharing.isSharedWithHost(atomic) ||
-      context.sharing.isSharedAcrossDevices(atomic, atomic))
+      (context.sharing.isSharedAcrossDevices(atomic, atomic) &&
+       !context.sharing.isImported(atomic)))
     return fault;
 
   bool isOfBlock = event.scope == ThreadScope::Block;
