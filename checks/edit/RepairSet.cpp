@@ -109,7 +109,7 @@ bool RepairSet::add(const Repair &repair) {
     combine(all, request);
     std::optional<Finding> stronger = strengthen(all);
     if (!stronger || llvm::any_of(stronger->edits, [&](const Edit &edit) {
-          return overlaps(edits, edit) || overlaps(own, edit);
+          return overlaps(edits, edit) || overlaps(own, edit) || overlaps(removals, edit);
         }))
       return false;
     finding = std::move(*stronger);
@@ -120,6 +120,8 @@ bool RepairSet::add(const Repair &repair) {
   superseded.clear();
   for (auto &[at, change] : changed) {
     callEdits.insert(change.second.edits.begin(), change.second.edits.end());
+    if (change.first.becomes == Becomes::Nothing)
+      removals.insert(change.second.edits.front());
     std::tie(requests[at], calls[at]) = std::move(change);
   }
   edits.insert(repair.edits.begin(), repair.edits.end());

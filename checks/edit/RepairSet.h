@@ -34,6 +34,8 @@ private:
   std::map<Position, Finding> calls;
   std::map<Position, CallChange> requests;
   std::set<Edit> callEdits;
+  std::set<Edit>
+      removals; ///< Each takes the space beside its statement, which a neighbour may want too.
   std::set<Edit> edits;
   std::set<std::string> needsInclude;
 };

@@ -736,6 +736,17 @@ TEST_F(RepairSafety, LeavesASwapLoopThatTellsItsWaysOutApart) {
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairSafety, LeavesATicketWhoseDataIsCollectedByAnUpdate) {
+  expectNoRepair(R"(__global__ void k(int *best, int *count, int *firsts, int *out) {
+  atomicMax(best, threadIdx.x);
+  if (threadIdx.x != 0) return;
+  firsts[blockIdx.x] = 1;
+  if (atomicAdd(count, 1) == gridDim.x - 1) *out = firsts[0] + atomicMax(best, 0);
+}
+)",
+                 "another part of this hand-off");
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

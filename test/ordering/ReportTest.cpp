@@ -60,5 +60,18 @@ TEST_F(Report, NolintAndChecksSilenceAFaultAndItsRepair) {
   EXPECT_EQ(read("a.cu"), text);
 }
 
+TEST_F(Report, TwoFencesThatGoFromOneLineDoNotCollide) {
+  write("a.cu", R"(__global__ void k(int *word, int *out) {
+  if (threadIdx.x != 0) return;
+  atomicExch(word, 2);
+  __threadfence(); __threadfence();
+  out[blockIdx.x] = atomicCAS(word, 1, 2);
+}
+)");
+  ProcessResult result = fencelint({"migrate", "--tighten"});
+  EXPECT_LE(result.status, 1) << result.err;
+  EXPECT_LT(llvm::StringRef(read("a.cu")).count("fence("), 2U);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -8,9 +8,11 @@ using handoff::Side;
 
 namespace {
 
-bool commute(const Event &a, const Event &b) {
-  return a.rmw == b.rmw && a.rmw != RmwKind::None && a.rmw != RmwKind::Exchange && a.writes &&
-         b.writes;
+/// Two updates commute in what they leave, and not in what they return.
+bool commute(analysis::AnalysisContext &context, EventId before, EventId after) {
+  RmwKind kind = context[after].rmw;
+  return (kind == RmwKind::Add || kind == RmwKind::Subtract) && context[before].rmw == kind &&
+         !context.values.isUsed(before) && !context.values.isUsed(after);
 }
 
 } // namespace
@@ -259,7 +261,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
              analysis::Conflict::Answer::No;
     };
     return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
-           !commute(context[before], context[after]) &&
+           !commute(context, before, after) &&
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);
