@@ -93,12 +93,23 @@ std::vector<std::string> UnseenCode::unfollowedFunctions() {
   return {found.begin(), found.end()};
 }
 
-bool UnseenCode::mayShareMemory() {
-  constexpr StringRef signs[] = {"Managed", "__managed__", "cudaHost",  "MallocHost", "cuMem",
-                                 "Ipc",     "Peer",        "SetDevice", "nvshmem"};
+bool UnseenCode::spellsAny(llvm::ArrayRef<StringRef> signs) {
   return llvm::any_of(names().texts(), [&](const source::SourceText *text) {
     return llvm::any_of(signs, [&](StringRef sign) { return text->bytes().contains(sign); });
   });
+}
+
+bool UnseenCode::mayShareMemory() {
+  return spellsAny({"Managed", "__managed__", "cudaHost", "MallocHost", "cuMem", "Ipc", "Peer",
+                    "SetDevice", "nvshmem"});
+}
+
+bool UnseenCode::mayShareAmongHostThreads() {
+  if (!sharesAmongThreads)
+    sharesAmongThreads = mayShareMemory() &&
+                         spellsAny({"<thread>", "::thread ", "::thread(", "::thread>", "jthread",
+                                    "<future>", "::async", "pthread_create", "pragma omp", "tbb"});
+  return *sharesAmongThreads;
 }
 
 } // namespace fencelint::unseen

@@ -31,12 +31,15 @@ public:
   std::vector<std::string> unfollowedFunctions();
   /// Whether the text shows any way to share memory with the host or another GPU.
   bool mayShareMemory();
+  /// Whether it also starts threads, of which it is not followed what they do beside a launch.
+  bool mayShareAmongHostThreads();
   std::vector<const source::SourceText *> texts() { return names().texts(); }
 
   /// The user has said that no caller is outside the units of this run.
   const bool isWholeProgram;
 
 private:
+  bool spellsAny(llvm::ArrayRef<llvm::StringRef> signs);
   NameIndex &names();
   OtherBuilds &builds();
   bool isExported(const clang::FunctionDecl &function) const;
@@ -50,6 +53,7 @@ private:
   std::optional<OtherBuilds> otherBuilds;
 
   std::optional<llvm::StringSet<>> reached;
+  std::optional<bool> sharesAmongThreads;
 };
 
 } // namespace fencelint::unseen

@@ -108,7 +108,7 @@ TEST(Solver, RunningOutOfWorkGivesUnknown) {
   TermId product =
       terms.apply(Op::Multiply, terms.make(Op::Free, 0, most), terms.make(Op::Free, 6, most));
   analysis::Formula factorises{terms.apply(Op::Equal, product, terms.constant(int64_t{251} * 257)),
-                               product, terms.constant(1), false};
+                               product, product, terms.constant(1), false};
   unsigned work = 1;
   EXPECT_EQ(analysis::solve(factorises, terms, work).doubt, Conflict::Doubt::Limit);
   EXPECT_EQ(work, 0U);

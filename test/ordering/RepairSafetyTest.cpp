@@ -737,14 +737,33 @@ TEST_F(RepairSafety, LeavesASwapLoopThatTellsItsWaysOutApart) {
 }
 
 TEST_F(RepairSafety, LeavesATicketWhoseDataIsCollectedByAnUpdate) {
-  expectNoRepair(R"(__global__ void k(int *best, int *count, int *firsts, int *out) {
-  atomicMax(best, threadIdx.x);
+  expectNoRepair(R"(#include <cstdio>
+__global__ void k(int *best, int *count, int *firsts) {
+  atomicAdd(best, threadIdx.x);
   if (threadIdx.x != 0) return;
   firsts[blockIdx.x] = 1;
-  if (atomicAdd(count, 1) == gridDim.x - 1) *out = firsts[0] + atomicMax(best, 0);
+  if (atomicAdd(count, 1) == gridDim.x - 1) printf("%d %d", firsts[0], atomicAdd(best, 1));
 }
 )",
                  "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesALockThatHostThreadsMayGiveToSeveralGpus) {
+  expectNoRepair(R"(__global__ void k(int *lock, int *sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  *sum += 1;
+  atomicExch(lock, 0);
+}
+void run(int *lock, int *sum) {
+#pragma omp parallel for
+  for (int gpu = 0; gpu < 2; ++gpu) {
+    cudaSetDevice(gpu);
+    k<<<4, 1>>>(lock, sum);
+    cudaDeviceSynchronize();
+  }
+}
+)",
+                 "another host thread");
 }
 
 TEST_F(RepairSafety, TakesThePeersScope) {

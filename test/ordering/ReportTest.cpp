@@ -63,14 +63,21 @@ TEST_F(Report, NolintAndChecksSilenceAFaultAndItsRepair) {
 TEST_F(Report, TwoFencesThatGoFromOneLineDoNotCollide) {
   write("a.cu", R"(__global__ void k(int *word, int *out) {
   if (threadIdx.x != 0) return;
-  atomicExch(word, 2);
-  __threadfence(); __threadfence();
-  out[blockIdx.x] = atomicCAS(word, 1, 2);
+  int seen = 0;
+  if (blockIdx.x == 0) {
+    seen = atomicCAS(word, 0, 0);
+    __threadfence();
+    atomicExch(word, 2);
+    __threadfence(); __threadfence();
+    seen += atomicCAS(word, 1, 2);
+  }
+  out[blockIdx.x] = seen;
 }
+void run(int *word, int *out) { k<<<2, 64>>>(word, out); }
 )");
   ProcessResult result = fencelint({"migrate", "--tighten"});
   EXPECT_LE(result.status, 1) << result.err;
-  EXPECT_LT(llvm::StringRef(read("a.cu")).count("fence("), 2U);
+  EXPECT_EQ(llvm::StringRef(read("a.cu")).count("fence("), 2U);
 }
 
 } // namespace

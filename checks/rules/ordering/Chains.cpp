@@ -6,17 +6,6 @@ namespace fencelint::ordering {
 
 using handoff::Side;
 
-namespace {
-
-/// Two updates commute in what they leave, and not in what they return.
-bool commute(analysis::AnalysisContext &context, EventId before, EventId after) {
-  RmwKind kind = context[after].rmw;
-  return (kind == RmwKind::Add || kind == RmwKind::Subtract) && context[before].rmw == kind &&
-         !context.values.isUsed(before) && !context.values.isUsed(after);
-}
-
-} // namespace
-
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context) {
   for (const Fault &fault : diagnosis.faults) {
@@ -255,13 +244,14 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   std::set<EventId> carried;
   std::vector<Link> earlier = linksOn(Side::Release, own);
   std::vector<Link> later = linksOn(Side::Acquire, own);
+  // Two updates count too, since what the later one returns may be used out of sight.
   auto mayMeet = [&](EventId before, EventId after, const Link &first) {
     auto meets = [&](analysis::Relation relation) {
       return context.conflicts.between(before, after, relation).answer !=
              analysis::Conflict::Answer::No;
     };
     return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
-           !commute(context, before, after) &&
+
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);

@@ -77,6 +77,9 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
     return {};
   if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
+  if (fault.kind->proof != FaultKind::Proof::None && fault.scope == ThreadScope::Device &&
+      unseenCode.mayShareAmongHostThreads())
+    return {.verdict = RepairVerdict::HostThreads};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
     return offer;
