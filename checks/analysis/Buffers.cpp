@@ -48,11 +48,7 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     unsigned host = graph.events[launch.event].entry;
     for (auto [root, pointer] : bindings(launch)) {
       const Location &location = locations.of(pointer);
-      for (const Place &place : location.places) {
-        allocations[root].insert(place.root);
-        if (isImported(place.root))
-          imported.insert(root);
-      }
+      noteOrigins(root, location);
       // Buffers that swap roles in a loop are never the same in one launch.
       if (location.places.size() != 1)
         continue;
@@ -66,6 +62,14 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
   addLaunchesElsewhere();
   if (graph.hasPeers || !imported.empty())
     mirrorImports();
+}
+
+void Buffers::noteOrigins(TermId root, const Location &passed) {
+  for (const Place &place : passed.places) {
+    allocations[root].insert(place.root);
+    if (isImported(place.root))
+      imported.insert(root);
+  }
 }
 
 void Buffers::addLaunchesElsewhere() {

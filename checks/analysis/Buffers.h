@@ -43,6 +43,7 @@ private:
   std::vector<Binding> bindings(const Launch &launch);
   void add(TermId root, unsigned buffer);
 
+  void noteOrigins(TermId root, const Location &passed);
   void addLaunchesElsewhere();
   void mirrorImports();
   void followHost(const Launch &launch, TermId device);

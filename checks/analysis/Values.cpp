@@ -4,7 +4,8 @@
 
 namespace fencelint::analysis {
 
-Values::Values(EventGraph &graph) : graph(graph) {
+/// Fills in `writes`, and returns the reads of shared memory with the variable of each.
+std::vector<std::pair<EventId, TermId>> Values::sortSharedAccesses() {
   std::vector<std::pair<EventId, TermId>> reads;
   for (auto [id, event] : llvm::enumerate(graph.events)) {
     TermId variable = event.kind == Event::Kind::Access ? sharedVariable(event.address) : 0;
@@ -19,6 +20,11 @@ Values::Values(EventGraph &graph) : graph(graph) {
     if (const Event &event = graph.events[read];
         isCell(event.address) && writes.contains({event.entry, event.address}))
       variable = event.address;
+  return reads;
+}
+
+Values::Values(EventGraph &graph) : graph(graph) {
+  std::vector<std::pair<EventId, TermId>> reads = sortSharedAccesses();
   // Which variables pass a signal on shows only once some are followed, so this goes in rounds.
   auto passesSignal = [&](EventId write) {
     const Event &event = graph.events[write];

@@ -40,6 +40,7 @@ public:
   bool isUsed(EventId read);
 
 private:
+  std::vector<std::pair<EventId, TermId>> sortSharedAccesses();
   bool isCell(TermId address) const;
   unsigned computeTraits(TermId term) const;
   TermId sharedVariable(TermId address);

@@ -241,6 +241,7 @@ private:
   /// Emits what an instruction does, and gives its result; 0 if that is not known.
   TermId perform(Event event, const clang::Stmt *syntax);
   /// The `Group` that a member is called on; 0 if it is not one within a block, or is not known.
+  std::optional<TermId> callExtremum(const Invocation &call, bool isMinimum);
   TermId groupOf(const Invocation &call, const Callee &callee);
   TermId placeInGroup(const Invocation &call, const Callee &callee);
   TermId copyBytes(const Invocation &call, bool fills);

@@ -43,18 +43,8 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
       return std::nullopt;
     return applyFloat(FloatFunction::Magnitude, call.callee, call.argument(0));
   case Minimum:
-  case Maximum: {
-    QualType type = call.callee->getReturnType();
-    if (call.arguments.size() == 2 && type->isRealFloatingType())
-      return applyFloat(effect.kind == Minimum ? FloatFunction::Smaller : FloatFunction::Larger,
-                        call.callee, call.argument(0), call.argument(1));
-    if (call.arguments.size() != 2 || !type->isIntegerType())
-      return std::nullopt;
-    TermId a = convert(call.argument(0), call.argumentSyntax[0]->getType(), type);
-    TermId b = convert(call.argument(1), call.argumentSyntax[1]->getType(), type);
-    TermId isLess = terms.apply(Op::Less, a, b, intType(type));
-    return effect.kind == Minimum ? terms.select(isLess, a, b) : terms.select(isLess, b, a);
-  }
+  case Maximum:
+    return callExtremum(call, effect.kind == Minimum);
   case CopyBytes:
   case FillBytes:
     return copyBytes(call, effect.kind == FillBytes);
@@ -94,6 +84,19 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
     return 0;
   }
   llvm_unreachable("unknown effect");
+}
+
+std::optional<TermId> Interpreter::callExtremum(const Invocation &call, bool isMinimum) {
+  QualType type = call.callee->getReturnType();
+  if (call.arguments.size() == 2 && type->isRealFloatingType())
+    return applyFloat(isMinimum ? FloatFunction::Smaller : FloatFunction::Larger, call.callee,
+                      call.argument(0), call.argument(1));
+  if (call.arguments.size() != 2 || !type->isIntegerType())
+    return std::nullopt;
+  TermId a = convert(call.argument(0), call.argumentSyntax[0]->getType(), type);
+  TermId b = convert(call.argument(1), call.argumentSyntax[1]->getType(), type);
+  TermId isLess = terms.apply(Op::Less, a, b, intType(type));
+  return isMinimum ? terms.select(isLess, a, b) : terms.select(isLess, b, a);
 }
 
 TermId Interpreter::groupOf(const Invocation &call, const Callee &callee) {

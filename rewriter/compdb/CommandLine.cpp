@@ -21,6 +21,18 @@ llvm::StringRef jointAt(llvm::StringRef text) {
   return "";
 }
 
+/// After a joint, a line break only continues the list.
+bool endsStep(char next, llvm::ArrayRef<std::string> words) {
+  return next == '\n' && !words.empty() && jointAt(words.back()).empty();
+}
+
+bool togglesQuote(char next, char &quote) {
+  if (quote ? next != quote : next != '"' && next != '\'')
+    return false;
+  quote = quote ? '\0' : next;
+  return true;
+}
+
 bool startsEscape(llvm::StringRef text, char quote) {
   return text.size() > 1 && text.front() == '\\' &&
          (!quote || (quote == '"' && llvm::StringRef("$`\"\\").contains(text[1])));
@@ -62,31 +74,28 @@ std::vector<std::string> splitShellWords(llvm::StringRef text, std::set<std::str
       if (!joint.empty()) {
         words.push_back(joint.str());
         text = text.drop_front(joint.size() - 1);
-      } else if (next == '\n' && expanded && !words.empty() && jointAt(words.back()).empty()) {
+      } else if (expanded && endsStep(next, words)) {
         words.emplace_back(";");
       }
       inWord = false;
       continue;
     }
     if (next == '#' && !inWord && expanded) {
-      text = text.drop_front(text.take_until([](char c) { return c == '\n'; }).size() - 1);
+      text = text.drop_front(text.split('\n').first.size() - 1);
       continue;
     }
     if (!std::exchange(inWord, true))
       words.emplace_back();
-    if (quote ? next == quote : next == '"' || next == '\'') {
-      quote = quote ? '\0' : next;
+    if (togglesQuote(next, quote))
       continue;
-    }
-    if (quote != '\'' && startsExpansion(text))
+    if (expanded && quote != '\'' && startsExpansion(text))
       expanding.insert(words.size() - 1);
     if (startsEscape(text, quote))
       text = text.drop_front();
     words.back() += text.front();
   }
   for (size_t index : expanding)
-    if (expanded)
-      expanded->insert(words[index]);
+    expanded->insert(words[index]);
   return words;
 }
 

@@ -239,6 +239,17 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
   }
 }
 
+bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
+  if (context.isHosts(signal) || unjoined.contains({signal, side}))
+    return false;
+  // The checks take some strong data for a word of its own, and say nothing of its barrier.
+  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
+  return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
+         (context[payload].isStrong() &&
+          context.threads.barrierBetween(context[payload], context[signal]) &&
+          context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
+}
+
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   std::vector<Fault> &gaps = protocol.gaps;
   std::set<EventId> carried;
@@ -255,17 +266,6 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);
-  };
-  auto isUnjoined = [&](EventId payload, EventId signal, Side side) {
-    if (context.isHosts(signal) || unjoined.contains({signal, side}))
-      return false;
-    // The checks take some strong data for a word of its own, and say nothing of its barrier.
-    auto [from, to] =
-        side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
-    return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
-           (context[payload].isStrong() &&
-            context.threads.barrierBetween(context[payload], context[signal]) &&
-            context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
   };
   for (const Link &first : earlier)
     for (const Link &last : later) {

@@ -55,6 +55,7 @@ private:
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
+  bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
