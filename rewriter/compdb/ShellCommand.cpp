@@ -147,6 +147,20 @@ private:
     return expanded.contains(word.str()) || value.starts_with("$") || value.starts_with("`");
   }
 
+  /// A search path may extend what the command has set before.
+  static std::string withOwnValue(StringRef name, StringRef value, const State &state) {
+    auto earlier = state.values.find(name.str());
+    if (earlier == state.values.end())
+      return value.str();
+    return llvm::join(llvm::map_range(llvm::split(value, ':'),
+                                      [&](StringRef part) {
+                                        return part.starts_with('$') && part.trim("${}") == name
+                                                   ? StringRef(earlier->second)
+                                                   : part;
+                                      }),
+                      ":");
+  }
+
   /// Only the variables that a compiler reads are kept.
   void assign(StringRef word, bool exports, State &state) const {
     auto [name, value] = word.split('=');
@@ -158,7 +172,7 @@ private:
       return;
     }
     if (word.contains('='))
-      state.values[name.str()] = value;
+      state.values[name.str()] = withOwnValue(name, value, state);
     if (exports)
       state.exported.insert(name.str());
     // A search path that only extends itself loses nothing of the command's own.
