@@ -6,7 +6,8 @@ namespace fencelint {
 
 std::string joinLaunchBrackets(llvm::StringRef bytes) {
   std::string joined = bytes.str();
-  if (!bytes.contains("<< <") && !bytes.contains(">> >"))
+  // Every header passes through here, and `StringRef::find` is far slower on so short a text.
+  if (joined.find("<< <") == std::string::npos && joined.find(">> >") == std::string::npos)
     return joined;
 
   source::SourceText text("", joined);

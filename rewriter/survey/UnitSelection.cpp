@@ -6,6 +6,7 @@
 #include "rewriter/survey/Neighbours.h"
 #include "rewriter/survey/Platforms.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace fencelint {
@@ -16,6 +17,13 @@ std::set<std::string> reachedBy(llvm::ArrayRef<Unit> units) {
   for (const Unit &unit : units)
     reached.insert(unit.reached.begin(), unit.reached.end());
   return reached;
+}
+
+/// `a.cuh` does not name `a.cu`.
+bool namesFile(llvm::StringRef text, llvm::StringRef name) {
+  return llvm::any_of(llvm::drop_begin(llvm::split(text, name)), [](llvm::StringRef rest) {
+    return rest.empty() || !llvm::isAlnum(rest.front());
+  });
 }
 
 /// Adds a unit for each wanted file in scope that is not part of another unit.
@@ -58,7 +66,7 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
     std::string path = realPath(command.file);
     return llvm::none_of(files, [&](llvm::StringRef file) {
       return file == path ||
-             project.files.text(path).bytes().contains(llvm::sys::path::filename(file));
+             namesFile(project.files.text(path).bytes(), llvm::sys::path::filename(file));
     });
   });
   return commands;
