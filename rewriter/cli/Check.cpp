@@ -40,9 +40,9 @@ void printResults(const Options &options, std::vector<Result> results, const Sur
         .Case("sarif", printSarif)
         .Case("github", printGitHub)
         .Case("gitlab", printGitLab)
-        .Default(printJson)(
-            {std::move(results), survey.failures, survey.passedOver, survey.uninstantiated, files},
-            llvm::outs());
+        .Default(printJson)({std::move(results), survey.failures, survey.passedOver,
+                             survey.uninstantiated, survey.inactive, files},
+                            llvm::outs());
   }
   if (options.statistics)
     printStatistics(findings, options.format == "text" ? llvm::outs() : llvm::errs());

@@ -13,6 +13,8 @@
 namespace fencelint {
 namespace {
 
+constexpr size_t mostNamed = 10;
+
 llvm::StringRef hintFor(const PassError &error, bool withoutToolkit) {
   llvm::StringRef message = error.message;
   if (withoutToolkit && message.ends_with("file not found"))
@@ -44,17 +46,35 @@ void printLines(const Finding &finding, llvm::StringRef severity, SourceFiles &f
     print(note.at, "note", note.message);
 }
 
+/// The first few, and how many more there are.
+std::string abridged(llvm::ArrayRef<std::string> names) {
+  std::string text = llvm::join(names.take_front(mostNamed), ", ");
+  return names.size() > mostNamed
+             ? text + " and " + std::to_string(names.size() - mostNamed) + " more"
+             : text;
+}
+
 void printPassedOver(llvm::ArrayRef<PassedOver> places, llvm::raw_ostream &out) {
-  constexpr size_t mostNamed = 10;
   std::map<llvm::StringRef, std::vector<std::string>> byReason;
   for (const auto &[path, reason] : places)
     byReason[reason].push_back(printablePath(path));
-  for (const auto &[reason, paths] : byReason) {
-    out << "passed over " << llvm::join(llvm::ArrayRef(paths).take_front(mostNamed), ", ");
-    if (paths.size() > mostNamed)
-      out << " and " << paths.size() - mostNamed << " more, which --format=json lists";
-    out << ": " << printable(reason) << '\n';
-  }
+  for (const auto &[reason, paths] : byReason)
+    out << "passed over " << abridged(paths)
+        << (paths.size() > mostNamed ? ", which --format=json lists: " : ": ") << printable(reason)
+        << '\n';
+}
+
+void printInactive(llvm::ArrayRef<InactiveBranch> branches, llvm::raw_ostream &out) {
+  if (branches.empty())
+    return;
+  std::set<std::string> macros;
+  for (const InactiveBranch &branch : branches)
+    macros.insert(branch.macros.begin(), branch.macros.end());
+  out << "looked for no faults in " << branches.size()
+      << (branches.size() == 1 ? " branch" : " branches") << " that these flags leave off";
+  if (!macros.empty())
+    out << " (" << printable(abridged(std::vector(macros.begin(), macros.end()))) << ')';
+  out << ", which --format=json lists\n";
 }
 
 } // namespace
@@ -162,6 +182,7 @@ void printAccount(const Survey &survey, const Findings &findings, llvm::raw_ostr
   if (!survey.uninstantiated.empty())
     out << "passed over " << counted(survey.uninstantiated.size(), "template")
         << " with device code that nothing instantiates, which --format=json lists\n";
+  printInactive(survey.inactive, out);
   if (survey.isEmpty())
     out << "found no CUDA source to analyse\n";
   if (!findings.notAnalysed.empty())

@@ -11,6 +11,7 @@ fencelint_library(fencelint-parse
   PassRunner.cpp
   ResultCache.cpp
   Serialization.cpp
+  TakenBranches.cpp
   TemplateCensus.cpp
   Worker.cpp
   LINK fencelint-leniency fencelint-driver fencelint-support

@@ -61,6 +61,7 @@ struct PassResult {
   uint64_t fingerprint = 0;
   std::vector<std::string> filesWithDeviceCode; ///< In their active text. Sorted.
   std::vector<SkippedBranch> skippedByClang;    ///< A scan's; nvcc may take them.
+  std::vector<Position> takenBranches;          ///< A scan's, each by its directive's keyword.
   edit::Sites sites;
   std::vector<Finding> faults;
   std::vector<hardware::Demand> demands;

@@ -1,6 +1,7 @@
 #include "rewriter/parse/PassObserver.h"
 
 #include "rewriter/parse/CompilerBranches.h"
+#include "rewriter/parse/TakenBranches.h"
 
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StableHashing.h"
@@ -39,8 +40,10 @@ PassObserver::PassObserver(Preprocessor &preprocessor, Pass::Kind kind,
     : sources(preprocessor.getSourceManager()), userFiles(sources, std::move(isProjects)),
       tokenFacts(preprocessor, userFiles) {
   preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
-  if (kind == Pass::Kind::Scan)
+  if (kind == Pass::Kind::Scan) {
     watchCompilerBranches(preprocessor, userFiles, skippedByClang);
+    watchTakenBranches(preprocessor, userFiles, takenBranches);
+  }
   preprocessor.setTokenWatcher([this, kind](const Token &token) {
     tokenFacts.observe(token);
     if (kind != Pass::Kind::Scan || projectFile.empty())
@@ -73,6 +76,7 @@ PassResult PassObserver::result() {
                     .fingerprint = fingerprint,
                     .filesWithDeviceCode = {filesWithDeviceCode.begin(), filesWithDeviceCode.end()},
                     .skippedByClang = skippedByClang,
+                    .takenBranches = {takenBranches.begin(), takenBranches.end()},
                     .sites = tokenFacts.macroViews()};
   for (const edit::TokenFacts::Name &name : tokenFacts.parsedNames())
     result.activeNames.push_back(*tokenFacts.position(name.location));

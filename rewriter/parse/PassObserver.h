@@ -30,6 +30,7 @@ private:
   std::map<std::string, uint64_t> filesRead;
   std::set<llvm::StringRef> filesWithDeviceCode;
   std::vector<SkippedBranch> skippedByClang;
+  std::set<Position> takenBranches;
   llvm::StringRef projectFile; ///< The one being read; empty in any other file.
   uint64_t fingerprint = 0;
 };

@@ -42,9 +42,10 @@ auto members(LaunchSummary &value) {
 
 auto members(PassResult &value) {
   auto &[errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode, skippedByClang,
-         sites, faults, demands, templates, launches, openKernels, inputs] = value;
+         takenBranches, sites, faults, demands, templates, launches, openKernels, inputs] = value;
   return std::tie(errors, isCutShort, files, activeNames, fingerprint, filesWithDeviceCode,
-                  skippedByClang, sites, faults, demands, templates, launches, openKernels, inputs);
+                  skippedByClang, takenBranches, sites, faults, demands, templates, launches,
+                  openKernels, inputs);
 }
 
 auto members(Exposure &value) {

@@ -80,6 +80,10 @@ void printJson(const Results &results, llvm::raw_ostream &out) {
   Array templates;
   for (const auto &[at, pattern] : results.uninstantiated)
     templates.push_back(placed(at, results, Object{{"name", unicode(pattern.name)}}));
+  Array branches;
+  for (const auto &[at, macros] : results.inactive)
+    branches.push_back(
+        placed(at, results, Object{{"macros", Array(llvm::map_range(macros, unicode))}}));
   Array passedOver;
   for (const auto &[path, reason] : results.passedOver)
     passedOver.push_back(Object{{"file", unicode(displayPath(path))}, {"reason", unicode(reason)}});
@@ -87,12 +91,12 @@ void printJson(const Results &results, llvm::raw_ostream &out) {
                {"findings", std::move(findings)},
                {"notAnalysed", std::move(failures)},
                {"uninstantiatedTemplates", std::move(templates)},
+               {"inactiveBranches", std::move(branches)},
                {"passedOver", std::move(passedOver)}},
         out);
 }
 
 void printGitLab(const Results &results, llvm::raw_ostream &out) {
-
   Array issues;
   for (const auto &[finding, fingerprint, fix] : results.list)
     issues.push_back(issue(finding.check, messageWithNotes(finding, results), fingerprint,

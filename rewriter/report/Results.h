@@ -19,6 +19,7 @@ struct Results {
   llvm::ArrayRef<Failure> failures;
   llvm::ArrayRef<PassedOver> passedOver;
   const DeviceTemplates &uninstantiated;
+  llvm::ArrayRef<InactiveBranch> inactive;
   SourceFiles &files;
 
   /// Where an edit or a finding is. Both count from 1, and columns count bytes.

@@ -2,6 +2,7 @@ fencelint_library(fencelint-survey
   BranchMacros.cpp
   DeviceCodeSigns.cpp
   HostUnits.cpp
+  InactiveBranches.cpp
   IncludeGraph.cpp
   Includers.cpp
   Inventory.cpp

@@ -187,6 +187,8 @@ Survey surveyProject(const Project &project, bool despiteErrors) {
   std::erase_if(survey.uninstantiated, [&](const auto &entry) {
     return entry.second.isInstantiated || !project.pathFilter.contains(entry.first.file);
   });
+  if (project.runner.analysesKernels())
+    survey.inactive = listInactiveBranches(project, survey.units);
   probeInactiveBranches(project, survey.units, survey.sites);
   addUnmetNames(project, survey);
   if (!survey.sites.empty())

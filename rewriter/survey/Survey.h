@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "rewriter/survey/Unit.h"
+#include "rewriter/survey/InactiveBranches.h"
 
 namespace fencelint {
 
@@ -20,6 +20,7 @@ struct Survey {
   std::vector<Failure> failures;      ///< One for each file, sorted.
   std::vector<PassedOver> passedOver; ///< Sorted.
   DeviceTemplates uninstantiated;
+  std::vector<InactiveBranch> inactive; ///< Empty if no check looks at kernels.
 
   /// Whether there was nothing at all to look at.
   bool isEmpty() const;

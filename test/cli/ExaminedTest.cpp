@@ -131,11 +131,22 @@ TEST_F(Examined, AFileThatBorrowsItsFlagsIsNamed) {
   }
 }
 
+TEST_F(Examined, WhatUnrecordedFlagsCouldSwitchOnIsNamed) {
+  write("a.cu", "__global__ void first() {}\n#if MODE == 2\n" + plainSpin + "#endif\n");
+  describe({"./wrapper nvcc -c a.cu"});
+  EXPECT_THAT(exits(0, {"check"}), HasSubstr("1 branch that these flags leave off (MODE)"));
+  EXPECT_THAT(exits(1, {"check", "-p", ".", "--", "-DMODE=2"}), Not(HasSubstr("leave off")));
+}
+
 TEST_F(Examined, ACommandsOwnIncludePathCounts) {
   write("settings/on.h", "");
   write("a.cu", "#if __has_include(<on.h>)\n" + plainSpin + "#endif\n");
-  describe({"CPATH=settings nvcc -c a.cu"});
-  EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access"));
+  for (const char *command :
+       {"CPATH=settings nvcc -c a.cu", "export CPATH=settings; CPATH=other:$CPATH nvcc -c a.cu",
+        "CPATH=settings; export CPATH=${CPATH}:other; nvcc -c a.cu"}) {
+    describe({command});
+    EXPECT_THAT(exits(1, {"check"}), HasSubstr("plain-access")) << command;
+  }
 }
 
 TEST_F(Examined, FlagsThatOnlyAShellKnowsAreAnError) {

@@ -172,6 +172,41 @@ TEST_F(Formats, JsonListsWhatWasPassedOver) {
   EXPECT_THAT(exits(0, {"check"}), HasSubstr("passed over 1 template with device code"));
 }
 
+TEST_F(Formats, JsonListsTheBranchesThatNoUnitTakes) {
+  write("h.cuh", R"(#ifndef GUARD
+#define GUARD
+#if defined(FAST) && LEVEL > 1
+#ifdef NESTED
+int nested;
+#endif
+#elif defined(SMALL)
+int small;
+#else
+int large;
+#endif
+#ifndef __CUDA_ARCH__
+int host;
+#elif __CUDA_ARCH__ < 700
+#error too old
+#endif
+#if 1
+#elif 1
+int late;
+#else
+int later;
+#endif
+#endif
+)");
+  write("a.cu", "#include \"h.cuh\"\n#include \"h.cuh\"\n");
+  write("b.cu", "#define SMALL\n#include \"h.cuh\"\n");
+  Value json = report("json", 0);
+  ASSERT_THAT(list(json, "inactiveBranches"), testing::SizeIs(3));
+  EXPECT_EQ(number(json, "inactiveBranches/0/line"), 3);
+  EXPECT_THAT(list(json, "inactiveBranches/0/macros"), testing::ElementsAre("FAST", "LEVEL"));
+  EXPECT_EQ(number(json, "inactiveBranches/1/line"), 18);
+  EXPECT_EQ(number(json, "inactiveBranches/2/line"), 20);
+}
+
 TEST_F(Formats, TextHasCaretsAndColoursOnlyOnATerminal) {
   write("a.cu", "\xEF\xBB\xBF" + std::string(legacy));
   EXPECT_THAT(exits(1, {"check", "--statistics"}),

@@ -1,0 +1,72 @@
+#include "rewriter/survey/InactiveBranches.h"
+
+#include "checks/source/Conditionals.h"
+#include "rewriter/survey/BranchMacros.h"
+
+namespace fencelint {
+namespace {
+
+/// A branch that is empty, or only stops the build, hides nothing.
+bool hasContent(const source::SourceText &text, size_t first, size_t last) {
+  return llvm::any_of(text.tokens().slice(first, last - first), [&](source::TextToken token) {
+    return token.directive < 0 ||
+           !llvm::is_contained({"error", "warning"},
+                               text.keyword(text.directives()[token.directive]));
+  });
+}
+
+void addSwitches(const source::SourceText &text, const source::Directive &directive,
+                 std::set<std::string> &macros) {
+  for (size_t token = directive.first + 2; token < directive.last; ++token)
+    if (llvm::StringRef word = text.spelling(token);
+        text.tokens()[token].kind == source::TextToken::Kind::Identifier && word != "defined" &&
+        isProjectSwitch(word))
+      macros.insert(word.str());
+}
+
+void addBranches(const source::SourceText &text, const std::set<Position> &taken,
+                 std::vector<InactiveBranch> &inactive) {
+  auto isTaken = [&](const source::Directive *branch) {
+    return taken.contains({text.path(), text.tokens()[branch->first + 1].begin});
+  };
+  std::map<size_t, size_t> listed; // The tokens of each branch, from its end to its start.
+  for (const source::Conditional &chain : source::findConditionals(text)) {
+    if (auto around = listed.upper_bound(chain.start().first);
+        around != listed.end() && around->second <= chain.start().first)
+      continue;
+    std::set<std::string> macros;
+    for (auto [index, branch] : llvm::enumerate(chain.branches)) {
+      addSwitches(text, *branch, macros);
+      const source::Directive *next =
+          index + 1 < chain.branches.size() ? chain.branches[index + 1] : chain.end;
+      if (!next || isTaken(branch) || !hasContent(text, branch->last, next->first))
+        continue;
+      listed.emplace(next->first, branch->last);
+      inactive.push_back(
+          {{text.path(), text.tokens()[branch->first].begin}, {macros.begin(), macros.end()}});
+    }
+  }
+}
+
+} // namespace
+
+std::vector<InactiveBranch> listInactiveBranches(const Project &project,
+                                                 llvm::ArrayRef<Unit> units) {
+  std::set<std::string> read;
+  std::set<Position> taken;
+  for (const Unit &unit : units) {
+    if (!unit.isCuda() || !unit.errors.empty())
+      continue;
+    read.insert(unit.reached.begin(), unit.reached.end());
+    for (const PassResult &scan : llvm::make_second_range(unit.scans))
+      taken.insert(scan.takenBranches.begin(), scan.takenBranches.end());
+  }
+  std::vector<InactiveBranch> inactive;
+  for (const std::string &file : read)
+    if (project.pathFilter.contains(file))
+      addBranches(project.files.text(file), taken, inactive);
+  llvm::sort(inactive, [](const auto &a, const auto &b) { return a.at < b.at; });
+  return inactive;
+}
+
+} // namespace fencelint

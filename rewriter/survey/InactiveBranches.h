@@ -1,0 +1,18 @@
+// Lists the branches that the flags leave off. A build may have flags that no database records.
+
+#pragma once
+
+#include "rewriter/survey/Unit.h"
+
+namespace fencelint {
+
+struct InactiveBranch {
+  Position at;                     ///< Of the directive that starts it.
+  std::vector<std::string> macros; ///< The project's own switches that its conditional tests.
+};
+
+/// The outermost branches that no CUDA unit takes, in the files in scope that one reads. Sorted.
+std::vector<InactiveBranch> listInactiveBranches(const Project &project,
+                                                 llvm::ArrayRef<Unit> units);
+
+} // namespace fencelint
