@@ -183,10 +183,11 @@ Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
   if (isLikely)
     return presumed;
   // Products of variables are where the solver is slow, and trials are not.
-  if (countProducts(formula, formulas) > 0 && budget.spend(stepsToSolve))
+  size_t products = countProducts(formula, formulas);
+  if (products > 0 && budget.spend(stepsToSolve))
     if (std::optional<Conflict> found = guess(formula, formulas, limits::guessesAtProducts))
       return entry->second = *found;
-  if (countProducts(formula, formulas) > limits::solverProducts)
+  if (products > limits::solverProducts)
     return entry->second = {Answer::Unknown, "it is too hard for the solver", Doubt::Limit};
   bool isStrict = budget.isOnStrict();
   unsigned &left = solverWork

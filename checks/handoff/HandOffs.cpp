@@ -1,23 +1,11 @@
 #include "checks/handoff/HandOffs.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::handoff {
 
 using analysis::Among;
 using analysis::Relation;
-
-namespace {
-
-/// A remainder maps many keys to one word.
-bool isPickedModulo(analysis::AnalysisContext &context, EventId word) {
-  return llvm::any_of(context.locations.of(context[word]).offset.atoms(), [&](TermId atom) {
-    return context.graph.terms[context.graph.terms.unconverted(atom)].op == Op::Remainder;
-  });
-}
-
-} // namespace
 
 HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
     : context(context), signals(signals) {
@@ -140,96 +128,6 @@ const HandOffs::Readers &HandOffs::findReaders(EventId write) {
   return entry->second;
 }
 
-/// A value that each block looks up is presumed to be its own. A signal that is picked by such a
-/// value shows the opposite, if it would otherwise join no two threads at all.
-bool HandOffs::sharesKey(EventId write, EventId read) {
-  return context.conflicts.between(write, read, Relation::OtherBlock).doubt ==
-             analysis::Conflict::Doubt::Presumed &&
-         context.values.has(context[read].address, analysis::ByMemory) &&
-         (!context.conflicts.mayMeet(write, read, Relation::SameBlock) ||
-          (context[read].scope > ThreadScope::Block && isLock(read) &&
-           isPickedModulo(context, read)));
-}
-
-/// The author's own choice of a wide atomic, or of a wide fence beside it, tells of sharing that
-/// cannot be seen.
-bool HandOffs::showsSystemScope(EventId signal, analysis::Direction outwards) {
-  const Event &own = context[signal];
-  auto [entry, isNew] = systemWide.try_emplace(
-      {signal, outwards}, own.mode == AccessMode::Atomic && own.scope == ThreadScope::System);
-  bool &shows = entry->second;
-  if (isNew && withSystemFence.contains(own.entry))
-    context.flow.search({signal}, outwards, [&](const analysis::Step &step) {
-      const Event &event = context[step.event];
-      shows |= event.kind == Event::Kind::Fence && event.scope == ThreadScope::System;
-      return !shows && (event.kind != Event::Kind::Fence || event.scope == ThreadScope::Block);
-    });
-  return shows;
-}
-
-/// The pointers that an access has picked from an array of them.
-llvm::SmallVector<TermId> HandOffs::tableEntriesOf(EventId access) {
-  const Terms &terms = context.graph.terms;
-  const analysis::Location &location = context.locations.of(context[access]);
-  llvm::SmallVector<TermId> atoms = location.offset.atoms();
-  bool isPicked = llvm::all_of(location.places, [&](const analysis::Place &place) {
-    return terms[place.root].op == Op::Loaded || terms[place.root].op == Op::Element;
-  });
-  llvm::erase_if(atoms, [&](TermId atom) {
-    return !isPicked || (terms[atom].op != Op::Loaded && terms[atom].op != Op::Element);
-  });
-  return atoms;
-}
-
-bool HandOffs::isForUnseenCallers(EventId access) {
-  const analysis::Location &location = context.locations.of(context[access]);
-  return context.shapes.launchesOf(context[access].entry).empty() &&
-         llvm::none_of(location.places, [&](const analysis::Place &place) {
-           return context.graph.terms[place.root].op == Op::Variable;
-         });
-}
-
-bool HandOffs::mayReachPeers(EventId word) {
-  return (hasSystemScope && isForUnseenCallers(word)) ||
-         ((hasSystemScope || context.graph.hasPeers) && !tableEntriesOf(word).empty());
-}
-
-Span HandOffs::spanOf(EventId write, EventId read) {
-  constexpr Span block{ThreadScope::Block, ThreadScope::Block, true};
-  if (context.isHosts(write) || context.isHosts(read) ||
-      context.sharing.isSharedAcrossDevices(write, read))
-    return {ThreadScope::System, ThreadScope::System};
-
-  const analysis::Location &seen = context.locations.of(context[read]);
-  if (seen.isShared())
-    return block;
-  ThreadScope safe = showsSystemScope(write, analysis::Direction::Backward) ||
-                             showsSystemScope(read, analysis::Direction::Forward)
-                         ? ThreadScope::System
-                         : ThreadScope::Device;
-  // A process writes to its peer's entry of a table, and polls its own.
-  if (safe == ThreadScope::System || context.graph.hasPeers)
-    if (tableEntriesOf(write) != tableEntriesOf(read))
-      return {ThreadScope::System, ThreadScope::System};
-  // Within one kernel, a wide fence may be there for some other word.
-  if (context[write].entry != context[read].entry && safe == ThreadScope::System &&
-      isForUnseenCallers(write) && isForUnseenCallers(read))
-    return {safe, safe};
-  if (context[write].entry != context[read].entry)
-    return {seen.space == AddressSpace::Global ? ThreadScope::Device : ThreadScope::Block, safe};
-
-  std::optional<bool> manyBlocks = context.shapes.hasManyBlocks(context[read].entry);
-  // A lock works for any grid, unlike a hand-off between two threads that are picked by index.
-  if (!manyBlocks && context[read].scope > ThreadScope::Block && isLock(read))
-    manyBlocks = true;
-  if (manyBlocks == false ||
-      !(context.conflicts.mayMeet(write, read, Relation::OtherBlock) || sharesKey(write, read)))
-    return {ThreadScope::Block, safe, true};
-  return {manyBlocks && seen.space == AddressSpace::Global ? ThreadScope::Device
-                                                           : ThreadScope::Block,
-          safe};
-}
-
 /// What lies beyond a grid-wide barrier of another kind is that barrier's to order.
 bool HandOffs::isOrderedWith(EventId signal, EventId event, analysis::Direction direction) {
   bool isBackward = direction == analysis::Direction::Backward;
@@ -276,19 +174,6 @@ bool HandOffs::publishes(EventId write, EventId payload) {
          });
 }
 
-bool HandOffs::isLock(EventId read) {
-  const Signal *signal = signals.find(read);
-  if (!signal || !context[read].writes || signals.isUpdate(read) ||
-      !llvm::is_contained({RmwKind::CompareAndSwap, RmwKind::Exchange, RmwKind::Bits},
-                          context[read].rmw))
-    return false;
-  return llvm::any_of(writersOf(*signal), [&](EventId write) {
-    return write > read && context[write].address == context[read].address &&
-           context.graph.terms.constantOf(context[write].value) && signals.gate(*signal, write) &&
-           context.flow.leads(read, write);
-  });
-}
-
 bool HandOffs::needsOrder(const HandOff &handOff) {
   const Event &before = context[handOff.before];
   const Event &after = context[handOff.after];
@@ -318,10 +203,9 @@ bool HandOffs::needsOrder(const HandOff &handOff) {
       (!after.writes || (after.rmw == RmwKind::Exchange && context.values.isUsed(handOff.after)));
   // An update whose result is used draws from a counter, whose total only a ticket or a wait hands
   // on.
-  RmwKind gate = context[handOff.signal->read].rmw;
+
   bool onlyDraws = before.reads && context.values.isUsed(handOff.before) &&
-                   !handOff.signal->waits() && gate != RmwKind::Add && gate != RmwKind::Subtract &&
-                   gate != RmwKind::Wrap;
+                   !handOff.signal->waits() && !counts(context[handOff.signal->read].rmw);
   return before.writes && collects && !onlyDraws &&
          !isSynchronisationWord(context.isHosts(handOff.after) ? handOff.before : handOff.after);
 }
@@ -347,37 +231,6 @@ bool HandOffs::belongsToOuterTicket(const HandOff &handOff) {
            !context.sharing.mayAlias(source, read) && !signals.gate(*ticket, handOff.before) &&
            signals.gate(*ticket, handOff.after) &&
            link(handOff.before, source, *ticket, handOff.after);
-  });
-}
-
-/// The reads that take the locks which a thread may hold at an event.
-const std::vector<EventId> &HandOffs::locksHeldAt(EventId event) {
-  auto [entry, isNew] = locksHeld.try_emplace(event);
-  if (!isNew)
-    return entry->second;
-  for (const Signal &lock :
-       signals.in({context.graph.entries[context[event].entry].events.first, event})) {
-    auto frees = [&](EventId id) {
-      return id != lock.read && context[id].writes &&
-             context[id].address == context[lock.read].address;
-    };
-    // Where a leader frees it, a path for the other threads leads round that write.
-    if (context.budget.spend() && isLock(lock.read) && signals.gate(lock, event) &&
-        llvm::none_of(llvm::seq(lock.read, event), frees))
-      entry->second.push_back(lock.read);
-  }
-  return entry->second;
-}
-
-/// Whether one lock covers both ends of a hand-off, and so has to order it.
-bool HandOffs::belongsToLock(const HandOff &handOff) {
-  auto isHeldAt = [&](EventId lock, EventId event) {
-    return llvm::any_of(locksHeldAt(event),
-                        [&](EventId other) { return context.sharing.mayAlias(lock, other); });
-  };
-  return llvm::any_of(locksHeldAt(handOff.signal->read), [&](EventId lock) {
-    return !context.sharing.mayBeWordOf(handOff.signal->read, lock) &&
-           isHeldAt(lock, handOff.before) && isHeldAt(lock, handOff.after);
   });
 }
 

@@ -73,19 +73,23 @@ private:
   const Readers &findReaders(EventId write);
   bool mayCarry(EventId payload, EventId write, EventId read);
   llvm::ArrayRef<EventId> rivalsOf(EventId access, EventId signal);
-  bool sharesKey(EventId write, EventId read);
-  bool showsSystemScope(EventId signal, analysis::Direction outwards);
-  llvm::SmallVector<TermId> tableEntriesOf(EventId access);
-  bool isForUnseenCallers(EventId access);
   bool needsOrder(const HandOff &handOff);
   bool changesHands(HandOff &handOff);
   bool isCallersOwn(const analysis::Location &payload, EventId word);
   bool belongsToOuterTicket(const HandOff &handOff);
-  const std::vector<EventId> &locksHeldAt(EventId event);
-  bool belongsToLock(const HandOff &handOff);
   bool suitsGate(const HandOff &handOff);
   bool suitsTicket(const HandOff &handOff);
   bool isSynchronisationWord(EventId access);
+
+  // Spans.cpp
+  bool sharesKey(EventId write, EventId read);
+  bool showsSystemScope(EventId signal, analysis::Direction outwards);
+  llvm::SmallVector<TermId> tableEntriesOf(EventId access);
+  bool isForUnseenCallers(EventId access);
+
+  // Locks.cpp
+  const std::vector<EventId> &locksHeldAt(EventId event);
+  bool belongsToLock(const HandOff &handOff);
 
   analysis::AnalysisContext &context;
   Signals &signals;

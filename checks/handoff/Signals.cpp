@@ -6,10 +6,6 @@
 namespace fencelint::handoff {
 namespace {
 
-bool counts(RmwKind rmw) {
-  return rmw == RmwKind::Add || rmw == RmwKind::Subtract || rmw == RmwKind::Wrap;
-}
-
 bool isPositive(const Polynomial::value_type &summand) { return summand.second > 0; }
 
 } // namespace

@@ -46,6 +46,11 @@ enum class RmwKind : uint8_t {
   Bits
 };
 
+/// Whether it moves a counter by a step.
+constexpr bool counts(RmwKind rmw) {
+  return rmw == RmwKind::Add || rmw == RmwKind::Subtract || rmw == RmwKind::Wrap;
+}
+
 /// `Generic` is any of them, or one that is not known.
 enum class AddressSpace : uint8_t { Generic, Global, Shared, ClusterShared, Constant, Local };
 

@@ -32,10 +32,6 @@ constexpr FaultKind whilePolled{counterResetCheck, FaultKind::Proof::None, wordP
 constexpr FaultKind whileAdded{counterResetCheck, FaultKind::Proof::None, wordAdded, nullptr};
 constexpr FaultKind afterOpening{counterResetCheck, FaultKind::Proof::None, wordLate, nullptr};
 
-bool counts(const Event &event) {
-  return event.rmw == RmwKind::Add || event.rmw == RmwKind::Subtract || event.rmw == RmwKind::Wrap;
-}
-
 class Reset {
 public:
   Reset(Search &search, EventId reset)
@@ -49,7 +45,7 @@ public:
       const Signal *wait = signals.find(other);
       if (wait && wait->waits()
               ? strands(*wait)
-              : counts(context[other]) && (losesAddition(other) || followsOpening(other)))
+              : counts(context[other].rmw) && (losesAddition(other) || followsOpening(other)))
         return;
     }
   }
@@ -112,7 +108,8 @@ private:
     };
     // With no launch in sight, only the code can show that several threads poll.
     bool isBarrier = llvm::any_of(search.handOffs.writersOf(wait), [&](EventId write) {
-      return counts(context[write]) && write < wait.read && context.flow.leads(write, wait.read);
+      return counts(context[write].rmw) && write < wait.read &&
+             context.flow.leads(write, wait.read);
     });
     TermId picksResetter = context.graph.terms.conditionsBeyond(
         context[reset].guard,
@@ -163,8 +160,8 @@ private:
         continue;
       for (const Signal *wait : search.handOffs.readersOf(opening))
         for (EventId next : context.sharing.aliasesBeside(reset, Among::Strong))
-          if (wait->waits() && wait->read > addition && counts(context[next]) && isSameWord(next) &&
-              context.flow.mayLead(wait->read, next) &&
+          if (wait->waits() && wait->read > addition && counts(context[next].rmw) &&
+              isSameWord(next) && context.flow.mayLead(wait->read, next) &&
               context.flow.leads(wait->read, next,
                                  [&](EventId id) {
                                    const Signal *other = signals.find(id);

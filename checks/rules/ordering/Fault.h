@@ -60,6 +60,7 @@ struct Fault {
   std::vector<EventId> narrowFences;
   int waitLoop = -1;
   const Comparison *comparison = nullptr;
+  std::optional<EventId> alternative; ///< The atomic that a branch picks in place of `event`.
   std::vector<UnorderedAccess> unordered;
 
   /// Such a fault gets no warning. Its kernel is reported as not analysed.

@@ -1,7 +1,6 @@
 #include "checks/rules/ordering/FloatExtremum.h"
 
 #include "checks/edit/CallSyntax.h"
-#include "checks/source/Dialect.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -123,8 +122,8 @@ std::string objectAt(const Expr &pointer, StringRef spelling) {
 
 bool useFloatExtremum(Repairs &repairs, const Fault &fault) {
   // The first is in the arm that runs if the test holds.
-  std::optional<Form> first = formOf(repairs, std::min(fault.event, *fault.partner));
-  std::optional<Form> second = formOf(repairs, std::max(fault.event, *fault.partner));
+  std::optional<Form> first = formOf(repairs, std::min(fault.event, *fault.alternative));
+  std::optional<Form> second = formOf(repairs, std::max(fault.event, *fault.alternative));
   if (repairs.level > 0 || !first || !second)
     return false;
   auto isMaximum = [](const Form &form) {
@@ -137,12 +136,11 @@ bool useFloatExtremum(Repairs &repairs, const Fault &fault) {
   // A NaN fails the test. It then always wins a signed maximum, and the library's would drop it.
   if (!target || isMaximum(*first) == isMaximum(*second) || isSigned(*first) == isSigned(*second) ||
       (takesLarger && isSigned(*second)) ||
-      repairs.graph.events[fault.event].scope != repairs.graph.events[*fault.partner].scope)
+      repairs.graph.events[fault.event].scope != repairs.graph.events[*fault.alternative].scope)
     return false;
 
   const Event &event = repairs.graph.events[fault.event];
-  StringRef reference =
-      source::mayPrecedeCxx17(repairs.unit.preprocessor) ? "make_atomic_ref" : "atomic_ref";
+  StringRef reference = repairs.referenceName();
   StringRef scope = scopeName(event.scope);
   StringRef operation = takesLarger ? "fetch_max" : "fetch_min";
   std::optional<std::string> library =

@@ -29,24 +29,27 @@ constexpr FaultKind negativeValue{floatMinMaxCheck, FaultKind::Proof::None, word
 constexpr FaultKind signedZero{floatMinMaxCheck, FaultKind::Proof::None, wordZero,
                                useFloatExtremum};
 
-/// The value of a term for given bits of a float, where those decide it.
-std::optional<int64_t> valueFor(const Terms &terms, TermId id, TermId number, int64_t bits) {
+using Valuation = llvm::DenseMap<TermId, std::optional<int64_t>>;
+
+/// The value of a term, where the `known` bits of the float `number` decide it.
+std::optional<int64_t> valueFor(const Terms &terms, TermId id, TermId number, Valuation &known) {
   Term term = terms[id];
-  if (id == number)
-    return bits;
+  if (auto found = known.find(id); found != known.end())
+    return found->second;
   if (!id || term.op == Op::Constant)
     return term.value;
   if (!isComputed(term.op) || term.op == Op::Select || (id < number))
     return std::nullopt;
-  std::optional<int64_t> a = valueFor(terms, term.a, number, bits);
-  std::optional<int64_t> b = a ? valueFor(terms, term.b, number, bits) : std::nullopt;
+  std::optional<int64_t> a = valueFor(terms, term.a, number, known);
+  std::optional<int64_t> b = a ? valueFor(terms, term.b, number, known) : std::nullopt;
   if (!b || (term.op != Op::FloatLess && term.op != Op::FloatEqual))
-    return b ? fold(term.op, term.type, *a, *b) : std::nullopt;
+    return known[id] = b ? fold(term.op, term.type, *a, *b) : std::nullopt;
   auto asFloat = [&](int64_t value) {
     return term.type.bits == 32 ? llvm::bit_cast<float>(static_cast<int32_t>(value))
                                 : llvm::bit_cast<double>(value);
   };
-  return term.op == Op::FloatLess ? asFloat(*a) < asFloat(*b) : asFloat(*a) == asFloat(*b);
+  return known[id] =
+             term.op == Op::FloatLess ? asFloat(*a) < asFloat(*b) : asFloat(*a) == asFloat(*b);
 }
 
 /// By a function such as `signbit`, or against a bound that is passed in.
@@ -67,11 +70,12 @@ bool runsFor(analysis::AnalysisContext &context, const Event &atomic, double val
   const Terms &terms = context.graph.terms;
   int64_t bits = atomic.size == sizeof(float) ? llvm::bit_cast<int32_t>(static_cast<float>(value))
                                               : llvm::bit_cast<int64_t>(value);
+  Valuation known{{atomic.value, bits}};
   bool runs = true;
   walk(terms, atomic.guard, [&](TermId part, TermStack &) {
     if (terms[part].op == Op::Guard || terms[part].op == Op::And)
       return true;
-    std::optional<int64_t> outcome = valueFor(terms, part, atomic.value, bits);
+    std::optional<int64_t> outcome = valueFor(terms, part, atomic.value, known);
     runs &= outcome ? *outcome != 0 : !mayTestSign(terms, part, atomic.value);
     return false;
   });
@@ -99,15 +103,15 @@ void examine(Search &search, EventId access) {
         context.budget.spend() && other != access && twin.rmw == RmwKind::Extremum &&
         twin.address == atomic.address && twin.value == atomic.value && twin.call == atomic.call &&
         twin.guard != atomic.guard)
-      fault.partner = other;
+      fault.alternative = other;
   if (runsFor(context, atomic, -1) && (isSigned || runsFor(context, atomic, 1))) {
     // An unsigned minimum is the usual way to let every negative value lose.
     const clang::FunctionDecl *callee = call->getDirectCallee();
     bool dropsNegatives = !isSigned && callee &&
                           llvm::StringRef(callee->getNameAsString()).contains_insensitive("min");
-    if (sign == analysis::Sign::Either && !fault.partner && !dropsNegatives)
+    if (sign == analysis::Sign::Either && !fault.alternative && !dropsNegatives)
       search.report(negativeValue, fault);
-  } else if (fault.partner && runsFor(context, atomic, isSigned ? -0.0 : 0.0) &&
+  } else if (fault.alternative && runsFor(context, atomic, isSigned ? -0.0 : 0.0) &&
              runsFor(context, atomic, isSigned ? 1 : -1)) {
     search.report(signedZero, fault);
   }

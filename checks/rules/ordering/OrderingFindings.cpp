@@ -143,7 +143,7 @@ OrderingFindings findOrderingFaults(analysis::AnalysisContext &context,
 
   for (const Fault &fault : diagnosis.faults) {
     // A wrong retry test, or a wrong choice between two atomics, is wrong for every caller.
-    unsigned level = fault.comparison || (fault.kind->check == floatMinMaxCheck && fault.partner)
+    unsigned level = fault.comparison || fault.alternative
                          ? 0
                          : locator.levelOf(fault.event, guilty[fault.kind]);
     std::optional<Position> at = locator.position(fault.event, level);

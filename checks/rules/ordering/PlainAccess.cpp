@@ -1,7 +1,6 @@
 // fencelint-plain-access: a flag or a lock that is polled, set or read by an ordinary access.
 
 #include "checks/rules/ordering/Repairs.h"
-#include "checks/source/Dialect.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -92,8 +91,7 @@ bool makeAtomic(Repairs &repairs, const Fault &fault) {
   if (repairs.mayBeOnOwnObject(fault.event, *object))
     return repairs.refuse(RepairVerdict::OwnObject);
 
-  StringRef reference =
-      source::mayPrecedeCxx17(repairs.unit.preprocessor) ? "make_atomic_ref" : "atomic_ref";
+  StringRef reference = repairs.referenceName();
   StringRef scope = scopeName(fault.scope);
   StringRef operation = assignment ? "store" : "load";
   std::optional<std::string> library =

@@ -4,6 +4,7 @@
 #include "checks/rules/ordering/SequenceLocks.h"
 #include "checks/rules/ordering/StaleLoads.h"
 #include "checks/rules/ordering/StoreThenLoad.h"
+#include "checks/source/Dialect.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -47,7 +48,6 @@ bool isInNamedVariable(const Expr &object) {
 
 /// Whether nothing in sight writes what a thread waits for, or nothing but that thread itself.
 bool hasUnknownPeer(analysis::AnalysisContext &context, const Fault &fault) {
-
   if (context.locations.of(context[fault.event]).isShared())
     return false;
   if (!fault.partner)
@@ -234,6 +234,10 @@ std::optional<std::string> Repairs::libraryPrefix(const FunctionDecl &function, 
       unit.facts.fragmentIncluders().contains(host))
     return std::nullopt;
   return syntaxIndex.clashes().isHiddenIn(function) ? "::scoped::" : "scoped::";
+}
+
+StringRef Repairs::referenceName() const {
+  return source::mayPrecedeCxx17(unit.preprocessor) ? "make_atomic_ref" : "atomic_ref";
 }
 
 void Repairs::includeLibraryFor(const Stmt &syntax) {

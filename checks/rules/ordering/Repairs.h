@@ -50,6 +50,8 @@ public:
   std::optional<std::string> libraryPrefix(const clang::FunctionDecl &function,
                                            const clang::Stmt &syntax,
                                            llvm::ArrayRef<llvm::StringRef> words);
+  /// `atomic_ref`, or the function that makes one where its type cannot be deduced.
+  llvm::StringRef referenceName() const;
   void includeLibraryFor(const clang::Stmt &syntax);
   void insertText(const source::SourceText &text, unsigned offset, const std::string &more);
   bool widen(EventId event, ThreadScope scope);

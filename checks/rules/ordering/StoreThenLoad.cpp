@@ -58,9 +58,8 @@ private:
   /// Whether a write looks like a step of a count that only rises.
   bool rises(EventId id) {
     const Event &write = context[id];
-    bool counts = write.rmw == RmwKind::Add || write.rmw == RmwKind::Wrap;
-    return (counts || (write.rmw != RmwKind::Subtract && write.rmw != RmwKind::Bits &&
-                       !context.graph.terms.constantOf(write.value))) &&
+    return write.rmw != RmwKind::Subtract && write.rmw != RmwKind::Bits &&
+           (counts(write.rmw) || !context.graph.terms.constantOf(write.value)) &&
            llvm::all_of(context.forms.polynomialOf(write.value),
                         [](const auto &summand) { return summand.second > 0; });
   }

@@ -147,7 +147,7 @@ std::vector<std::pair<EventId, std::string>> evidenceFor(const Fault &fault,
     evidence.emplace_back(*fault.after, graph.events[*fault.after].reads
                                             ? "another reads it here"
                                             : "another overwrites it here");
-  if (fault.partner && *fault.partner != fault.event && fault.kind->check != floatMinMaxCheck) {
+  if (fault.partner && *fault.partner != fault.event) {
     bool isWriter = fault.side == handoff::Side::Release || !graph.events[*fault.partner].writes;
     evidence.emplace_back(*fault.partner,
                           isWriter ? "the word is read here" : "the word is written here");
