@@ -14,10 +14,13 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
   bool inLaunch = false;
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);
-    if (pair != (inLaunch ? ">>" : "<<") || text.spelling(token + 1) != pair.take_front() ||
-        text.spelling(token - 1) == "operator")
+    bool opens = pair == "<<" && text.spelling(token - 1) != "operator";
+    // A template in the configuration may end in the same way, but no arguments follow that.
+    bool closes = inLaunch && pair == ">>" &&
+                  (text.spelling(token + 2) == "(" || text.gapAfter(token + 1).contains('\n'));
+    if (!(opens || closes) || text.spelling(token + 1) != pair.take_front())
       continue;
-    inLaunch = !inLaunch;
+    inLaunch = opens;
     if (unsigned gap = text.tokens()[token].end; text.gapAfter(token) == " ")
       std::swap(joined[gap], joined[gap + 1]);
   }

@@ -4,6 +4,7 @@ fencelint_library(fencelint-survey
   HostUnits.cpp
   InactiveBranches.cpp
   IncludeGraph.cpp
+  IncludedFiles.cpp
   Includers.cpp
   Inventory.cpp
   Neighbours.cpp

@@ -3,6 +3,8 @@
 #include "checks/source/Conditionals.h"
 #include "rewriter/survey/BranchMacros.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace fencelint {
 namespace {
 
@@ -24,26 +26,37 @@ void addSwitches(const source::SourceText &text, const source::Directive &direct
       macros.insert(word.str());
 }
 
+/// Whether all that a directive asks is whether this is a device pass. No flag changes that.
+bool asksForDevice(const source::SourceText &text, const source::Directive &directive) {
+  return directive.last > directive.first + 2 &&
+         llvm::all_of(llvm::seq(directive.first + 2, directive.last), [&](size_t token) {
+           return llvm::is_contained({"__CUDA_ARCH__", "defined", "!", "(", ")"},
+                                     text.spelling(token));
+         });
+}
+
 void addBranches(const source::SourceText &text, const std::set<Position> &taken,
                  std::vector<InactiveBranch> &inactive) {
-  auto isTaken = [&](const source::Directive *branch) {
-    return taken.contains({text.path(), text.tokens()[branch->first + 1].begin});
-  };
-  std::map<size_t, size_t> listed; // The tokens of each branch, from its end to its start.
+  std::map<size_t, size_t> untaken; // The tokens of each branch, from its end to its start.
   for (const source::Conditional &chain : source::findConditionals(text)) {
-    if (auto around = listed.upper_bound(chain.start().first);
-        around != listed.end() && around->second <= chain.start().first)
+    if (auto around = untaken.upper_bound(chain.start().first);
+        around != untaken.end() && around->second <= chain.start().first)
       continue;
     std::set<std::string> macros;
+    bool isRestForHost = false;
     for (auto [index, branch] : llvm::enumerate(chain.branches)) {
       addSwitches(text, *branch, macros);
       const source::Directive *next =
           index + 1 < chain.branches.size() ? chain.branches[index + 1] : chain.end;
-      if (!next || isTaken(branch) || !hasContent(text, branch->last, next->first))
+      if (!next || taken.contains({text.path(), text.tokens()[branch->first + 1].begin})) {
+        isRestForHost |= asksForDevice(text, *branch);
         continue;
-      listed.emplace(next->first, branch->last);
-      inactive.push_back(
-          {{text.path(), text.tokens()[branch->first].begin}, {macros.begin(), macros.end()}});
+      }
+      untaken.emplace(next->first, branch->last);
+      if (!isRestForHost && !asksForDevice(text, *branch) &&
+          hasContent(text, branch->last, next->first))
+        inactive.push_back(
+            {{text.path(), text.tokens()[branch->first].begin}, {macros.begin(), macros.end()}});
     }
   }
 }
@@ -58,8 +71,9 @@ std::vector<InactiveBranch> listInactiveBranches(const Project &project,
     if (!unit.isCuda() || !unit.errors.empty())
       continue;
     read.insert(unit.reached.begin(), unit.reached.end());
-    for (const PassResult &scan : llvm::make_second_range(unit.scans))
-      taken.insert(scan.takenBranches.begin(), scan.takenBranches.end());
+    for (const auto &[configuration, scan] : unit.scans)
+      if (!configuration.architecture.empty())
+        taken.insert(scan.takenBranches.begin(), scan.takenBranches.end());
   }
   std::vector<InactiveBranch> inactive;
   for (const std::string &file : read)

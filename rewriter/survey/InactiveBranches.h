@@ -11,7 +11,8 @@ struct InactiveBranch {
   std::vector<std::string> macros; ///< The project's own switches that its conditional tests.
 };
 
-/// The outermost branches that no CUDA unit takes, in the files in scope that one reads. Sorted.
+/// The outermost branches that no device pass takes, in the files in scope that one reads, less
+/// those that are for the host whatever the flags. Sorted.
 std::vector<InactiveBranch> listInactiveBranches(const Project &project,
                                                  llvm::ArrayRef<Unit> units);
 

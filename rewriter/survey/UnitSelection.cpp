@@ -3,10 +3,11 @@
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/DeviceCodeSigns.h"
 #include "rewriter/survey/HostUnits.h"
+#include "rewriter/survey/IncludeGraph.h"
+#include "rewriter/survey/IncludedFiles.h"
 #include "rewriter/survey/Neighbours.h"
 #include "rewriter/survey/Platforms.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace fencelint {
@@ -19,10 +20,12 @@ std::set<std::string> reachedBy(llvm::ArrayRef<Unit> units) {
   return reached;
 }
 
-/// `a.cuh` does not name `a.cu`.
-bool namesFile(llvm::StringRef text, llvm::StringRef name) {
-  return llvm::any_of(llvm::drop_begin(llvm::split(text, name)), [](llvm::StringRef rest) {
-    return rest.empty() || !llvm::isAlnum(rest.front());
+/// By an `#include`, or by a macro that one could use.
+bool mayInclude(const source::SourceText &text, llvm::StringRef name) {
+  return llvm::any_of(text.directives(), [&](const source::Directive &directive) {
+    return llvm::sys::path::filename(text.includedName(directive)) == name ||
+           (!text.definedMacro(directive).empty() &&
+            text.bytes().slice(text.tokens()[directive.first].begin, directive.end).contains(name));
   });
 }
 
@@ -62,12 +65,21 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
         return project.pathFilter.isNamed(file) && listed.contains(file);
       }))
     return commands;
+  std::vector<std::string> all =
+      withIncludedFiles(project, std::vector(listed.begin(), listed.end()), commands);
+  IncludeGraph::Files nearest;
+  for (const std::string &other : all)
+    if (llvm::any_of(files, [&](llvm::StringRef file) {
+          return file == other ||
+                 mayInclude(project.files.text(other), llvm::sys::path::filename(file));
+        }))
+      nearest.push_back(other);
+  std::set<llvm::StringRef> relevant(nearest.begin(), nearest.end());
+  for (const IncludeGraph::Files &level :
+       IncludeGraph(all, project.files).includersByDistance(nearest))
+    relevant.insert(level.begin(), level.end());
   std::erase_if(commands, [&](const CompileCommand &command) {
-    std::string path = realPath(command.file);
-    return llvm::none_of(files, [&](llvm::StringRef file) {
-      return file == path ||
-             namesFile(project.files.text(path).bytes(), llvm::sys::path::filename(file));
-    });
+    return !relevant.contains(realPath(command.file));
   });
   return commands;
 }

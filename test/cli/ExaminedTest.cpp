@@ -138,6 +138,26 @@ TEST_F(Examined, WhatUnrecordedFlagsCouldSwitchOnIsNamed) {
   EXPECT_THAT(exits(1, {"check", "-p", ".", "--", "-DMODE=2"}), Not(HasSubstr("leave off")));
 }
 
+TEST_F(Examined, ABranchThatOnlyTheHostsPassTakesIsCounted) {
+  for (const char *start : {"#if __CUDA_ARCH__ < 900", "#if __CUDA_ARCH__ >= 900\n#else",
+                            "#if defined(__CUDA_ARCH__) && !defined(PORTABLE)\n#else"}) {
+    write("a.cu", "__global__ void first() {}\n" + (start + ("\n" + plainSpin)) + "#endif\n");
+    EXPECT_THAT(exits(0, {"check"}), HasSubstr("1 branch that these flags leave off")) << start;
+  }
+  write(
+      "a.cu",
+      "__global__ void first() {}\n#ifdef __CUDA_ARCH__\n#else\n#if ON\nint i;\n#endif\n#endif\n");
+  EXPECT_THAT(exits(0, {"check"}), Not(HasSubstr("leave off")));
+}
+
+TEST_F(Examined, ANamedUnitIsAlsoSeenThroughTheUnitsThatIncludeIt) {
+  write("a.cu", "template <class T> __global__ void wait(T *flag) { while (*flag == 0) {} }\n");
+  write("headers/all.cuh", "#include \"../a.cu\"\n");
+  write("b.cu", "#include <all.cuh>\ntemplate __global__ void wait(int *);\n");
+  describe({"nvcc -c a.cu", "nvcc -Iheaders -c b.cu"});
+  EXPECT_THAT(exits(1, {"check", "a.cu"}), HasSubstr("plain-access"));
+}
+
 TEST_F(Examined, ACommandsOwnIncludePathCounts) {
   write("settings/on.h", "");
   write("a.cu", "#if __has_include(<on.h>)\n" + plainSpin + "#endif\n");

@@ -54,6 +54,8 @@ TEST_F(NvccDialect, SpacesInALaunchsBracketsStay) {
     template <class T> void operator<<(T, T);
     struct Box { friend void operator<< <Box>(Box, Box); };
     template <class T> __global__ void fill() {}
+    template <class T> struct Of { static const int size = 1; };
+    void nested() { fill<int> << <Of<Of<Of<int>> >::size, 1 >> > (); }
     void launch(int n) { fill<int> << <n >> 5, 32 >> > (); fill<Box><<<1, 1 >> >(); })";
   expectMigrates(prologue, "");
   EXPECT_THAT(read("a.cu"), HasSubstr(prologue));
