@@ -46,10 +46,16 @@ Locations::Derivation Locations::derive(Derivation address) {
     } else if (isArithmetic(term.op) && holdsAddress(address.base) &&
                (holdsAddress(term.a) || holdsAddress(term.b))) {
       inner = holdsAddress(term.a) ? term.a : term.b;
-      // Aligning or swizzling moves it by an amount that is not worked out.
+      TermId other = inner == term.a ? term.b : term.a;
       if (term.op == Op::Add)
-        address.offset.add(forms.polynomialOf(inner == term.a ? term.b : term.a));
-      else if (term.b)
+        address.offset.add(forms.polynomialOf(other));
+      else if (int64_t mask = terms.constantOf(other).value_or(0);
+               term.op == Op::BitAnd && mask < 0)
+        // Aligning takes the low bits off.
+        address.offset.add(
+            forms.polynomialOf(terms.apply(Op::BitAnd, inner, terms.constant(~mask))), -1);
+      else if (other)
+        // Swizzling moves it by an amount that is not worked out.
         address.offset.add({forms.of(address.base)}, 1);
     } else {
       return address;
@@ -86,7 +92,30 @@ const Location &Locations::ofBase(TermId base) {
   if (term.op == Op::Element)
     return location = {
                {{terms.make(Op::Element, 0, term.a)}}, {{{forms.of(base)}, 1}}, spaceOf(base)};
-  return location = {{{base}}, {}, spaceOf(base)};
+  return location = term.op == Op::Other || isArithmetic(term.op)
+                        ? ofComputed(base)
+                        : Location{{{base}}, {}, spaceOf(base)};
+}
+
+/// An address that is worked out in a way that is not followed may lie anywhere in the buffers of
+/// the pointers that went into it, or in another.
+Location Locations::ofComputed(TermId address) {
+  llvm::SmallVector<TermId> pointers;
+  walk(terms, address, [&](TermId part, TermStack &) {
+    bool isComputation = terms[part].op == Op::Other || isArithmetic(terms[part].op);
+    if (!isComputation && holdsAddress(part))
+      pointers.push_back(part);
+    return isComputation;
+  });
+  Location location{{{address}}};
+  for (TermId pointer : pointers)
+    for (Location from = locate(derive({pointer})); const Place &place : from.places)
+      location.places.push_back({place.root});
+  llvm::sort(location.places);
+  location.places.erase(llvm::unique(location.places), location.places.end());
+  if (location.places.size() > 1)
+    location.offset.add({forms.of(address)}, 1);
+  return location;
 }
 
 llvm::SmallVector<TermId> Locations::choicesOf(TermId base) const {

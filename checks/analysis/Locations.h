@@ -50,6 +50,7 @@ private:
   const Location &ofBase(TermId base);
   llvm::SmallVector<TermId> choicesOf(TermId base) const;
   Location ofChoice(TermId choice);
+  Location ofComputed(TermId address);
   bool isFilledByBlock(const Location &variable, unsigned entry);
   Location ofLoaded(TermId pointer);
   AddressSpace spaceOf(TermId root) const;

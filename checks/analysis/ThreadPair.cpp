@@ -1,6 +1,7 @@
 #include "checks/analysis/ThreadPair.h"
 
 #include "checks/core/Limits.h"
+#include "checks/ir/Dependence.h"
 #include "checks/ir/Evaluator.h"
 
 namespace fencelint::analysis {
@@ -20,17 +21,7 @@ public:
     addRelation();
     addBounds();
 
-    int64_t smallValues = boundOnUnknowns();
-    int64_t unknownValues = std::max(smallValues, 2 * widestSlice());
-    TermId isSmall = out.constant(1);
-    Evaluator offsets(out, difference);
-    for (TermId variable : offsets.leaves())
-      if (!out[variable].a || out[out[variable].a].value > smallValues)
-        isSmall = out.apply(Op::And, isSmall,
-                            out.apply(Op::Less, variable,
-                                      out.constant(out[variable].a ? smallValues : unknownValues),
-                                      {64, false}));
-    return {holds, difference, firstByte, isSmall, hasUnknowns};
+    return {holds, difference, firstByte, smallnessOf(difference), hasUnknowns};
   }
 
 private:
@@ -52,6 +43,41 @@ private:
   }
 
   bool sharesBlock() const { return question.relation <= Relation::SameBlock; }
+
+  /// Whether a term is some of the bits or digits of a value that is not known.
+  bool isDigit(TermId id) const {
+    Term term = out[id];
+    if (!llvm::is_contained({Op::ShiftRight, Op::Divide, Op::Remainder, Op::BitAnd}, term.op) ||
+        !out.constantOf(term.b))
+      return false;
+    TermId whole = out.unconverted(term.a);
+    return (out[whole].op == Op::Free && !out[whole].a) || isDigit(whole);
+  }
+
+  /// The condition that no index in `offsets` overflows. A key may be of any size if only its
+  /// digits are indices.
+  TermId smallnessOf(TermId offsets) {
+    int64_t smallValues = boundOnUnknowns();
+    int64_t unknownValues = std::max(smallValues, 2 * widestSlice());
+    llvm::SmallVector<TermId> indices;
+    walk(out, offsets, [&](TermId part, TermStack &) {
+      bool isIndex = out[part].op == Op::Free || isDigit(part);
+      if (isIndex)
+        indices.push_back(part);
+      return !isIndex;
+    });
+    llvm::sort(indices);
+    TermId isSmall = out.constant(1);
+    for (TermId index : indices)
+      if (TermId end = out[index].op == Op::Free ? out[index].a : 0;
+          !end || out[end].value > smallValues)
+        isSmall =
+            out.apply(Op::And, isSmall,
+                      out.apply(Op::Less, index, out.constant(end ? smallValues : unknownValues),
+                                {64, false}));
+    return isSmall;
+  }
+
   int64_t boundOnUnknowns() const {
     int64_t bound = limits::smallValues;
     Evaluator formula(out, holds);

@@ -122,9 +122,28 @@ bool Threads::signalsForOthers(const Event &signal) {
   return Set(found->second).reset(runnersOf(signal)).any();
 }
 
+bool Threads::mayShareRunner(const Event &a, const Event &b) {
+  return runnersOf(a).anyCommon(runnersOf(b)) || !knowsRunnersOf(a) || !knowsRunnersOf(b);
+}
+
+bool Threads::masksReach(const Event &barrier, const Event &payload, const Event &signal) {
+  if (!knowsRunnersOf(barrier) || !knowsRunnersOf(payload) || !knowsRunnersOf(signal))
+    return true;
+  std::vector<int64_t> masks = evaluate(barrier.participants, barrier.entry, std::nullopt);
+  std::map<unsigned, uint32_t> leaders; // By warp.
+  for (unsigned thread : runnersOf(signal).set_bits())
+    leaders[thread / warpSize] |= 1U << (thread % warpSize);
+  return masks.empty() || llvm::all_of(runnersOf(payload).set_bits(), [&](unsigned thread) {
+           return !runnersOf(barrier)[thread] || (masks[thread] & leaders[thread / warpSize]) != 0;
+         });
+}
+
 bool Threads::joins(const Event &barrier, const Event &payload, const Event &signal) {
   if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
     return true;
+  if (barrier.scope == ThreadScope::Warp && barrier.participants && !barrier.barrier &&
+      !masksReach(barrier, payload, signal))
+    return false;
   const Set &workers = runnersOf(payload);
   // Any value will do for what the block agrees on, but a shuffle's result differs by warp.
   std::optional<int64_t> uniform =

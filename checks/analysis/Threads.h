@@ -23,6 +23,8 @@ public:
   /// Whether two threads that are next to each other run it.
   bool isByNeighbours(const Event &event);
 
+  /// Whether one thread may run both.
+  bool mayShareRunner(const Event &a, const Event &b);
   /// Whether each thread that runs `event` runs one of `others` too.
   bool isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others);
 
@@ -45,6 +47,8 @@ private:
   /// A condition that cannot be evaluated lets all pass.
   const Set &runnersOf(const Event &event);
   bool knowsRunnersOf(const Event &event);
+  /// Whether each of a payload's lanes has a signalling one in its mask, as far as is known.
+  bool masksReach(const Event &barrier, const Event &payload, const Event &signal);
 
   const EventGraph &graph;
   Values &values;

@@ -30,8 +30,9 @@ inline constexpr unsigned solverProducts = 4;
 /// reports has `solverWork` of its own.
 inline constexpr unsigned solverWorkPerFunction = 4'000'000;
 
-// A value that is not known is taken to lie between 0 and this, so that no index overflows. It
-// grows to twice any constant that the question adds, divides by or compares with.
+// An index that is not known is taken to lie between 0 and this, so that none overflows. It grows
+// to twice any constant that the question adds, divides by or compares with. Accesses that meet
+// only beyond it are presumed apart: that raises no warning, and proves nothing for an edit.
 
 inline constexpr int64_t smallValues = 1 << 15;
 

@@ -173,11 +173,11 @@ private:
     return later && later->waits();
   }
 
-  /// Whether the signal's thread has the other half of a barrier that the payload's only arrives
-  /// at, or only waits for.
+  /// Whether the signal's thread takes its part in a barrier by another instruction than the
+  /// payload's threads do.
   bool hasOtherHalf(const Event &half) {
     bool isRelease = requirement.side == Side::Release;
-    if (half.arrives() != isRelease)
+    if (isRelease ? !half.arrives() : !half.waits())
       return false;
     const Terms &terms = context.graph.terms;
     EventRange events = context.graph.entries[half.entry].events;
@@ -188,13 +188,16 @@ private:
                         : other.arrives() && context.flow.mayLead(signal, id)) &&
              other.scope == half.scope && !other.address == !half.address &&
              (other.barrier == half.barrier || !terms.constantOf(other.barrier) ||
-              !terms.constantOf(half.barrier));
+              !terms.constantOf(half.barrier)) &&
+             (other.address || context.threads.mayShareRunner(other, context[signal]));
     });
   }
 
   bool joinsThreads(const Event &barrier) {
-    return barrier.scope >= requirement.barrier &&
-           (barrier.kind == Kind::Barrier || hasOtherHalf(barrier)) &&
+    bool isRunByBoth =
+        barrier.kind == Kind::Barrier && (barrier.isBlockBarrier() || barrier.address ||
+                                          context.threads.mayShareRunner(barrier, context[signal]));
+    return barrier.scope >= requirement.barrier && (isRunByBoth || hasOtherHalf(barrier)) &&
            context.threads.joins(barrier, context[payload], context[signal]);
   }
 

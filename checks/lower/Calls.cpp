@@ -200,6 +200,9 @@ TermId Interpreter::callUnseen(const Invocation &call) {
     inputs.push_back(
         isRead ? load(argument, isOwn ? QualType() : syntax->getType().getUnqualifiedType(), syntax)
                : argument);
+    if (!isOwn && !onHost && syntax->getType()->isPointerType() &&
+        call.callee->getReturnType()->isPointerType())
+      graph.pointers.insert(inputs.back());
     // A copy or a constant may still hold a pointer.
     reached.push_back(mayBeWritten(*syntax) ? argument : inputs.back());
   }

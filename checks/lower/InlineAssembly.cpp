@@ -89,13 +89,12 @@ private:
       return operand.parts[0].kind == Operand::Kind::Sum ? fold(Op::Offset, operand.parts[0])
                                                          : valueOf(operand.parts[0]);
     case Operand::Kind::List:
-      return self.combine(&operand, llvm::map_to_vector(operand.parts, [&](const Operand &part) {
-        return valueOf(part);
-      }));
     case Operand::Kind::Unreadable:
       break;
     }
-    return terms.unknown();
+    return self.combine(&operand, llvm::map_to_vector(operand.parts, [&](const Operand &part) {
+      return valueOf(part);
+    }));
   }
 
   TermId fold(Op op, const Operand &operand) {
@@ -108,7 +107,9 @@ private:
   /// Each part of a list gets some function of the value.
   void write(const Operand &operand, TermId value) {
     for (const Operand &part : operand.parts)
-      write(part, operand.parts.size() == 1 ? value : self.combine(&part, value));
+      write(part, operand.parts.size() == 1 && operand.kind != Operand::Kind::Unreadable
+                      ? value
+                      : self.combine(&part, value));
     if (operand.kind != Operand::Kind::Name)
       return;
     if (auto found = registers.find(operand.name); found != registers.end())

@@ -63,7 +63,8 @@ public:
       AsmOperand operand = chain(Kind::List);
       StringRef junk = rest.take_until([](char c) { return StringRef(",]})").contains(c); });
       rest = rest.drop_front(junk.size());
-      operands.push_back(junk.trim().empty() ? std::move(operand) : AsmOperand());
+      operands.push_back(junk.trim().empty() ? std::move(operand)
+                                             : AsmOperand{.parts = {std::move(operand)}});
     } while (eat(","));
     return operands;
   }
@@ -150,7 +151,8 @@ std::vector<Statement> readAssembly(StringRef text) {
       continue;
     }
     StringRef line;
-    std::tie(line, rest) = rest.split(';');
+    // These two directives end with their line.
+    std::tie(line, rest) = rest.split(word == ".loc" || word == ".file" ? '\n' : ';');
     if (line.consume_front(".reg"))
       statements.push_back(readRegisters(line));
     else if (!line.starts_with("."))

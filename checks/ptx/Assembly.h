@@ -12,7 +12,8 @@ namespace fencelint::ptx {
 
 struct AsmOperand {
   enum class Kind {
-    Unreadable,
+    Unreadable, ///< Its part, if it has one, is the start of it.
+
     Name,    ///< `%0` for one of the statement's operands; else a register or a label, with no `%`.
     Literal, ///< A float's is its bits.
     Not,

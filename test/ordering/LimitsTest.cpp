@@ -137,6 +137,66 @@ TEST_F(Limits, ALongChoiceOfOwnVariablesIsReported) {
   expectMarkedFaults({{"a.cu", unreleased(choices, notAnalysed, "")}});
 }
 
+/// The first block runs `writer` with `threads` threads, and the others read `data[7]` after a
+/// wait.
+std::string handOffFrom(const std::string &writer, unsigned threads) {
+  return "__device__ int *elsewhere(int *);\n"
+         "__global__ void k(int *data, int *flag, const unsigned long long *key, int *out) {\n"
+         "  if (blockIdx.x == 0) {\n" +
+         writer +
+         "\n  } else {\n"
+         "    while (atomicAdd(flag, 0) == 0) {}\n    __threadfence();\n    *out = data[7];\n  "
+         "}\n}\n"
+         "void run(int *d, int *f, unsigned long long *key, int *o) { k<<<2, " +
+         std::to_string(threads) + ">>>(d, f, key, o); }\n";
+}
+
+TEST_F(Limits, AnAddressThatIsHardToFollowHidesNoFault) {
+  for (const char *store :
+       {"data[unsigned(*key) >> 24] = 1;", "data[(*key >> 40) & 255] = 1;",
+        "data[*key / 16777216] = 1;", "*elsewhere(data) = 1;",
+        "*(int *)(((unsigned long)(data + 7) + 3) & ~3ul) = 1;",
+        "*(int *)(((unsigned long)(data + 7) + 3) / 4 * 4) = 1;",
+        R"(asm volatile("st.u32 [%0+56/2], 1;" ::"l"(data) : "memory");)",
+        R"(asm volatile(".loc 1 2 3\n st.u32 [%0+28], 1;" ::"l"(data) : "memory");)"}) {
+    write("a.cu", handOffFrom(store + std::string("\natomicExch(flag, 1);"), 1));
+    EXPECT_THAT(warnings(),
+                testing::ElementsAre(testing::Field(&Warning::check, "missing-release")))
+        << store;
+    write("a.cu", handOffFrom(store + std::string("\n__threadfence();\natomicExch(flag, 1);"), 1));
+    EXPECT_THAT(warnings(), testing::IsEmpty()) << store;
+  }
+}
+
+TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
+  auto byHalves = [](const std::string &lower, const std::string &upper) {
+    return "if (threadIdx.x < blockDim.x / 2) " + lower + "; else " + upper + ";";
+  };
+  auto ptx = [](const std::string &text) {
+    return "asm volatile(\"" + text + ";\" ::: \"memory\")";
+  };
+  struct Case {
+    std::string barriers;
+    unsigned threads;
+    size_t faults;
+  };
+  for (const auto &[barriers, threads, faults] :
+       std::vector<Case>{{byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")), 128, 1},
+                         {byHalves(ptx("bar.sync 1, 128"), ptx("bar.sync 1, 128")), 128, 0},
+                         {byHalves(ptx("bar.arrive 1, 64"), ptx("bar.sync 1, 64")), 64, 1},
+                         {byHalves(ptx("bar.sync 1, 64"), ptx("bar.arrive 1, 64")), 64, 0},
+                         {byHalves("__syncwarp(0xffff)", "__syncwarp(0xffff0000)"), 32, 1},
+                         {byHalves("__syncwarp()", "__syncwarp()"), 32, 0},
+                         {"__syncwarp(0xffffu << (threadIdx.x & 16));", 32, 1},
+                         {"__syncwarp(0xffff);", 16, 0}}) {
+    write("a.cu",
+          handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
+                          "\nif (threadIdx.x == 0) { __threadfence(); atomicExch(flag, 1); }",
+                      threads));
+    EXPECT_THAT(warnings(), testing::SizeIs(faults)) << barriers;
+  }
+}
+
 TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {
   std::string unseen = "__device__ void unseen();\n";
   expectMarkedFaults(
