@@ -104,12 +104,9 @@ bool UnseenCode::mayShareMemory() {
                     "SetDevice", "nvshmem"});
 }
 
-bool UnseenCode::mayShareAmongHostThreads() {
-  if (!sharesAmongThreads)
-    sharesAmongThreads = mayShareMemory() &&
-                         spellsAny({"<thread>", "::thread ", "::thread(", "::thread>", "jthread",
-                                    "<future>", "::async", "pthread_create", "pragma omp", "tbb"});
-  return *sharesAmongThreads;
+bool UnseenCode::mayStartThreads() {
+  return spellsAny({"<thread>", "::thread ", "::thread(", "::thread>", "jthread", "<future>",
+                    "::async", "pthread_create", "pragma omp", "tbb"});
 }
 
 } // namespace fencelint::unseen

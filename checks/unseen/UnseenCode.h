@@ -31,8 +31,8 @@ public:
   std::vector<std::string> unfollowedFunctions();
   /// Whether the text shows any way to share memory with the host or another GPU.
   bool mayShareMemory();
-  /// Whether it also starts threads, of which it is not followed what they do beside a launch.
-  bool mayShareAmongHostThreads();
+  /// Whether it starts threads, of which it is not followed what they do beside a launch.
+  bool mayStartThreads();
   std::vector<const source::SourceText *> texts() { return names().texts(); }
 
   /// The user has said that no caller is outside the units of this run.
@@ -53,7 +53,6 @@ private:
   std::optional<OtherBuilds> otherBuilds;
 
   std::optional<llvm::StringSet<>> reached;
-  std::optional<bool> sharesAmongThreads;
 };
 
 } // namespace fencelint::unseen

@@ -763,7 +763,52 @@ void run(int *lock, int *sum) {
   }
 }
 )",
-                 "another host thread");
+                 "host code that is not followed");
+}
+
+TEST_F(RepairSafety, LeavesAWordThatTheHostMayPollOutOfSight) {
+  expectNoRepair(R"(struct Progress { volatile int done; int values[64]; };
+__global__ void k(Progress *p) {
+  if (threadIdx.x != 0) return;
+  while (p->done != blockIdx.x) {}
+  p->values[blockIdx.x + 1] = p->values[blockIdx.x] + 1;
+  p->done = blockIdx.x + 1;
+}
+Progress *pinned;
+void start() { cudaMallocHost(&pinned, sizeof *pinned); k<<<8, 1>>>(pinned); }
+int fetch(int i) { while (pinned->done < i) {} __sync_synchronize(); return pinned->values[i]; }
+)",
+                 "host code that is not followed");
+}
+
+TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
+  expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x < 4) {
+    data[blockIdx.x] = 1;
+    ((volatile char *)flags)[blockIdx.x] = 1;
+  } else {
+    while (*(volatile unsigned *)flags != 0x01010101) {}
+    *out = data[0] + data[3];
+  }
+}
+)",
+                 "at different sizes");
+}
+
+TEST_F(RepairSafety, LeavesAScatterThatLacksItsBarrier) {
+  expectNoRepair(R"(__global__ void k(int *head, int *body, const int *order, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    body[order[threadIdx.x]] = 1;
+    if (threadIdx.x == 0) { *head = 5; atomicExch(flag, 1); }
+  } else {
+    if (threadIdx.x == 0) { while (atomicAdd(flag, 0) == 0) {} *out = *head; }
+    __syncthreads();
+    body[order[256 + threadIdx.x]] = 2;
+  }
+}
+)",
+                 "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, TakesThePeersScope) {

@@ -32,7 +32,18 @@ handoff::Gate Chains::gateOf(const handoff::Signal &signal, EventId event) {
   if (shortcut != shortcuts.end() && shortcut->second.wait < event &&
       !context.values.flowsFrom(context[event].guard, signal.read))
     return {handoff::Gate::Kind::Wait, shortcut->second.condition};
-  return search.signals.gate(signal, event);
+  handoff::Gate gate = search.signals.gate(signal, event);
+  if (!gate && !signal.waits() && endsLoop(signal.read))
+    return {handoff::Gate::Kind::Branch, context.graph.terms.constant(1)};
+  return gate;
+}
+
+bool Chains::endsLoop(EventId read) {
+  return !context[read].writes && llvm::any_of(context.flow.loopsAround(read), [&](int index) {
+    const Loop &loop = context.graph.loops[index];
+    return llvm::any_of(loop.exits,
+                        [&](TermId exit) { return context.values.flowsFrom(exit, read); });
+  });
 }
 
 /// A warning joins two kernels only by a wait. They may run at once without one.
@@ -47,6 +58,7 @@ std::vector<Chains::Link> Chains::linksThrough(EventId access, Side side) {
         (signal->waits() || context[link.write].isStrong()) &&
         context.sharing.mayBeWordOf(link.write, link.read) &&
         (search.signals.opensAny(link.write, *signal) ||
+         (!signal->waits() && endsLoop(link.read)) ||
          (shortcuts.contains(link.read) &&
           search.signals.opens(link.write, *signal,
                                {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition}))))
@@ -178,8 +190,10 @@ void Chains::addWord(EventId member, Protocol &protocol) {
     llvm::append_range(protocol.unexplored, context.values.sources(context[alias].guard));
     if (shortcuts.contains(alias))
       protocol.unexplored.push_back(shortcuts.at(alias).wait);
-    for (const Link &link : linksThrough(alias, Side::Acquire))
+    for (const Link &link : linksThrough(alias, Side::Acquire)) {
+      protocol.hasMixedSizes |= context[link.write].size != context[link.read].size;
       addGapsAround(link, protocol);
+    }
   }
 }
 
@@ -242,11 +256,10 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   if (context.isHosts(signal) || unjoined.contains({signal, side}))
     return false;
-  // The checks take some strong data for a word of its own, and say nothing of its barrier.
+  // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
   auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
   return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
-         (context[payload].isStrong() &&
-          context.threads.barrierBetween(context[payload], context[signal]) &&
+         (context.threads.barrierBetween(context[payload], context[signal]) &&
           context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
 }
 
@@ -262,7 +275,6 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
              analysis::Conflict::Answer::No;
     };
     return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
-
            meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
                      ? analysis::Relation::SameBlock
                      : analysis::Relation::OtherBlock);

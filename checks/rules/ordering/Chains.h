@@ -22,6 +22,7 @@ public:
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
     bool mayLackBarrier = false; ///< That no warning names.
+    bool hasMixedSizes = false;  ///< A link is written at one size and read at another.
     bool isTooLarge = false;
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
   };
@@ -49,6 +50,8 @@ private:
 
   /// A warning counts only a load of the wait's own word as a way round it.
   handoff::Gate gateOf(const handoff::Signal &signal, EventId event);
+  /// Whether a read helps to end a loop, whose count of rounds may then decide all that follows.
+  bool endsLoop(EventId read);
   /// Those that have an access as their end on one side.
   std::vector<Link> linksThrough(EventId access, handoff::Side side);
   void addWord(EventId member, Protocol &protocol);

@@ -12,7 +12,8 @@ enum class RepairVerdict {
   MayHang,         ///< The barrier that it needs could stop a thread that another waits for.
   OwnObject,       ///< Another caller may pass its helper local memory, which has no atomics.
   UnknownPeer,     ///< Nothing shows the scope that it needs.
-  HostThreads,     ///< Another thread of the host may use the word, or give it to another GPU.
+  UnseenHost,      ///< The host may use the word out of sight, or give it to another GPU.
+  MixedSizes,      ///< A word is written and read at different sizes.
   NeedsTotalOrder, ///< Its protocol may rest on the order of a write and a later load.
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.
   OtherRace,       ///< An access with no warning would still race on one of its words.

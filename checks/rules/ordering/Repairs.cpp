@@ -1,5 +1,6 @@
 #include "checks/rules/ordering/Repairs.h"
 
+#include "checks/rules/ordering/HostAccesses.h"
 #include "checks/rules/ordering/OtherRaces.h"
 #include "checks/rules/ordering/SequenceLocks.h"
 #include "checks/rules/ordering/StaleLoads.h"
@@ -72,18 +73,27 @@ Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &
   }
 }
 
+bool Repairs::mayHaveUnseenHost() {
+  if (!hasUnseenHost)
+    hasUnseenHost = unseenCode.mayShareMemory() &&
+                    (unseenCode.mayStartThreads() || hasUntracedHostAccess(unit, context));
+  return *hasUnseenHost;
+}
+
 Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (!fault.kind->mend)
     return {};
   if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
   if (fault.kind->proof != FaultKind::Proof::None && fault.scope == ThreadScope::Device &&
-      unseenCode.mayShareAmongHostThreads())
-    return {.verdict = RepairVerdict::HostThreads};
+      mayHaveUnseenHost())
+    return {.verdict = RepairVerdict::UnseenHost};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
     return offer;
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
+  if (protocol.hasMixedSizes)
+    return {.verdict = RepairVerdict::MixedSizes};
   if (protocol.mayLackBarrier)
     return {.verdict = RepairVerdict::Partial};
   std::vector<EventId> payload(protocol.payload.begin(), protocol.payload.end());

@@ -69,6 +69,8 @@ public:
 
 private:
   // Repairs.cpp
+  /// Whether the host may share memory with a kernel, and use it in a way that is not followed.
+  bool mayHaveUnseenHost();
   Offer cheapestFor(const Fault &fault, unsigned faultLevel);
   /// Makes the edits that `plan` asks for, and judges them by `fault`.
   Offer attempt(const Fault &fault, const Fault &plan, decltype(FaultKind::mend) mend,
@@ -103,6 +105,7 @@ private:
   FaultProofs &proofs;
   handoff::GraphEdit graphEdit;
   bool needsSeqCst = false;
+  std::optional<bool> hasUnseenHost;
   std::optional<RepairVerdict> refusal; ///< Why an edit for this fault was turned down.
 };
 

@@ -113,9 +113,12 @@ std::string whyWithheld(RepairVerdict verdict) {
   case RepairVerdict::UnknownPeer:
     return start + "no writer of this word is in sight in another thread, so the scope that it "
                    "needs is not known";
-  case RepairVerdict::HostThreads:
-    return start + "another host thread may use this word or run it on another GPU, which needs "
-                   "system scope";
+  case RepairVerdict::UnseenHost:
+    return start + "host code that is not followed may use this word or run it on another GPU, "
+                   "which needs system scope";
+  case RepairVerdict::MixedSizes:
+    return start + "its signal is written and read at different sizes, and such accesses do not "
+                   "synchronise";
   case RepairVerdict::StaleLoad:
     return start + "no fence may refresh this load, since it is near a __restrict__ pointer or in "
                    "an asm statement that is not volatile";

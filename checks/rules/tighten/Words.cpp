@@ -116,12 +116,14 @@ KeepReason Words::doubtAbout(EventId access, const Word &word) {
   };
   const std::vector<analysis::Place> &places = context.locations.of(event).places;
   // Accesses synchronise only if they are of one size, and each is in the other's scope.
-  bool isUnlike = event.scope < word.span || llvm::any_of(
-                                                 word.accesses,
-                                                 [&](EventId other) {
-                                                   return context[other].entry == event.entry &&
-                                                          context[other].size != event.size;
-                                                 });
+  auto differsInSize = [&](EventId other) {
+    unsigned entry = context[other].entry;
+    // A template's instantiations that nothing launches are alternatives.
+    return context[other].size != event.size &&
+           (entry == event.entry || context.shapes.isLaunched(entry) ||
+            graph.entries[entry].written != graph.entries[event.entry].written);
+  };
+  bool isUnlike = event.scope < word.span || llvm::any_of(word.accesses, differsInSize);
   bool mayBeHosts = !word.isShared && event.isSequential && event.scope == ThreadScope::System &&
                     facts.mayShareMemory;
   return facts.entries[event.entry].keepReason != KeepReason::None || isUnlike || mayBeHosts ||
