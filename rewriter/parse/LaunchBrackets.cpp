@@ -15,9 +15,10 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);
     bool opens = pair == "<<" && text.spelling(token - 1) != "operator";
-    // A template in the configuration may end in the same way, but no arguments follow that.
-    bool closes = inLaunch && pair == ">>" &&
-                  (text.spelling(token + 2) == "(" || text.gapAfter(token + 1).contains('\n'));
+    // A template in the configuration may end in the same way, but the expression then goes on.
+    bool closes =
+        inLaunch && pair == ">>" &&
+        !llvm::is_contained({"::", ",", ")", "{", ">", ">>", "*", "&"}, text.spelling(token + 2));
     if (!(opens || closes) || text.spelling(token + 1) != pair.take_front())
       continue;
     inLaunch = opens;

@@ -8,6 +8,10 @@
 namespace fencelint {
 namespace {
 
+bool isProjectSwitch(llvm::StringRef macro) {
+  return !macro.starts_with("_") && !isMacroOfOtherPlatform(macro);
+}
+
 /// Adds the flag that gives tokens `[first, last)` a truth value, if they test a single macro.
 void requireTerm(const source::SourceText &text, size_t first, size_t last, bool truth,
                  std::set<std::string> &flags) {
@@ -45,10 +49,6 @@ void requireCondition(const source::SourceText &text, const source::Directive &d
 }
 
 } // namespace
-
-bool isProjectSwitch(llvm::StringRef macro) {
-  return !macro.starts_with("_") && !isMacroOfOtherPlatform(macro);
-}
 
 std::vector<std::string> macrosToReach(const source::SourceText &text, unsigned offset) {
   std::set<std::string> flags;

@@ -1,7 +1,6 @@
 #include "rewriter/survey/InactiveBranches.h"
 
 #include "checks/source/Conditionals.h"
-#include "rewriter/survey/BranchMacros.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -19,11 +18,15 @@ bool hasContent(const source::SourceText &text, size_t first, size_t last) {
 
 void addSwitches(const source::SourceText &text, const source::Directive &directive,
                  std::set<std::string> &macros) {
-  for (size_t token = directive.first + 2; token < directive.last; ++token)
-    if (llvm::StringRef word = text.spelling(token);
-        text.tokens()[token].kind == source::TextToken::Kind::Identifier && word != "defined" &&
-        isProjectSwitch(word))
+  for (size_t token = directive.first + 2; token < directive.last; ++token) {
+    llvm::StringRef word = text.spelling(token);
+    if (word.starts_with("__has_") && text.spelling(token + 1) == "(")
+      token = text.closingParenthesis(token + 1).value_or(token);
+    else if (text.tokens()[token].kind == source::TextToken::Kind::Identifier &&
+             !word.starts_with("__") &&
+             !llvm::is_contained({"defined", "true", "false", "and", "or", "not"}, word))
       macros.insert(word.str());
+  }
 }
 
 /// Whether all that a directive asks is whether this is a device pass. No flag changes that.

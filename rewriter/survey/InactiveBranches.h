@@ -8,7 +8,7 @@ namespace fencelint {
 
 struct InactiveBranch {
   Position at;                     ///< Of the directive that starts it.
-  std::vector<std::string> macros; ///< The project's own switches that its conditional tests.
+  std::vector<std::string> macros; ///< That its conditional tests, less the compiler's own.
 };
 
 /// The outermost branches that no device pass takes, in the files in scope that one reads, less

@@ -1,58 +1,65 @@
 #include "rewriter/survey/IncludedFiles.h"
 
-#include "checks/source/UserFiles.h"
 #include "rewriter/support/Files.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace fencelint {
-namespace {
 
-std::set<llvm::StringRef> includeFoldersOf(llvm::ArrayRef<CompileCommand> commands) {
-  std::set<llvm::StringRef> folders;
-  for (const CompileCommand &command : commands)
-    for (llvm::StringRef flag : command.parseFlags)
-      if (flag.consume_front("-I") || flag.consume_front("-iquote"))
-        folders.insert(flag);
-  return folders;
+std::set<std::string> IncludedFiles::resolve(llvm::StringRef name, llvm::StringRef beside) {
+  std::set<std::string> found;
+  auto lookIn = [&](llvm::StringRef folder) {
+    auto [entry, isNew] = byPath.try_emplace(absolutePath(name, folder));
+    auto &[path, real] = *entry;
+    if (isNew && llvm::sys::fs::is_regular_file(path) && isFollowed(realPath(path)))
+      real = realPath(path);
+    if (!real.empty())
+      found.insert(real);
+  };
+  lookIn(beside);
+  llvm::for_each(folders, lookIn);
+  return found;
 }
 
-} // namespace
-
-std::vector<std::string> withIncludedFiles(const Project &project,
-                                           llvm::ArrayRef<std::string> roots,
-                                           llvm::ArrayRef<CompileCommand> commands) {
-  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> files;
-  files.insert_range(roots);
-
-  std::set<std::string> tried;
-  auto follow = [&](llvm::StringRef name, llvm::StringRef folder) {
-    std::string path = absolutePath(name, folder);
-    if (!tried.insert(path).second || !llvm::sys::fs::is_regular_file(path))
-      return;
-    if (std::string real = realPath(path);
-        !project.pathFilter.isSystem(real) && !source::isLibraryFile(real))
-      files.insert(real);
-  };
-  std::set<llvm::StringRef> folders = includeFoldersOf(commands);
-  llvm::StringSet<> included;
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
-  for (size_t next = 0; next < files.size(); ++next) {
-    const source::SourceText &text = project.files.text(files[next]);
-    for (const source::Directive &directive : text.directives()) {
-      llvm::StringRef name = text.includedName(directive);
-      if (name.empty())
-        continue;
-      follow(name, llvm::sys::path::parent_path(text.path()));
-      if (included.insert(name).second)
-        for (llvm::StringRef folder : folders)
-          follow(name, folder);
-    }
+const IncludedFiles::Includes &IncludedFiles::includesOf(const std::string &file) {
+  auto [entry, isNew] = byFile.try_emplace(file);
+  if (!isNew)
+    return entry->second;
+  const source::SourceText &text = texts.text(file);
+  for (const source::Directive &directive : text.directives()) {
+    llvm::StringRef name = text.includedName(directive);
+    if (name.empty())
+      continue;
+    if (text.tokens()[directive.first + 2].kind == source::TextToken::Kind::Identifier)
+      entry->second.isComputed = true;
+    else
+      entry->second.files.merge(resolve(name, llvm::sys::path::parent_path(file)));
   }
-  return files.takeVector();
+  return entry->second;
+}
+
+std::set<std::string> IncludedFiles::reachedFrom(std::set<std::string> files) {
+  for (std::vector work(files.begin(), files.end()); !work.empty();) {
+    const Includes &includes = includesOf(work.back());
+    work.pop_back();
+    for (const std::string &file : includes.files)
+      if (files.insert(file).second)
+        work.push_back(file);
+  }
+  return files;
+}
+
+std::set<std::string> valuesOfFlags(llvm::ArrayRef<std::string> words,
+                                    llvm::ArrayRef<llvm::StringRef> flags) {
+  std::set<std::string> values;
+  for (auto [index, word] : llvm::enumerate(words))
+    for (llvm::StringRef flag : flags)
+      if (word == flag && index + 1 < words.size())
+        values.insert(words[index + 1]);
+      else if (word.starts_with(flag))
+        values.insert(word.substr(flag.size()));
+  return values;
 }
 
 } // namespace fencelint

@@ -3,12 +3,10 @@
 #include "rewriter/support/Files.h"
 #include "rewriter/survey/DeviceCodeSigns.h"
 #include "rewriter/survey/HostUnits.h"
-#include "rewriter/survey/IncludeGraph.h"
+
 #include "rewriter/survey/IncludedFiles.h"
 #include "rewriter/survey/Neighbours.h"
 #include "rewriter/survey/Platforms.h"
-
-#include "llvm/Support/Path.h"
 
 namespace fencelint {
 namespace {
@@ -18,15 +16,6 @@ std::set<std::string> reachedBy(llvm::ArrayRef<Unit> units) {
   for (const Unit &unit : units)
     reached.insert(unit.reached.begin(), unit.reached.end());
   return reached;
-}
-
-/// By an `#include`, or by a macro that one could use.
-bool mayInclude(const source::SourceText &text, llvm::StringRef name) {
-  return llvm::any_of(text.directives(), [&](const source::Directive &directive) {
-    return llvm::sys::path::filename(text.includedName(directive)) == name ||
-           (!text.definedMacro(directive).empty() &&
-            text.bytes().slice(text.tokens()[directive.first].begin, directive.end).contains(name));
-  });
 }
 
 /// Adds a unit for each wanted file in scope that is not part of another unit.
@@ -65,21 +54,21 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
         return project.pathFilter.isNamed(file) && listed.contains(file);
       }))
     return commands;
-  std::vector<std::string> all =
-      withIncludedFiles(project, std::vector(listed.begin(), listed.end()), commands);
-  IncludeGraph::Files nearest;
-  for (const std::string &other : all)
-    if (llvm::any_of(files, [&](llvm::StringRef file) {
-          return file == other ||
-                 mayInclude(project.files.text(other), llvm::sys::path::filename(file));
-        }))
-      nearest.push_back(other);
-  std::set<llvm::StringRef> relevant(nearest.begin(), nearest.end());
-  for (const IncludeGraph::Files &level :
-       IncludeGraph(all, project.files).includersByDistance(nearest))
-    relevant.insert(level.begin(), level.end());
+  std::set<std::string> folders;
+  for (const CompileCommand &command : commands)
+    folders.merge(valuesOfFlags(command.parseFlags, {"-I", "-iquote", "-isystem", "-idirafter"}));
+  auto isFollowed = [&](llvm::StringRef file) {
+    return llvm::none_of(project.commands.toolchain().cudaIncludeDirs,
+                         [&](llvm::StringRef folder) { return isWithin(file, realPath(folder)); });
+  };
+  IncludedFiles includes(project.files, folders, isFollowed);
   std::erase_if(commands, [&](const CompileCommand &command) {
-    return !relevant.contains(realPath(command.file));
+    std::set<std::string> roots{realPath(command.file)};
+    for (const std::string &name : valuesOfFlags(command.parseFlags, {"-include"}))
+      roots.merge(includes.resolve(name, command.directory));
+    return llvm::none_of(includes.reachedFrom(roots), [&](const std::string &file) {
+      return llvm::is_contained(files, file) || includes.hasComputedInclude(file);
+    });
   });
   return commands;
 }

@@ -153,9 +153,17 @@ TEST_F(Examined, ABranchThatOnlyTheHostsPassTakesIsCounted) {
 TEST_F(Examined, ANamedUnitIsAlsoSeenThroughTheUnitsThatIncludeIt) {
   write("a.cu", "template <class T> __global__ void wait(T *flag) { while (*flag == 0) {} }\n");
   write("headers/all.cuh", "#include \"../a.cu\"\n");
-  write("b.cu", "#include <all.cuh>\ntemplate __global__ void wait(int *);\n");
-  describe({"nvcc -c a.cu", "nvcc -Iheaders -c b.cu"});
-  EXPECT_THAT(exits(1, {"check", "a.cu"}), HasSubstr("plain-access"));
+  std::filesystem::create_symlink("a.cu", path("alias.h"));
+  for (const auto &[include, flags] :
+       std::vector<std::pair<std::string, std::string>>{{"#include <all.cuh>", "-Iheaders"},
+                                                        {"#include <all.cuh>", "-isystem headers"},
+                                                        {"#include \"alias.h\"", ""},
+                                                        {"#include PART", "-DPART='<a.cu>' -I."},
+                                                        {"", "-include a.cu"}}) {
+    write("b.cu", include + "\ntemplate __global__ void wait(int *);\n");
+    describe({"nvcc -c a.cu", "nvcc " + flags + " -c b.cu"});
+    EXPECT_THAT(exits(1, {"check", "a.cu"}), HasSubstr("plain-access")) << include << flags;
+  }
 }
 
 TEST_F(Examined, ACommandsOwnIncludePathCounts) {

@@ -175,7 +175,7 @@ TEST_F(Formats, JsonListsWhatWasPassedOver) {
 TEST_F(Formats, JsonListsTheBranchesThatNoUnitTakes) {
   write("h.cuh", R"(#ifndef GUARD
 #define GUARD
-#if defined(FAST) && LEVEL > 1
+#if defined(FAST) and _LEVEL > 1 && __has_include(<fast/path.h>)
 #ifdef NESTED
 int nested;
 #endif
@@ -202,7 +202,7 @@ int later;
   Value json = report("json", 0);
   ASSERT_THAT(list(json, "inactiveBranches"), testing::SizeIs(3));
   EXPECT_EQ(number(json, "inactiveBranches/0/line"), 3);
-  EXPECT_THAT(list(json, "inactiveBranches/0/macros"), testing::ElementsAre("FAST", "LEVEL"));
+  EXPECT_THAT(list(json, "inactiveBranches/0/macros"), testing::ElementsAre("FAST", "_LEVEL"));
   EXPECT_EQ(number(json, "inactiveBranches/1/line"), 18);
   EXPECT_EQ(number(json, "inactiveBranches/2/line"), 20);
 }

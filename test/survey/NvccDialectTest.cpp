@@ -55,6 +55,8 @@ TEST_F(NvccDialect, SpacesInALaunchsBracketsStay) {
     struct Box { friend void operator<< <Box>(Box, Box); };
     template <class T> __global__ void fill() {}
     template <class T> struct Of { static const int size = 1; };
+    #define NOTHING ()
+    void byMacro() { fill<int> << <1, 1 >> > NOTHING; }
     void nested() { fill<int> << <Of<Of<Of<int>> >::size, 1 >> > (); }
     void launch(int n) { fill<int> << <n >> 5, 32 >> > (); fill<Box><<<1, 1 >> >(); })";
   expectMigrates(prologue, "");
