@@ -6,6 +6,29 @@
 
 namespace fencelint::analysis {
 
+namespace {
+
+/// For a number that is rounded down, as by `p & -16`, `p / n * n` or `p >> 4 << 4`: the number,
+/// and what is taken off.
+std::optional<std::pair<TermId, TermId>> asRoundedDown(Terms &terms, TermId id) {
+  Term term = terms[id];
+  for (auto [value, step] : {std::pair(term.a, term.b), std::pair(term.b, term.a)}) {
+    Term inner = terms[value];
+    int64_t constant = terms.constantOf(step).value_or(0);
+    if (term.op == Op::BitAnd && constant < 0)
+      return {{value, terms.apply(Op::BitAnd, value, terms.constant(~constant))}};
+    if (term.op == Op::Multiply && inner.op == Op::Divide && inner.b == step)
+      return {{inner.a, terms.apply(Op::Remainder, inner.a, step, inner.type)}};
+    // A shift to the left is kept as a product.
+    if (term.op == Op::Multiply && inner.op == Op::ShiftRight && llvm::isPowerOf2_64(constant) &&
+        terms.constantOf(inner.b) == llvm::Log2_64(constant))
+      return {{inner.a, terms.apply(Op::BitAnd, inner.a, terms.constant(constant - 1))}};
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
 const Location &Locations::of(TermId address) {
   auto [entry, isNew] = addresses.try_emplace(address);
   if (isNew)
@@ -21,6 +44,8 @@ bool Locations::holdsAddress(TermId number) {
              term.op == Op::Member;
     if (term.op == Op::Select)
       llvm::append_values(more, term.b, term.c);
+    if (auto rounded = term.op == Op::BitAnd ? std::nullopt : asRoundedDown(terms, part))
+      more.push_back(rounded->first);
     return !holds && llvm::is_contained({Op::Add, Op::BitAnd, Op::BitOr, Op::BitXor, Op::Extend,
                                          Op::Truncate, Op::LoopValue},
                                         term.op);
@@ -43,19 +68,17 @@ Locations::Derivation Locations::derive(Derivation address) {
       address.offset.add(forms.polynomialOf(term.b));
     } else if (term.op == Op::LoopValue && forms.stepOf(address.base)) {
       address.offset.add(forms.polynomialOf(forms.distanceOf(address.base)));
+    } else if (auto rounded = asRoundedDown(terms, address.base);
+               rounded && holdsAddress(rounded->first)) {
+      inner = rounded->first;
+      address.offset.add(forms.polynomialOf(rounded->second), -1);
     } else if (isArithmetic(term.op) && holdsAddress(address.base) &&
                (holdsAddress(term.a) || holdsAddress(term.b))) {
       inner = holdsAddress(term.a) ? term.a : term.b;
-      TermId other = inner == term.a ? term.b : term.a;
+      // Swizzling moves it by an amount that is not worked out.
       if (term.op == Op::Add)
-        address.offset.add(forms.polynomialOf(other));
-      else if (int64_t mask = terms.constantOf(other).value_or(0);
-               term.op == Op::BitAnd && mask < 0)
-        // Aligning takes the low bits off.
-        address.offset.add(
-            forms.polynomialOf(terms.apply(Op::BitAnd, inner, terms.constant(~mask))), -1);
-      else if (other)
-        // Swizzling moves it by an amount that is not worked out.
+        address.offset.add(forms.polynomialOf(inner == term.a ? term.b : term.a));
+      else if (term.b)
         address.offset.add({forms.of(address.base)}, 1);
     } else {
       return address;
@@ -113,7 +136,8 @@ Location Locations::ofComputed(TermId address) {
       location.places.push_back({place.root});
   llvm::sort(location.places);
   location.places.erase(llvm::unique(location.places), location.places.end());
-  if (location.places.size() > 1)
+  location.isGuessed = location.places.size() > 1;
+  if (location.isGuessed)
     location.offset.add({forms.of(address)}, 1);
   return location;
 }
@@ -150,6 +174,7 @@ Location Locations::ofChoice(TermId choice) {
         result = {{}, one.offset, one.space};
       offsetsAgree &= one.offset == result.offset;
       result.space = one.space == result.space ? one.space : AddressSpace::Generic;
+      result.isGuessed |= one.isGuessed;
       llvm::append_range(result.places, one.places);
       continue;
     }

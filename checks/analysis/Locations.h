@@ -24,6 +24,9 @@ struct Location {
   Polynomial offset;         ///< From the root, and in closed form.
   AddressSpace space = AddressSpace::Generic;
 
+  /// It is worked out from pointers in a way that is not followed, so its places are only possible.
+  bool isGuessed = false;
+
   bool isFixed() const { return offset.isConstant(); }
   bool isShared() const { return space == AddressSpace::Shared; }
 };

@@ -155,6 +155,8 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
   const Event &event = graph.events[access];
   const Location &own = locations.of(event);
   const Location &word = locations.of(graph.events[signal]);
+  if (own.places != word.places && (own.isGuessed || word.isGuessed))
+    return event.isStrong();
   if (own.places != word.places || event.entry != graph.events[signal].entry ||
       (own.isFixed() && word.isFixed()))
     return true;

@@ -201,6 +201,23 @@ private:
            context.threads.joins(barrier, context[payload], context[signal]);
   }
 
+  /// Whether some of a partial barrier's threads go on to meet the signal's in another. Which of
+  /// them do is not worked out, so the two get the benefit of the doubt.
+  bool mayBeRelayed(EventId first) {
+    const Event &barrier = context[first];
+    auto [from, to] = std::minmax(first, signal);
+    return barrier.participants && context.budget.spend(to - from) &&
+           llvm::any_of(llvm::seq(from, to), [&](EventId id) {
+             const Event &next = context[id];
+             return next.kind == Kind::Barrier && next.participants &&
+                    next.scope >= requirement.barrier &&
+                    (next.participants != barrier.participants ||
+                     next.barrier != barrier.barrier) &&
+                    context.threads.mayShareRunner(next, barrier) &&
+                    context.threads.mayShareRunner(next, context[signal]);
+           });
+  }
+
   void passFence(Step &step) {
     const Event &fence = context[step.event];
     if (!orders(fence, requirement.side) ||
@@ -245,7 +262,7 @@ private:
     case Kind::Wait:
       if (isBarrierOver(event, requirement.scope))
         return false;
-      mark(step, Crossed, !has(step, Crossed) && joinsThreads(event));
+      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || mayBeRelayed(step.event)));
       break;
     case Kind::Shuffle:
       // It holds the lanes together, which is enough if each has its own fence.

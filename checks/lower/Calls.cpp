@@ -49,6 +49,13 @@ bool pointsToData(const Expr &argument) {
   return argument.getType()->isPointerType() && !argument.getType()->getPointeeType()->isCharType();
 }
 
+/// Whether a pointer that is returned may point into what an argument does.
+bool mayBeDerivedFrom(QualType result, QualType argument) {
+  return result->isPointerType() && argument->isPointerType() &&
+         (result->getPointeeType().isConstQualified() ||
+          !argument->getPointeeType().isConstQualified());
+}
+
 bool mayBeWritten(const Expr &argument) {
   QualType target =
       argument.isGLValue() ? argument.getType() : argument.getType()->getPointeeType();
@@ -200,8 +207,7 @@ TermId Interpreter::callUnseen(const Invocation &call) {
     inputs.push_back(
         isRead ? load(argument, isOwn ? QualType() : syntax->getType().getUnqualifiedType(), syntax)
                : argument);
-    if (!isOwn && !onHost && syntax->getType()->isPointerType() &&
-        call.callee->getReturnType()->isPointerType())
+    if (!isOwn && !onHost && mayBeDerivedFrom(call.callee->getReturnType(), syntax->getType()))
       graph.pointers.insert(inputs.back());
     // A copy or a constant may still hold a pointer.
     reached.push_back(mayBeWritten(*syntax) ? argument : inputs.back());

@@ -168,6 +168,18 @@ TEST_F(Limits, AnAddressThatIsHardToFollowHidesNoFault) {
   }
 }
 
+TEST_F(Limits, DataThatIsCarvedFromTheSignalsBufferIsPayload) {
+  for (const char *data :
+       {"(int *)(((unsigned long)(flag + 1) + 127) / 128 * 128)",
+        "(int *)(((unsigned long)(flag + 1) + 127) >> 7 << 7)", "elsewhere(flag)"}) {
+    std::string source = handOffFrom("data[7] = 1;\natomicExch(flag, 1);", 1);
+    write("a.cu", source.insert(source.find("  if ("), "  data = " + std::string(data) + ";\n"));
+    EXPECT_THAT(warnings(),
+                testing::ElementsAre(testing::Field(&Warning::check, "missing-release")))
+        << data;
+  }
+}
+
 TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
   auto byHalves = [](const std::string &lower, const std::string &upper) {
     return "if (threadIdx.x < blockDim.x / 2) " + lower + "; else " + upper + ";";
@@ -188,6 +200,9 @@ TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
                          {byHalves("__syncwarp(0xffff)", "__syncwarp(0xffff0000)"), 32, 1},
                          {byHalves("__syncwarp()", "__syncwarp()"), 32, 0},
                          {"__syncwarp(0xffffu << (threadIdx.x & 16));", 32, 1},
+                         {"__syncwarp(0xffffu << (threadIdx.x & 16)); __syncwarp(0x55555555u << "
+                          "(threadIdx.x & 1));",
+                          32, 0},
                          {"__syncwarp(0xffff);", 16, 0}}) {
     write("a.cu",
           handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
