@@ -781,6 +781,81 @@ int fetch(int i) { while (pinned->done < i) {} __sync_synchronize(); return pinn
                  "host code that is not followed");
 }
 
+TEST_F(RepairSafety, LeavesAFlagThatAnotherKernelClearsPlainly) {
+  expectNoRepair(R"(__global__ void finish(int *busy, int *data) { *data = 1; *busy = 0; }
+__global__ void await(volatile int *busy, int *data, int *out) { while (*busy) {} *out = *data; }
+)",
+                 "would still race");
+}
+
+TEST_F(RepairSafety, LeavesDataBehindAPublishedPointerThatLacksItsBarrier) {
+  expectNoRepair(R"(__global__ void k(int *row, int **slot, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    row[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { *slot = row; atomicExch(flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = (*slot)[5];
+  }
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesReadersInTheBranchThatTheWaiterDoesNotTake) {
+  expectNoRepair(R"(__global__ void k(int *head, int *body, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { *head = 1; body[1] = 2; atomicExch(flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = *head;
+  } else {
+    out[threadIdx.x] = body[threadIdx.x];
+  }
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, AddsNoBarrierWhileAnArrivalAtBarrierZeroIsPending) {
+  expectNoRepair(R"(__global__ void k(int *parts, int *count, int *out) {
+  if (threadIdx.x < 32) asm volatile("bar.arrive 0, 64;" ::: "memory");
+  parts[blockIdx.x * 64 + threadIdx.x] = 1;
+  if (threadIdx.x == 0 && atomicAdd(count, 1) == gridDim.x - 1) *out = parts[5];
+  if (threadIdx.x >= 32) asm volatile("bar.sync 0, 64;" ::: "memory");
+}
+)",
+                 "could stop a thread");
+}
+
+TEST_F(RepairSafety, KeepsAFloatMaximumWhoseWordMayHoldANan) {
+  std::string source = R"(__global__ void k(float *most, const float *in) {
+  float v = in[threadIdx.x];
+  if (v >= 0) atomicMax((int *)most, __float_as_int(v));
+  else atomicMin((unsigned *)most, __float_as_uint(v));
+  if (v != v) atomicExch((int *)most, 0x7fffffff);
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairSafety, AcquiresAfterAScanOfFurtherFlags) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *data, volatile int *ready, int *out, int n) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x < n) {
+    data[blockIdx.x] = 1;
+    ready[blockIdx.x] = 1;
+    return;
+  }
+  while (!ready[0]) {}
+  int end = 1;
+  while (end < n && ready[end]) ++end;
+  for (int i = 0; i < end; ++i) out[i] = data[i];
+}
+)"),
+              HasSubstr("++end;\n  scoped::atomic_thread_fence(scoped::acquire"));
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

@@ -41,6 +41,16 @@ bool splitsWarp(analysis::AnalysisContext &context, EventRange before, EventRang
   });
 }
 
+/// Whether some of a block's threads may use the hardware's barrier 0, which `__syncthreads()`
+/// takes for all of them. One for a single warp has lost its number.
+bool mayUseBarrierZero(const Terms &terms, const Event &event) {
+  if (!event.arrives() || event.address || event.isBlockBarrier())
+    return false;
+  return event.scope == ThreadScope::Warp ? llvm::isa_and_present<clang::AsmStmt>(event.syntax)
+                                          : event.scope == ThreadScope::Block &&
+                                                terms.constantOf(event.barrier).value_or(0) == 0;
+}
+
 } // namespace
 
 ThreadScope BarrierSafety::scopeFor(const Fault &fault) {
@@ -131,7 +141,7 @@ bool BarrierSafety::isReachedByAll(const Statement &statement) {
 bool BarrierSafety::endsByItself(EventId update, const Loop &loop) {
   const Event &event = context[update];
   Terms &terms = context.graph.terms;
-  if (event.rmw == RmwKind::Add || event.rmw == RmwKind::Subtract || event.rmw == RmwKind::Wrap)
+  if (counts(event.rmw))
     return llvm::none_of(
         context.sharing.aliasesBeside(update, analysis::Among::Writes),
         [&](EventId other) { return other != update && loop.events.contains(other); });
@@ -193,7 +203,10 @@ bool BarrierSafety::mayHoldUpSignal(const Statement &statement, Where where) {
       if (loop.events.first < copy->events.first && copy->events.last <= loop.events.last)
         repeated = {std::min(repeated.first, loop.events.first),
                     std::max(repeated.last, loop.events.last)};
-    if (splitsWarp(context, {entry.first, repeated.last}, {repeated.first, entry.last}))
+    if (splitsWarp(context, {entry.first, repeated.last}, {repeated.first, entry.last}) ||
+        llvm::any_of(llvm::seq(entry.first, entry.last), [&](EventId id) {
+          return mayUseBarrierZero(context.graph.terms, context[id]);
+        }))
       return true;
     for (EventId wait : llvm::seq(entry.first, repeated.last)) {
       if (!mayBlock(wait))

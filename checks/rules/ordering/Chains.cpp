@@ -6,6 +6,27 @@ namespace fencelint::ordering {
 
 using handoff::Side;
 
+namespace {
+
+/// The checks take a pointer that was read from memory, or that came from code that is not
+/// followed, for a buffer of its own. It may lead into any other.
+bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b) {
+  const analysis::Location &one = context.locations.of(context[a]);
+  const analysis::Location &other = context.locations.of(context[b]);
+  auto isTraced = [&](const analysis::Place &place) {
+    return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
+                              context.graph.terms[place.root].op);
+  };
+  return !one.isShared() && !other.isShared() &&
+         llvm::any_of(one.places, [&](const analysis::Place &x) {
+           return llvm::any_of(other.places, [&](const analysis::Place &y) {
+             return x.root != y.root && !(isTraced(x) && isTraced(y));
+           });
+         });
+}
+
+} // namespace
+
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context) {
   for (const Fault &fault : diagnosis.faults) {
@@ -122,12 +143,20 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
           found.push_back(step.event);
         return true;
       });
-  // A leader may also signal for what the others write in the branch that it does not take.
-  if (side == Side::Release && context.threads.isByLeaders(context[signal])) {
+  // A leader may also stand for what the others do in the branch that it does not take.
+  if (context.threads.isByLeaders(context[signal])) {
     EventRange events = context.graph.entries[context[signal].entry].events;
+    // What follows another read of the word belongs to the hand-off's far end.
+    auto followsRead = [&](EventId id) {
+      return llvm::any_of(context.sharing.aliasesBeside(signal), [&](EventId other) {
+        return search.signals.find(other) && context.flow.leads(other, id);
+      });
+    };
     for (EventId id : llvm::seq(events.first, events.last))
-      if (context[id].writes && isData(id) && !llvm::is_contained(found, id) &&
-          !context.flow.leads(signal, id) && context.conflicts.mayShareBlock(id, signal))
+      if (isData(id) && !llvm::is_contained(found, id) && !context.flow.leads(signal, id) &&
+          !context.flow.leads(id, signal) &&
+          (context[id].writes || side == Side::Acquire || !followsRead(id)) &&
+          context.conflicts.mayShareBlock(id, signal))
         found.push_back(id);
   }
   return found;
@@ -263,22 +292,24 @@ bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
           context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
 }
 
+// Two updates count too, since what the later one returns may be used out of sight.
+bool Chains::mayMeet(EventId before, EventId after, const Link &first) {
+  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes))
+    return false;
+  if (!context.sharing.mayAlias(before, after))
+    return mayLeadToOneBuffer(context, before, after);
+  analysis::Relation relation = search.handOffs.spanOf(first.write, first.read).surelyInBlock
+                                    ? analysis::Relation::SameBlock
+                                    : analysis::Relation::OtherBlock;
+  return context.conflicts.between(before, after, relation).answer !=
+         analysis::Conflict::Answer::No;
+}
+
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   std::vector<Fault> &gaps = protocol.gaps;
   std::set<EventId> carried;
   std::vector<Link> earlier = linksOn(Side::Release, own);
   std::vector<Link> later = linksOn(Side::Acquire, own);
-  // Two updates count too, since what the later one returns may be used out of sight.
-  auto mayMeet = [&](EventId before, EventId after, const Link &first) {
-    auto meets = [&](analysis::Relation relation) {
-      return context.conflicts.between(before, after, relation).answer !=
-             analysis::Conflict::Answer::No;
-    };
-    return !context.budget.isSpent() && (context[before].writes || context[after].writes) &&
-           meets(search.handOffs.spanOf(first.write, first.read).surelyInBlock
-                     ? analysis::Relation::SameBlock
-                     : analysis::Relation::OtherBlock);
-  };
   for (const Link &first : earlier)
     for (const Link &last : later) {
       const std::vector<EventId> &sent = dataBeyond(first.write, Side::Release);
@@ -300,6 +331,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
                                        isUnjoined(after, last.read, Side::Acquire);
           }
       if (carries) {
+        protocol.entries.insert(context[first.write].entry);
         protocol.mayLackBarrier |=
             hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
         requireRelays(first, earlier, last, later, gaps);

@@ -59,6 +59,7 @@ private:
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
+  bool mayMeet(EventId before, EventId after, const Link &first);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);

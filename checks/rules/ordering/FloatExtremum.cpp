@@ -6,6 +6,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+
 namespace fencelint::ordering {
 namespace {
 
@@ -118,13 +120,28 @@ std::string objectAt(const Expr &pointer, StringRef spelling) {
              : "*(" + spelling.str() + ")";
 }
 
+/// Whether something else may store a NaN in an atomic's word. The integers can keep one for good,
+/// where the library's would replace it.
+bool mayHoldNan(analysis::AnalysisContext &context, EventId atomic) {
+  return llvm::any_of(
+      context.sharing.aliasesAnywhere(atomic, analysis::Among::Writes), [&](EventId id) {
+        const Event &write = context[id];
+        std::optional<int64_t> bits = context.graph.terms.constantOf(write.value);
+        if (!bits)
+          return write.rmw != RmwKind::Extremum || !context.graph.floatBits.contains(write.value);
+        return write.size == sizeof(float)
+                   ? std::isnan(llvm::bit_cast<float>(static_cast<int32_t>(*bits)))
+                   : std::isnan(llvm::bit_cast<double>(*bits));
+      });
+}
+
 } // namespace
 
 bool useFloatExtremum(Repairs &repairs, const Fault &fault) {
   // The first is in the arm that runs if the test holds.
   std::optional<Form> first = formOf(repairs, std::min(fault.event, *fault.alternative));
   std::optional<Form> second = formOf(repairs, std::max(fault.event, *fault.alternative));
-  if (repairs.level > 0 || !first || !second)
+  if (repairs.level > 0 || !first || !second || mayHoldNan(repairs.context, fault.event))
     return false;
   auto isMaximum = [](const Form &form) {
     return form.call->getDirectCallee()->getName().contains("Max");

@@ -63,9 +63,9 @@ bool hasUnknownPeer(analysis::AnalysisContext &context, const Fault &fault) {
 
 Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
                  FaultProofs &proofs, unseen::UnseenCode &unseenCode)
-    : unit(unit), graph(search.context.graph), syntaxIndex(unit.ast, unit.files), search(search),
-      context(search.context), unseenCode(unseenCode), barriers(search, unseenCode),
-      chains(search, diagnosis), proofs(proofs) {
+    : unit(unit), graph(search.context.graph), context(search.context),
+      syntaxIndex(unit.ast, unit.files), search(search), unseenCode(unseenCode),
+      barriers(search, unseenCode), chains(search, diagnosis), proofs(proofs) {
   for (const Fault &fault : diagnosis.faults) {
     narrowFences.insert(fault.narrowFences.begin(), fault.narrowFences.end());
     if (fault.kind->proof == FaultKind::Proof::CachedLoad && fault.after)

@@ -60,6 +60,7 @@ public:
 
   const edit::UnitSyntax &unit;
   const EventGraph &graph;
+  analysis::AnalysisContext &context;
   edit::SyntaxIndex syntaxIndex;
   /// Those of all faults. A helper's text may change only if every copy of it is among them.
   std::set<EventId> narrowFences;
@@ -98,7 +99,6 @@ private:
   std::optional<Position> legacyName(const Event &event) const;
 
   Search &search;
-  analysis::AnalysisContext &context;
   unseen::UnseenCode &unseenCode;
   BarrierSafety barriers;
   Chains chains;
