@@ -126,23 +126,47 @@ bool Threads::mayShareRunner(const Event &a, const Event &b) {
   return runnersOf(a).anyCommon(runnersOf(b)) || !knowsRunnersOf(a) || !knowsRunnersOf(b);
 }
 
-bool Threads::masksReach(const Event &barrier, const Event &payload, const Event &signal) {
-  if (!knowsRunnersOf(barrier) || !knowsRunnersOf(payload) || !knowsRunnersOf(signal))
-    return true;
-  std::vector<int64_t> masks = evaluate(barrier.participants, barrier.entry, std::nullopt);
-  std::map<unsigned, uint32_t> leaders; // By warp.
-  for (unsigned thread : runnersOf(signal).set_bits())
-    leaders[thread / warpSize] |= 1U << (thread % warpSize);
-  return masks.empty() || llvm::all_of(runnersOf(payload).set_bits(), [&](unsigned thread) {
-           return !runnersOf(barrier)[thread] || (masks[thread] & leaders[thread / warpSize]) != 0;
-         });
+std::optional<Threads::Set> Threads::groupedWith(const Event &barrier, const Set &others) {
+  auto ofEach = [&](TermId term, int64_t otherwise) {
+    return term ? evaluate(term, barrier.entry, std::nullopt)
+                : std::vector(others.size(), otherwise);
+  };
+  bool isOfWarp = barrier.scope == ThreadScope::Warp;
+  std::vector<int64_t> names = ofEach(barrier.barrier, 0);
+  std::vector<int64_t> masks = ofEach(isOfWarp ? barrier.participants : 0, -1);
+  if (names.empty() || masks.empty() || !knowsRunnersOf(barrier))
+    return std::nullopt;
+  auto groupOf = [&](unsigned thread) {
+    return std::pair(names[thread], isOfWarp ? thread / warpSize : 0);
+  };
+  std::map<std::pair<int64_t, int64_t>, uint32_t> lanes;
+  for (unsigned thread : others.set_bits())
+    lanes[groupOf(thread)] |= 1U << (thread % warpSize);
+  Set grouped(others.size());
+  for (unsigned thread : runnersOf(barrier).set_bits())
+    grouped[thread] = (masks[thread] & lanes[groupOf(thread)]) != 0;
+  return grouped;
+}
+
+bool Threads::mayGroup(const Event &barrier, const Event &payload, const Set &others) {
+  std::optional<Set> grouped = groupedWith(barrier, others);
+  Set workers = runnersOf(payload);
+  workers &= runnersOf(barrier);
+  return !grouped || !knowsRunnersOf(payload) || workers.reset(*grouped).none();
+}
+
+bool Threads::relays(const Event &first, const Event &second, const Event &payload,
+                     const Event &signal) {
+  Set leaders = runnersOf(signal);
+  std::optional<Set> between = groupedWith(second, leaders &= runnersOf(second));
+  return between && mayGroup(first, payload, *between &= runnersOf(first));
 }
 
 bool Threads::joins(const Event &barrier, const Event &payload, const Event &signal) {
   if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
     return true;
   if (barrier.scope == ThreadScope::Warp && barrier.participants && !barrier.barrier &&
-      !masksReach(barrier, payload, signal))
+      knowsRunnersOf(signal) && !mayGroup(barrier, payload, runnersOf(signal)))
     return false;
   const Set &workers = runnersOf(payload);
   // Any value will do for what the block agrees on, but a shuffle's result differs by warp.

@@ -36,6 +36,9 @@ public:
   /// one.
   bool joins(const Event &barrier, const Event &payload, const Event &signal);
 
+  /// Whether a payload's threads meet some in one barrier that meet a signalling one in another.
+  bool relays(const Event &first, const Event &second, const Event &payload, const Event &signal);
+
 private:
   using Set = llvm::BitVector; ///< By rank in the block.
 
@@ -47,8 +50,11 @@ private:
   /// A condition that cannot be evaluated lets all pass.
   const Set &runnersOf(const Event &event);
   bool knowsRunnersOf(const Event &event);
-  /// Whether each of a payload's lanes has a signalling one in its mask, as far as is known.
-  bool masksReach(const Event &barrier, const Event &payload, const Event &signal);
+  /// Those that run a barrier with the name, the warp and the mask of one of `others`. Nothing if
+  /// that is not known.
+  std::optional<Set> groupedWith(const Event &barrier, const Set &others);
+  /// Whether that may hold for each of a payload's threads that runs the barrier.
+  bool mayGroup(const Event &barrier, const Event &payload, const Set &others);
 
   const EventGraph &graph;
   Values &values;

@@ -10,6 +10,9 @@ using Kind = Event::Kind;
 
 using analysis::Step;
 
+/// What it costs of the budget to follow each thread of a block through two barriers.
+constexpr size_t stepsToRelay = 1000;
+
 /// What a path has passed.
 enum Mark : uint8_t {
   Fenced = 1,
@@ -201,20 +204,17 @@ private:
            context.threads.joins(barrier, context[payload], context[signal]);
   }
 
-  /// Whether some of a partial barrier's threads go on to meet the signal's in another. Which of
-  /// them do is not worked out, so the two get the benefit of the doubt.
-  bool mayBeRelayed(EventId first) {
-    const Event &barrier = context[first];
+  /// Whether a partial barrier joins the two by way of another, nearer the signal.
+  bool isRelayed(EventId first) {
     auto [from, to] = std::minmax(first, signal);
-    return barrier.participants && context.budget.spend(to - from) &&
-           llvm::any_of(llvm::seq(from, to), [&](EventId id) {
-             const Event &next = context[id];
-             return next.kind == Kind::Barrier && next.participants &&
-                    next.scope >= requirement.barrier &&
-                    (next.participants != barrier.participants ||
-                     next.barrier != barrier.barrier) &&
-                    context.threads.mayShareRunner(next, barrier) &&
-                    context.threads.mayShareRunner(next, context[signal]);
+    auto isPartial = [&](EventId id) {
+      return context[id].kind == Kind::Barrier && context[id].participants;
+    };
+    return isPartial(first) && context.budget.spend(to - from) &&
+           llvm::any_of(llvm::seq(from, to), [&](EventId second) {
+             return second != first && isPartial(second) && context.budget.spend(stepsToRelay) &&
+                    context.threads.relays(context[first], context[second], context[payload],
+                                           context[signal]);
            });
   }
 
@@ -262,7 +262,7 @@ private:
     case Kind::Wait:
       if (isBarrierOver(event, requirement.scope))
         return false;
-      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || mayBeRelayed(step.event)));
+      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || isRelayed(step.event)));
       break;
     case Kind::Shuffle:
       // It holds the lanes together, which is enough if each has its own fence.

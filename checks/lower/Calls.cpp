@@ -49,13 +49,6 @@ bool pointsToData(const Expr &argument) {
   return argument.getType()->isPointerType() && !argument.getType()->getPointeeType()->isCharType();
 }
 
-/// Whether a pointer that is returned may point into what an argument does.
-bool mayBeDerivedFrom(QualType result, QualType argument) {
-  return result->isPointerType() && argument->isPointerType() &&
-         (result->getPointeeType().isConstQualified() ||
-          !argument->getPointeeType().isConstQualified());
-}
-
 bool mayBeWritten(const Expr &argument) {
   QualType target =
       argument.isGLValue() ? argument.getType() : argument.getType()->getPointeeType();
@@ -197,6 +190,11 @@ TermId Interpreter::callUnseen(const Invocation &call) {
     state.tails.clear();
   llvm::SmallVector<TermId> inputs;
   llvm::SmallVector<TermId> reached;
+  // A pointer that is returned may point into an argument: a writable one, if both are.
+  QualType pointee = call.callee->getReturnType()->getPointeeType();
+  bool prefersWritable =
+      !pointee.isNull() && !pointee.isConstQualified() &&
+      llvm::any_of(call.argumentSyntax, [](const Expr *one) { return mayBeWritten(*one); });
   if (call.object)
     inputs.push_back(call.callee->getReturnType()->isArithmeticType() && cellAt(call.object)
                          ? load(call.object, {}, call.syntax)
@@ -207,7 +205,8 @@ TermId Interpreter::callUnseen(const Invocation &call) {
     inputs.push_back(
         isRead ? load(argument, isOwn ? QualType() : syntax->getType().getUnqualifiedType(), syntax)
                : argument);
-    if (!isOwn && !onHost && mayBeDerivedFrom(call.callee->getReturnType(), syntax->getType()))
+    if (!isOwn && !onHost && call.callee->getReturnType()->isPointerType() &&
+        syntax->getType()->isPointerType() && (mayBeWritten(*syntax) || !prefersWritable))
       graph.pointers.insert(inputs.back());
     // A copy or a constant may still hold a pointer.
     reached.push_back(mayBeWritten(*syntax) ? argument : inputs.back());

@@ -11,17 +11,14 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
     return joined;
 
   source::SourceText text("", joined);
-  bool inLaunch = false;
+  bool hasLaunch = false;
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);
-    bool opens = pair == "<<" && text.spelling(token - 1) != "operator";
-    // A template in the configuration may end in the same way, but the expression then goes on.
-    bool closes =
-        inLaunch && pair == ">>" &&
-        !llvm::is_contained({"::", ",", ")", "{", ">", ">>", "*", "&"}, text.spelling(token + 2));
-    if (!(opens || closes) || text.spelling(token + 1) != pair.take_front())
+    // Templates may end in the same way as a launch, and Clang splits their `>>>` again.
+    if ((pair != "<<" && (!hasLaunch || pair != ">>")) ||
+        text.spelling(token + 1) != pair.take_front() || text.spelling(token - 1) == "operator")
       continue;
-    inLaunch = opens;
+    hasLaunch = true;
     if (unsigned gap = text.tokens()[token].end; text.gapAfter(token) == " ")
       std::swap(joined[gap], joined[gap + 1]);
   }

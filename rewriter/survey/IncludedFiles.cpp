@@ -11,11 +11,12 @@ std::set<std::string> IncludedFiles::resolve(llvm::StringRef name, llvm::StringR
   std::set<std::string> found;
   auto lookIn = [&](llvm::StringRef folder) {
     auto [entry, isNew] = byPath.try_emplace(absolutePath(name, folder));
-    auto &[path, real] = *entry;
+    auto &[path, file] = *entry;
     if (isNew && llvm::sys::fs::is_regular_file(path) && isFollowed(realPath(path)))
-      real = realPath(path);
-    if (!real.empty())
-      found.insert(real);
+      file = absolutePath(llvm::sys::path::filename(path),
+                          realPath(llvm::sys::path::parent_path(path)));
+    if (!file.empty())
+      found.insert(file);
   };
   lookIn(beside);
   llvm::for_each(folders, lookIn);
@@ -26,7 +27,8 @@ const IncludedFiles::Includes &IncludedFiles::includesOf(const std::string &file
   auto [entry, isNew] = byFile.try_emplace(file);
   if (!isNew)
     return entry->second;
-  const source::SourceText &text = texts.text(file);
+  entry->second.realPath = realPath(file);
+  const source::SourceText &text = texts.text(entry->second.realPath);
   for (const source::Directive &directive : text.directives()) {
     llvm::StringRef name = text.includedName(directive);
     if (name.empty())
@@ -40,14 +42,16 @@ const IncludedFiles::Includes &IncludedFiles::includesOf(const std::string &file
 }
 
 std::set<std::string> IncludedFiles::reachedFrom(std::set<std::string> files) {
+  std::set<std::string> reached;
   for (std::vector work(files.begin(), files.end()); !work.empty();) {
     const Includes &includes = includesOf(work.back());
     work.pop_back();
+    reached.insert(includes.realPath);
     for (const std::string &file : includes.files)
       if (files.insert(file).second)
         work.push_back(file);
   }
-  return files;
+  return reached;
 }
 
 std::set<std::string> valuesOfFlags(llvm::ArrayRef<std::string> words,

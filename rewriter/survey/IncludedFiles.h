@@ -11,7 +11,7 @@
 namespace fencelint {
 
 /// Who may include whom. A name stands for the file beside its includer, and for that in each
-/// folder. All paths are real.
+/// folder. A link counts as a file of its own, since what it includes is looked for beside it.
 class IncludedFiles {
 public:
   /// Files that `isFollowed` rejects are left out. `texts` and `isFollowed` must outlive this.
@@ -20,13 +20,15 @@ public:
       : texts(texts), folders(std::move(folders)), isFollowed(isFollowed) {}
 
   std::set<std::string> resolve(llvm::StringRef name, llvm::StringRef beside);
-  /// `files`, and all that they may include, directly or not.
+  /// The real paths of `files`, and of all that they may include, directly or not.
   std::set<std::string> reachedFrom(std::set<std::string> files);
   /// Whether a macro names one of a file's includes, which may then be any file.
   bool hasComputedInclude(const std::string &file) { return includesOf(file).isComputed; }
 
 private:
   struct Includes {
+    std::string realPath; ///< Of the includer.
+
     std::set<std::string> files;
     bool isComputed = false;
   };

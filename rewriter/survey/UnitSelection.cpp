@@ -63,7 +63,7 @@ std::vector<CompileCommand> relevantCommands(const Project &project) {
   };
   IncludedFiles includes(project.files, folders, isFollowed);
   std::erase_if(commands, [&](const CompileCommand &command) {
-    std::set<std::string> roots{realPath(command.file)};
+    std::set<std::string> roots{command.file};
     for (const std::string &name : valuesOfFlags(command.parseFlags, {"-include"}))
       roots.merge(includes.resolve(name, command.directory));
     return llvm::none_of(includes.reachedFrom(roots), [&](const std::string &file) {

@@ -154,10 +154,13 @@ TEST_F(Examined, ANamedUnitIsAlsoSeenThroughTheUnitsThatIncludeIt) {
   write("a.cu", "template <class T> __global__ void wait(T *flag) { while (*flag == 0) {} }\n");
   write("headers/all.cuh", "#include \"../a.cu\"\n");
   std::filesystem::create_symlink("a.cu", path("alias.h"));
+  write("common/part.h", "#include \"a.cu\"\n");
+  std::filesystem::create_symlink("common/part.h", path("part.h"));
   for (const auto &[include, flags] :
        std::vector<std::pair<std::string, std::string>>{{"#include <all.cuh>", "-Iheaders"},
                                                         {"#include <all.cuh>", "-isystem headers"},
                                                         {"#include \"alias.h\"", ""},
+                                                        {"#include \"part.h\"", ""},
                                                         {"#include PART", "-DPART='<a.cu>' -I."},
                                                         {"", "-include a.cu"}}) {
     write("b.cu", include + "\ntemplate __global__ void wait(int *);\n");

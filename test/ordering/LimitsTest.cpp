@@ -140,7 +140,7 @@ TEST_F(Limits, ALongChoiceOfOwnVariablesIsReported) {
 /// The first block runs `writer` with `threads` threads, and the others read `data[7]` after a
 /// wait.
 std::string handOffFrom(const std::string &writer, unsigned threads) {
-  return "__device__ int *elsewhere(int *);\n"
+  return "__device__ int *elsewhere(const int *);\n"
          "__global__ void k(int *data, int *flag, const unsigned long long *key, int *out) {\n"
          "  if (blockIdx.x == 0) {\n" +
          writer +
@@ -192,18 +192,20 @@ TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
     unsigned threads;
     size_t faults;
   };
-  for (const auto &[barriers, threads, faults] :
-       std::vector<Case>{{byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")), 128, 1},
-                         {byHalves(ptx("bar.sync 1, 128"), ptx("bar.sync 1, 128")), 128, 0},
-                         {byHalves(ptx("bar.arrive 1, 64"), ptx("bar.sync 1, 64")), 64, 1},
-                         {byHalves(ptx("bar.sync 1, 64"), ptx("bar.arrive 1, 64")), 64, 0},
-                         {byHalves("__syncwarp(0xffff)", "__syncwarp(0xffff0000)"), 32, 1},
-                         {byHalves("__syncwarp()", "__syncwarp()"), 32, 0},
-                         {"__syncwarp(0xffffu << (threadIdx.x & 16));", 32, 1},
-                         {"__syncwarp(0xffffu << (threadIdx.x & 16)); __syncwarp(0x55555555u << "
-                          "(threadIdx.x & 1));",
-                          32, 0},
-                         {"__syncwarp(0xffff);", 16, 0}}) {
+  for (const auto &[barriers, threads, faults] : std::vector<Case>{
+           {byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")), 128, 1},
+           {byHalves(ptx("bar.sync 1, 128"), ptx("bar.sync 1, 128")), 128, 0},
+           {byHalves(ptx("bar.arrive 1, 64"), ptx("bar.sync 1, 64")), 64, 1},
+           {byHalves(ptx("bar.sync 1, 64"), ptx("bar.arrive 1, 64")), 64, 0},
+           {byHalves("__syncwarp(0xffff)", "__syncwarp(0xffff0000)"), 32, 1},
+           {byHalves("__syncwarp()", "__syncwarp()"), 32, 0},
+           {"__syncwarp(0xffffu << (threadIdx.x & 16));", 32, 1},
+           {"__syncwarp(0xffffu << (threadIdx.x & 16)); __syncwarp(0x55555555u << "
+            "(threadIdx.x & 1));",
+            32, 0},
+           {"__syncwarp(0xffffu << (threadIdx.x & 16)); __syncwarp(0xffu << (threadIdx.x & 24));",
+            32, 1},
+           {"__syncwarp(0xffff);", 16, 0}}) {
     write("a.cu",
           handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
                           "\nif (threadIdx.x == 0) { __threadfence(); atomicExch(flag, 1); }",

@@ -57,6 +57,8 @@ TEST_F(NvccDialect, SpacesInALaunchsBracketsStay) {
     template <class T> struct Of { static const int size = 1; };
     #define NOTHING ()
     void byMacro() { fill<int> << <1, 1 >> > NOTHING; }
+    template <class T> int one() { return 1; }
+    void called() { fill<int> << <one<Of<Of<int>> >(), 1 >> > (); }
     void nested() { fill<int> << <Of<Of<Of<int>> >::size, 1 >> > (); }
     void launch(int n) { fill<int> << <n >> 5, 32 >> > (); fill<Box><<<1, 1 >> >(); })";
   expectMigrates(prologue, "");
