@@ -204,6 +204,19 @@ __global__ void named(int *all) { __shared__ int own[2]; atomicAdd(BINS, 1); }
               testing::AllOf(HasSubstr("scoped::device"), Not(HasSubstr("scoped::block"))));
 }
 
+TEST_F(Tightening, DoesNotNarrowAPointerThatBytesMayHaveReplaced) {
+  write("a.cu", R"(struct View { int *words; int size; };
+__global__ void k(const char *other, bool isLarge) {
+  __shared__ int own[32];
+  View view{own, 32};
+  for (int i = 0; isLarge && i < sizeof view; ++i) ((char *)&view)[i] = other[i];
+  atomicAdd(view.words + threadIdx.x % view.size, 1);
+}
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
+}
+
 TEST_F(Tightening, TwoFencesDoNotVouchForEachOther) {
   write(
       "a.cu",
