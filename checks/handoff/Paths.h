@@ -9,6 +9,8 @@ namespace fencelint::handoff {
 /// A release lies between payload and signal; an acquire, between signal and payload.
 enum class Side { Release, Acquire };
 
+constexpr Side opposite(Side side) { return side == Side::Release ? Side::Acquire : Side::Release; }
+
 /// What the paths between a signal and its payload have to pass.
 struct Requirement {
   Side side;

@@ -856,6 +856,59 @@ TEST_F(RepairSafety, AcquiresAfterAScanOfFurtherFlags) {
               HasSubstr("++end;\n  scoped::atomic_thread_fence(scoped::acquire"));
 }
 
+TEST_F(RepairSafety, UsesSeqCstIfAnyPeerFencesAcrossABarrier) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *head, int *body, int *done, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { *head = 1; __threadfence(); atomicAdd(done, 1); }
+  } else if (blockIdx.x == 1) {
+    body[threadIdx.x] = 2;
+    __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0) atomicAdd(done, 1);
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(done, 0) < 2) {}
+    *out = *head + body[5];
+  }
+}
+)"),
+              HasSubstr("atomic_thread_fence(scoped::seq_cst"));
+}
+
+TEST_F(RepairSafety, LeavesDataThatMayBeReadThroughTheReadOnlyCache) {
+  expectNoRepair(R"(__global__ void k(int *row, int **slot, volatile int *flag, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) { *row = 1; *slot = row; *flag = 1; }
+  else { while (!*flag) {} *out = __ldg(*slot); }
+}
+)",
+                 "no fence may refresh this load");
+}
+
+TEST_F(RepairSafety, LeavesAFlagWhoseNewsPassesThroughMemory) {
+  expectNoRepair(R"(__global__ void k(int *data, volatile int *flag, int *seen, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) { *data = 1; *flag = 1; }
+  else if (blockIdx.x == 1) { while (!*flag) {} out[0] = *data; }
+  else if (blockIdx.x == 2) { *seen = *flag; if (*seen) out[1] = *data; }
+}
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesARetryTestThatTheLoopAlsoUsesForItsWork) {
+  std::string source = R"(__global__ void k(unsigned *mask, unsigned *count) {
+  unsigned old = atomicOr(mask, 0), assumed, wanted;
+  do {
+    assumed = old;
+    wanted = assumed | 1u << blockIdx.x;
+    old = atomicCAS(mask, assumed, wanted);
+    if (old == wanted) atomicAdd(count, 1);
+  } while (old != wanted);
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

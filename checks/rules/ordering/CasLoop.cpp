@@ -51,10 +51,15 @@ bool isVisibleAt(const ValueDecl &variable, const Stmt &place, const FunctionDec
 }
 
 /// The function that holds a fault's loop, if its test is written there too. A comparison in a
-/// helper has other uses.
+/// helper has other uses, and of two that are alike it is not known which is the test.
 const FunctionDecl *ownerOfTest(Repairs &repairs, const Fault &fault) {
   int loop = repairs.graph.loops[fault.comparison->loop].statement;
-  if (!isa<BinaryOperator>(fault.comparison->syntax) || loop < 0)
+  if (!isa<BinaryOperator>(fault.comparison->syntax) || loop < 0 ||
+      llvm::any_of(
+          repairs.graph.comparisons,
+          [&](const Comparison &other) {
+            return other.atom == fault.comparison->atom && other.syntax != fault.comparison->syntax;
+          }))
     return nullptr;
   const FunctionDecl &function =
       repairs.functionOf(repairs.graph.statements[loop].call, fault.event);

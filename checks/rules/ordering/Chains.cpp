@@ -8,6 +8,11 @@ using handoff::Side;
 
 namespace {
 
+/// From a signal towards its data.
+analysis::Direction outwards(Side side) {
+  return side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward;
+}
+
 /// The checks take a pointer that was read from memory, or that came from code that is not
 /// followed, for a buffer of its own. It may lead into any other.
 bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b) {
@@ -134,15 +139,12 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
     return context[id].kind == Event::Kind::Access && !isWaitedFor(id) &&
            !weakAccesses.contains(id) && !context.sharing.mayBeWordOf(id, signal);
   };
-  context.flow.search(
-      {signal},
-      side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
-      [&](const analysis::Step &step) {
-        if (isData(step.event) &&
-            (side == Side::Release || gateOf(*search.signals.find(signal), step.event)))
-          found.push_back(step.event);
-        return true;
-      });
+  context.flow.search({signal}, outwards(side), [&](const analysis::Step &step) {
+    if (isData(step.event) &&
+        (side == Side::Release || gateOf(*search.signals.find(signal), step.event)))
+      found.push_back(step.event);
+    return true;
+  });
   // A leader may also stand for what the others do in the branch that it does not take.
   if (context.threads.isByLeaders(context[signal])) {
     EventRange events = context.graph.entries[context[signal].entry].events;
@@ -180,6 +182,46 @@ void Chains::require(const Link &link, Side side, EventId other, std::vector<Fau
                     .side = side,
                     .unfenced = other,
                     .waitLoop = side == Side::Acquire ? read.waitLoop : -1});
+}
+
+bool Chains::hasUnpairedPeer(const Fault &fault) {
+  Side far = handoff::opposite(fault.side);
+  return llvm::any_of(linksThrough(fault.event, fault.side), [&](const Link &link) {
+    EventId peer = link.endOn(far);
+    if (reported.contains({peer, far}) ||
+        (far == Side::Release ? context[peer].releases : context[peer].acquires))
+      return false;
+    bool isUnpaired = false;
+    context.flow.search({peer}, outwards(far), [&](analysis::Step &step) {
+      const Event &event = context[step.event];
+      bool isFence = event.kind == Event::Kind::Fence && event.scope >= fault.scope;
+      isUnpaired |= isFence && step.marks != 0;
+      step.marks |= event.arrives() || event.waits() ? 1 : 0;
+      return !isFence;
+    });
+    return isUnpaired;
+  });
+}
+
+/// A load of the word may pass its news on through memory, where no signal shows.
+bool Chains::hasUnfollowedReader(const Link &link) {
+  auto [entry, isNew] = unfollowed.try_emplace(link.write, false);
+  if (!isNew)
+    return entry->second;
+  for (EventId read : search.aliasesAtOnce(link.write, analysis::Among::Strong)) {
+    if (context[read].writes || context[read].acquires || search.signals.find(read) ||
+        !context.values.isUsed(read) || !context.sharing.mayBeWordOf(link.write, read))
+      continue;
+    context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
+      const Event &event = context[step.event];
+      entry->second |=
+          event.reads && llvm::any_of(dataBeyond(link.write, Side::Release), [&](EventId before) {
+            return mayMeet(before, step.event, link);
+          });
+      return !entry->second && !(event.kind == Event::Kind::Fence && event.acquires);
+    });
+  }
+  return entry->second;
 }
 
 const Chains::Protocol &Chains::protocolAt(EventId access) {
@@ -221,6 +263,7 @@ void Chains::addWord(EventId member, Protocol &protocol) {
       protocol.unexplored.push_back(shortcuts.at(alias).wait);
     for (const Link &link : linksThrough(alias, Side::Acquire)) {
       protocol.hasMixedSizes |= context[link.write].size != context[link.read].size;
+      protocol.isIncomplete |= hasUnfollowedReader(link);
       addGapsAround(link, protocol);
     }
   }
@@ -245,18 +288,17 @@ bool Chains::hasUnseenData(EventId signal, Side side) {
   if (!isNew || context.isHosts(signal))
     return entry->second;
   constexpr uint8_t joined = 1;
-  context.flow.search(
-      {signal, unjoined.contains({signal, side}) ? joined : uint8_t{}},
-      side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
-      [&](analysis::Step &step) {
-        const Event &event = context[step.event];
-        bool isUnseen = event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
-        entry->second |= event.kind == Event::Kind::AsyncIssue ||
-                         (isUnseen && step.marks != joined &&
-                          context.threads.barrierBetween(event, context[signal]));
-        step.marks |= event.isBlockBarrier() ? joined : 0;
-        return !entry->second;
-      });
+  context.flow.search({signal, unjoined.contains({signal, side}) ? joined : uint8_t{}},
+                      outwards(side), [&](analysis::Step &step) {
+                        const Event &event = context[step.event];
+                        bool isUnseen = event.kind == Event::Kind::Untracked ||
+                                        event.kind == Event::Kind::Unknown;
+                        entry->second |= event.kind == Event::Kind::AsyncIssue ||
+                                         (isUnseen && step.marks != joined &&
+                                          context.threads.barrierBetween(event, context[signal]));
+                        step.marks |= event.isBlockBarrier() ? joined : 0;
+                        return !entry->second;
+                      });
   return entry->second;
 }
 
@@ -327,12 +369,12 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             addWaitsBefore(before, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
-            protocol.mayLackBarrier |= isUnjoined(before, first.write, Side::Release) ||
-                                       isUnjoined(after, last.read, Side::Acquire);
+            protocol.isIncomplete |= isUnjoined(before, first.write, Side::Release) ||
+                                     isUnjoined(after, last.read, Side::Acquire);
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);
-        protocol.mayLackBarrier |=
+        protocol.isIncomplete |=
             hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
         requireRelays(first, earlier, last, later, gaps);
         llvm::append_values(protocol.unexplored, first.read, last.read);

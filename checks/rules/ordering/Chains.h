@@ -21,12 +21,16 @@ public:
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
-    bool mayLackBarrier = false; ///< That no warning names.
-    bool hasMixedSizes = false;  ///< A link is written at one size and read at another.
+    /// It may lack a barrier that no warning names, or have a reader that is not followed.
+    bool isIncomplete = false;
+    bool hasMixedSizes = false; ///< A link is written at one size and read at another.
     bool isTooLarge = false;
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
   };
   const Protocol &protocolAt(EventId access);
+  /// Whether a barrier stands between the far end of one of a signal's links and its fence, which
+  /// then works only with a seq_cst one.
+  bool hasUnpairedPeer(const Fault &fault);
   /// Whether a warning is about the access itself, such as its scope.
   bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
 
@@ -60,6 +64,7 @@ private:
   void addWaitsBefore(EventId data, Protocol &protocol);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
   bool mayMeet(EventId before, EventId after, const Link &first);
+  bool hasUnfollowedReader(const Link &link);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
@@ -73,6 +78,7 @@ private:
   std::set<std::pair<EventId, handoff::Side>> unjoined;
   std::set<EventId> weakAccesses;
   std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
+  std::map<EventId, bool> unfollowed;                 ///< By the word's write.
   std::map<EventId, Shortcut> shortcuts;              ///< By the signal's read.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
   std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;

@@ -10,10 +10,6 @@ namespace {
 using Proof = FaultKind::Proof;
 using Harm = Scenario::Harm;
 
-handoff::Side opposite(handoff::Side side) {
-  return side == handoff::Side::Release ? handoff::Side::Acquire : handoff::Side::Release;
-}
-
 handoff::ThreadSlice &sideOn(handoff::HandOffSlice &slice, handoff::Side side) {
   return side == handoff::Side::Release ? slice.writer : slice.reader;
 }

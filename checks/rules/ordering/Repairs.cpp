@@ -17,22 +17,6 @@ namespace {
 
 using namespace clang;
 
-/// Whether a barrier may stand between the other end of a hand-off and its fence, which then works
-/// only with a seq_cst one.
-bool mayBeUnpaired(analysis::AnalysisContext &context, const Fault &gap) {
-  bool isWriter = gap.side == handoff::Side::Acquire;
-  bool meetsBarrier = false;
-  if (gap.partner && !(isWriter ? context[*gap.partner].releases : context[*gap.partner].acquires))
-    context.flow.search({*gap.partner},
-                        isWriter ? analysis::Direction::Backward : analysis::Direction::Forward,
-                        [&](const analysis::Step &step) {
-                          const Event &event = context[step.event];
-                          meetsBarrier |= event.arrives() || event.waits();
-                          return event.kind != Event::Kind::Fence || event.scope < gap.scope;
-                        });
-  return meetsBarrier;
-}
-
 /// Whether an object is a variable that outlives its function, or a part of one.
 bool isInNamedVariable(const Expr &object) {
   const Expr *bare = object.IgnoreParenImpCasts();
@@ -94,13 +78,15 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
   if (protocol.hasMixedSizes)
     return {.verdict = RepairVerdict::MixedSizes};
-  if (protocol.mayLackBarrier)
+  if (protocol.isIncomplete)
     return {.verdict = RepairVerdict::Partial};
   std::vector<EventId> payload(protocol.payload.begin(), protocol.payload.end());
   if (fault.after)
     payload.push_back(*fault.after);
   for (EventId access : payload)
-    if (mayEscapeFences(context, access))
+    if (mayEscapeFences(context, access) ||
+        (context[access].reads && usesReadOnlyCache(context, access) &&
+         !cachedLoads.contains(access)))
       return {.verdict = RepairVerdict::StaleLoad, .obstacle = access};
   if (llvm::any_of(protocol.accesses, [&](EventId access) {
         const handoff::Signal *signal = search.signals.find(access);
@@ -124,7 +110,7 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
 }
 
 Repairs::Offer Repairs::cheapestFor(const Fault &fault, unsigned faultLevel) {
-  needsSeqCst = false;
+  needsSeqCst = fault.unfenced && chains.hasUnpairedPeer(fault);
   refusal.reset();
   Offer cheapest = attempt(fault, fault, fault.kind->mend, faultLevel);
   if (cheapest.verdict != RepairVerdict::StillBad || !(fault.unfenced || fault.unjoined))
@@ -133,7 +119,7 @@ Repairs::Offer Repairs::cheapestFor(const Fault &fault, unsigned faultLevel) {
   // order of seq_cst fences, so it needs another fence beside it, or such a one on the other side.
   Fault fenced = fault;
   fenced.unfenced = fault.unfenced ? fault.unfenced : fault.unjoined;
-  for (bool sequential : {false, true}) {
+  for (bool sequential : {needsSeqCst, true}) {
     needsSeqCst = sequential;
     if (Offer stronger = attempt(fault, fenced, addOrdering, faultLevel); stronger.repair)
       return stronger;
@@ -171,7 +157,7 @@ bool Repairs::completeChain(const Fault &fault) {
       !widen(fault.event, fault.scope))
     return false;
   return llvm::all_of(chains.protocolAt(fault.event).gaps, [&](const Fault &gap) {
-    needsSeqCst = mayBeUnpaired(context, gap);
+    needsSeqCst = chains.hasUnpairedPeer(gap);
     for (level = unit.locator.levelOf(gap.event, {gap.event});; --level)
       if (bool isMended = addOrdering(*this, gap); isMended || level == 0)
         return isMended;

@@ -120,8 +120,8 @@ std::string whyWithheld(RepairVerdict verdict) {
     return start + "its signal is written and read at different sizes, and such accesses do not "
                    "synchronise";
   case RepairVerdict::StaleLoad:
-    return start + "no fence may refresh this load, since it is near a __restrict__ pointer or in "
-                   "an asm statement that is not volatile";
+    return start + "no fence may refresh this load, since it uses __ldg, is near a __restrict__ "
+                   "pointer or is in an asm statement that is not volatile";
   case RepairVerdict::NeedsTotalOrder:
     return start + "threads write one word and then go by another, which also needs a seq_cst "
                    "fence in between, and an order among those words";
