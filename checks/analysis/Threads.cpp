@@ -152,21 +152,29 @@ bool Threads::mayGroup(const Event &barrier, const Event &payload, const Set &ot
   std::optional<Set> grouped = groupedWith(barrier, others);
   Set workers = runnersOf(payload);
   workers &= runnersOf(barrier);
-  return !grouped || !knowsRunnersOf(payload) || workers.reset(*grouped).none();
+  return !grouped || workers.reset(*grouped).none();
 }
 
-bool Threads::relays(const Event &first, const Event &second, const Event &payload,
-                     const Event &signal) {
-  Set leaders = runnersOf(signal);
-  std::optional<Set> between = groupedWith(second, leaders &= runnersOf(second));
-  return between && mayGroup(first, payload, *between &= runnersOf(first));
+bool Threads::mayRelay(const Event &first, llvm::ArrayRef<EventId> others, const Event &payload,
+                       const Event &signal) {
+  Set reached = runnersOf(signal);
+  for (EventId id : others) {
+    const Event &barrier = graph.events[id];
+    Set present = reached;
+    std::optional<Set> grouped = groupedWith(barrier, present &= runnersOf(barrier));
+    if (!grouped || barrier.kind != Event::Kind::Barrier)
+      return true;
+    reached |= *grouped;
+  }
+  return mayGroup(first, payload, reached &= runnersOf(first));
 }
 
 bool Threads::joins(const Event &barrier, const Event &payload, const Event &signal) {
   if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
     return true;
   if (barrier.scope == ThreadScope::Warp && barrier.participants && !barrier.barrier &&
-      knowsRunnersOf(signal) && !mayGroup(barrier, payload, runnersOf(signal)))
+      knowsRunnersOf(payload) && knowsRunnersOf(signal) &&
+      !mayGroup(barrier, payload, runnersOf(signal)))
     return false;
   const Set &workers = runnersOf(payload);
   // Any value will do for what the block agrees on, but a shuffle's result differs by warp.

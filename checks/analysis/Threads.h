@@ -36,8 +36,10 @@ public:
   /// one.
   bool joins(const Event &barrier, const Event &payload, const Event &signal);
 
-  /// Whether a payload's threads meet some in one barrier that meet a signalling one in another.
-  bool relays(const Event &first, const Event &second, const Event &payload, const Event &signal);
+  /// Whether `first` may join a payload's threads to some that `others`, in order from the signal,
+  /// join to a signalling one.
+  bool mayRelay(const Event &first, llvm::ArrayRef<EventId> others, const Event &payload,
+                const Event &signal);
 
 private:
   using Set = llvm::BitVector; ///< By rank in the block.

@@ -10,7 +10,7 @@ using Kind = Event::Kind;
 
 using analysis::Step;
 
-/// What it costs of the budget to follow each thread of a block through two barriers.
+/// What it costs of the budget to follow each thread of a block through a barrier.
 constexpr size_t stepsToRelay = 1000;
 
 /// What a path has passed.
@@ -204,18 +204,22 @@ private:
            context.threads.joins(barrier, context[payload], context[signal]);
   }
 
-  /// Whether a partial barrier joins the two by way of another, nearer the signal.
-  bool isRelayed(EventId first) {
+  /// Whether a partial barrier may join the two by way of others, nearer the signal.
+  bool mayBeRelayed(EventId first) {
+    const Event &barrier = context[first];
     auto [from, to] = std::minmax(first, signal);
-    auto isPartial = [&](EventId id) {
-      return context[id].kind == Kind::Barrier && context[id].participants;
-    };
-    return isPartial(first) && context.budget.spend(to - from) &&
-           llvm::any_of(llvm::seq(from, to), [&](EventId second) {
-             return second != first && isPartial(second) && context.budget.spend(stepsToRelay) &&
-                    context.threads.relays(context[first], context[second], context[payload],
-                                           context[signal]);
-           });
+    if (!barrier.participants || barrier.kind != Kind::Barrier || !context.budget.spend(to - from))
+      return false;
+    llvm::SmallVector<EventId> others;
+    for (EventId id : llvm::seq(from, to))
+      if (const Event &other = context[id];
+          other.participants && other.arrives() &&
+          (other.participants != barrier.participants || other.barrier != barrier.barrier))
+        others.push_back(id);
+    if (first < signal)
+      std::ranges::reverse(others);
+    return !others.empty() && context.budget.spend(stepsToRelay * others.size()) &&
+           context.threads.mayRelay(barrier, others, context[payload], context[signal]);
   }
 
   void passFence(Step &step) {
@@ -262,7 +266,7 @@ private:
     case Kind::Wait:
       if (isBarrierOver(event, requirement.scope))
         return false;
-      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || isRelayed(step.event)));
+      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || mayBeRelayed(step.event)));
       break;
     case Kind::Shuffle:
       // It holds the lanes together, which is enough if each has its own fence.

@@ -220,6 +220,9 @@ TermId Terms::field(TermId aggregate, int64_t field) {
   for (; list[aggregate].op == Op::Update; aggregate = list[aggregate].a) {
     if (list[aggregate].value == field)
       return list[aggregate].b;
+    // A structure that is written as an array, through another type, may have any member replaced.
+    if (field >= 0 && list[aggregate].value < 0)
+      break;
     // A store to an element that is not known may have replaced any that was set before it.
     if (field < 0 && list[aggregate].value == anyElement)
       return make(Op::Element, 0, aggregate, constant(elementField(field)));

@@ -204,8 +204,6 @@ private:
 
   // Operators.cpp: conversions and arithmetic, with C++'s widths and signs.
   TermId evaluateCast(const clang::CastExpr &cast);
-  /// Gives the address of a thread's own object another type.
-  TermId reinterpretOwn(const clang::CastExpr &cast, TermId address);
   TermId castClass(const clang::CastExpr &cast, TermId address);
   TermId convert(TermId value, clang::QualType from, clang::QualType to);
   TermId truth(TermId value, clang::QualType type);

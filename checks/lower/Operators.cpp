@@ -45,16 +45,6 @@ Op operatorFor(BinaryOperatorKind kind) {
   return Op::None;
 }
 
-bool holdsPointer(QualType type) {
-  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition())
-    return type->getBaseElementTypeUnsafe()->isPointerType();
-  return llvm::any_of(record->fields(),
-                      [](const FieldDecl *field) { return holdsPointer(field->getType()); }) ||
-         llvm::any_of(record->bases(),
-                      [](const CXXBaseSpecifier &base) { return holdsPointer(base.getType()); });
-}
-
 } // namespace
 
 TermId Interpreter::evaluateCast(const CastExpr &cast) {
@@ -101,29 +91,22 @@ TermId Interpreter::evaluateCast(const CastExpr &cast) {
     return convert(value, from, cast.getType());
   case CK_BitCast:
   case CK_LValueBitCast:
-    return cellAt(value) ? reinterpretOwn(cast, value) : value;
+    if (cellAt(value))
+      extents[value] =
+          std::max(extents.lookup(value), sizeOf(cast.isGLValue() ? from : from->getPointeeType()));
+    if (QualType held = cast.isGLValue() ? from : from->getPointeeType();
+        !held.isNull() && held->isRealFloatingType() && cellAt(value))
+      graph.floatBits.insert(load(value, {}, &cast));
+    // Through another type, an access to a thread's own array may cover other elements.
+    if (terms[value].op == Op::Offset && cellAt(value) && from->isPointerType() &&
+        cast.getType()->isPointerType() &&
+        sizeOf(cast.getType()->getPointeeType()) > sizeOf(from->getPointeeType()) &&
+        sizeOf(from->getPointeeType()) > 0)
+      return terms.apply(Op::Offset, value, terms.unknown());
+    return value;
   default:
     return value;
   }
-}
-
-TermId Interpreter::reinterpretOwn(const CastExpr &cast, TermId address) {
-  auto objectOf = [&](QualType type) { return cast.isGLValue() ? type : type->getPointeeType(); };
-  QualType from = objectOf(cast.getSubExpr()->getType());
-  QualType to = objectOf(cast.getType());
-  extents[address] = std::max(extents.lookup(address), sizeOf(from));
-  if (from.isNull() || to.isNull())
-    return address;
-  if (from->isRealFloatingType())
-    graph.floatBits.insert(load(address, {}, &cast));
-  // A store through the other type would not show in a member, and a stale pointer misleads.
-  if (!onHost && !to.isConstQualified() && !from->isPointerType() && holdsPointer(from))
-    clobber(address);
-  // Through another type, an access to a thread's own array may cover other elements.
-  if (terms[address].op == Op::Offset && !cast.isGLValue() && sizeOf(to) > sizeOf(from) &&
-      sizeOf(from) > 0)
-    return terms.apply(Op::Offset, address, terms.unknown());
-  return address;
 }
 
 TermId Interpreter::castClass(const CastExpr &cast, TermId address) {

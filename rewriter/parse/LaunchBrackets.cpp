@@ -11,14 +11,15 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
     return joined;
 
   source::SourceText text("", joined);
-  bool hasLaunch = false;
+  bool inLaunch = false;
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);
+    inLaunch &= pair != ";";
     // Templates may end in the same way as a launch, and Clang splits their `>>>` again.
-    if ((pair != "<<" && (!hasLaunch || pair != ">>")) ||
+    if ((pair != "<<" && (!inLaunch || pair != ">>")) ||
         text.spelling(token + 1) != pair.take_front() || text.spelling(token - 1) == "operator")
       continue;
-    hasLaunch = true;
+    inLaunch = true;
     if (unsigned gap = text.tokens()[token].end; text.gapAfter(token) == " ")
       std::swap(joined[gap], joined[gap + 1]);
   }

@@ -11,6 +11,7 @@ llvm::StringSet<> findRedefinedNames(const Project &project, llvm::ArrayRef<Unit
   std::set<std::string> folders;
   for (const Unit &unit : units) {
     read.insert(unit.reached.begin(), unit.reached.end());
+    read.insert(unit.command.file);
     folders.merge(valuesOfFlags(unit.command.parseFlags, {"-I", "-iquote"}));
   }
   auto isFollowed = [&](llvm::StringRef file) {

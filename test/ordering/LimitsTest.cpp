@@ -155,6 +155,7 @@ TEST_F(Limits, AnAddressThatIsHardToFollowHidesNoFault) {
   for (const char *store :
        {"data[unsigned(*key) >> 24] = 1;", "data[(*key >> 40) & 255] = 1;",
         "data[*key / 16777216] = 1;", "*elsewhere(data) = 1;",
+        "struct { int *p; } own{data}; void *any = &own; ((decltype(own) *)any)->p[7] = 1;",
         "*(int *)(((unsigned long)(data + 7) + 3) & ~3ul) = 1;",
         "*(int *)(((unsigned long)(data + 7) + 3) / 4 * 4) = 1;",
         R"(asm volatile("st.u32 [%0+56/2], 1;" ::"l"(data) : "memory");)",
