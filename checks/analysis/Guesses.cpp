@@ -25,7 +25,7 @@ public:
         llvm::append_values(edges, *constant - 1, *constant, *constant + 1);
     walk(terms, formula.holds, [&](TermId part, TermStack &) {
       if (terms[part].op != Op::And)
-        conjuncts.push_back(part);
+        conjuncts.push_back(evaluator.indexOf(part));
       return terms[part].op == Op::And;
     });
     for (TermId leaf : evaluator.leaves())
@@ -49,16 +49,17 @@ private:
       values[terms[leaf].value] =
           isSize(terms[leaf]) ? std::min<int64_t>(63, endOf(terms[leaf]) - 1) : 0;
     size_t fewest = countBroken();
+    std::vector<int64_t> before;
     for (unsigned attempt = 0; attempt < guessesInARow && fewest > 0 && !leaves.empty();
          ++attempt) {
-      std::vector<int64_t> before = values;
+      before = values;
       for (unsigned changes = 1 + random() % 2; changes > 0; --changes) {
         Term variable = terms[leaves[random() % leaves.size()]];
         values[variable.value] = pick(variable);
       }
       size_t broken = countBroken();
       if (broken > fewest)
-        values = std::move(before);
+        std::swap(values, before);
       fewest = std::min(fewest, broken);
     }
     return fewest == 0;
@@ -82,7 +83,8 @@ private:
   size_t countBroken() {
     if (!evaluator.run([&](const Term &leaf) { return values[leaf.value]; }))
       return conjuncts.size();
-    return llvm::count_if(conjuncts, [&](TermId conjunct) { return evaluator[conjunct] == 0; });
+    return llvm::count_if(conjuncts,
+                          [&](unsigned conjunct) { return evaluator.results()[conjunct] == 0; });
   }
 
   int64_t endOf(const Term &variable) const {
@@ -130,7 +132,7 @@ private:
   const Terms &terms;
   unsigned guesses;
   Evaluator evaluator;
-  std::vector<TermId> conjuncts;
+  std::vector<unsigned> conjuncts; ///< By their places among the evaluator's parts.
   std::vector<int64_t> edges{4, 7, 31, 32, 63, 255, 1023};
   std::vector<int64_t> values; ///< By variable.
   std::minstd_rand random;

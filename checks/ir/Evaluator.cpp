@@ -15,7 +15,8 @@ Evaluator::Evaluator(const Terms &terms, llvm::ArrayRef<TermId> roots) {
     Term term = terms[id];
     steps.push_back({term});
     if (isComputed(term.op))
-      steps.back().operands = {indexOf(term.a), indexOf(term.b), indexOf(term.c)};
+      steps.back().operands = {indexOf(term.a), indexOf(term.b ? term.b : term.a),
+                               indexOf(term.c ? term.c : term.a)};
     else if (term.op != Op::Constant)
       leafIds.push_back(id);
   }
@@ -28,16 +29,20 @@ unsigned Evaluator::indexOf(TermId part) const {
 bool Evaluator::run(llvm::function_ref<int64_t(const Term &)> valueOf) {
   bool isDefined = true;
   for (auto [step, value] : llvm::zip(steps, values)) {
-    const auto &[term, operands] = step;
-    if (!isComputed(term.op)) {
-      value = term.op == Op::Constant ? term.value : valueOf(term);
-      continue;
+    const auto &[a, b, c] = step.operands;
+    int64_t before = value;
+    if (!isComputed(step.term.op)) {
+      value = step.term.op == Op::Constant ? step.term.value : valueOf(step.term);
+    } else if (!hasRun || steps[a].hasChanged || steps[b].hasChanged || steps[c].hasChanged) {
+      std::optional<int64_t> result =
+          fold(step.term.op, step.term.type, values[a], values[b], values[c]);
+      step.isDefined = result.has_value();
+      value = result.value_or(0);
     }
-    std::optional<int64_t> result =
-        fold(term.op, term.type, values[operands[0]], values[operands[1]], values[operands[2]]);
-    isDefined &= result.has_value();
-    value = result.value_or(0);
+    step.hasChanged = value != before;
+    isDefined &= step.isDefined;
   }
+  hasRun = true;
   return isDefined;
 }
 

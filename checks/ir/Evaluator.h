@@ -25,18 +25,23 @@ public:
   /// The value of a part in the last run.
   int64_t operator[](TermId part) const { return values[indexOf(part)]; }
 
+  /// The same for all parts, in their order.
+  llvm::ArrayRef<int64_t> results() const { return values; }
+  unsigned indexOf(TermId part) const;
+
 private:
   struct Step {
     Term term;
-    std::array<unsigned, 3> operands;
+    std::array<unsigned, 3> operands; ///< The first stands in for one that the operator lacks.
+    bool isDefined = true;
+    bool hasChanged = false; ///< In the last run. Most runs change few leaves.
   };
-
-  unsigned indexOf(TermId part) const;
 
   std::vector<TermId> ids;
   std::vector<TermId> leafIds;
   std::vector<Step> steps;
   std::vector<int64_t> values;
+  bool hasRun = false;
 };
 
 } // namespace fencelint::inline ir
