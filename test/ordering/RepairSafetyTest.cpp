@@ -909,6 +909,55 @@ TEST_F(RepairSafety, LeavesARetryTestThatTheLoopAlsoUsesForItsWork) {
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairSafety, LeavesAReaderWriterLockThatTestsByAnUpdate) {
+  expectNoRepair(R"(__global__ void k(int *writer, int *readers, int *data, int *out) {
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) {
+    atomicExch(writer, 1);
+    __threadfence();
+    while (*(volatile int *)readers) {}
+    *data += 1;
+    atomicExch(writer, 0);
+    return;
+  }
+  for (;;) {
+    atomicAdd(readers, 1);
+    if (atomicAnd(writer, 1) == 0) break;
+    atomicSub(readers, 1);
+  }
+  out[blockIdx.x] = *data;
+  atomicSub(readers, 1);
+}
+)",
+                 "write one word and then go by another");
+}
+
+TEST_F(RepairSafety, LeavesARelayThatLacksItsBarrier) {
+  expectNoRepair(
+      R"(__global__ void k(volatile int *arrived, volatile int *go, int *data, int *out) {
+  if (threadIdx.x == 0) { data[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
+  if (blockIdx.x == 0 && threadIdx.x < gridDim.x) {
+    while (!arrived[threadIdx.x]) {}
+    go[threadIdx.x] = 1;
+  }
+  if (threadIdx.x == 0) { while (!go[blockIdx.x]) {} out[blockIdx.x] = data[gridDim.x - 1 - blockIdx.x]; }
+}
+)",
+      "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesAFloatTestThatAlsoStartsItsLoop) {
+  std::string source = R"(__device__ void raise(float *most, float value) {
+  float old = *most, assumed = nanf("");
+  while (old != assumed) {
+    assumed = old;
+    old = __int_as_float(atomicCAS((int *)most, __float_as_int(assumed), __float_as_int(fmaxf(assumed, value))));
+  }
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

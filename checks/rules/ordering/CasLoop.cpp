@@ -69,7 +69,14 @@ const FunctionDecl *ownerOfTest(Repairs &repairs, const Fault &fault) {
 
 bool compareBits(Repairs &repairs, const Fault &fault) {
   const FunctionDecl *function = ownerOfTest(repairs, fault);
-  if (!function || Repairs::runsOnHost(*function))
+  const Terms &terms = repairs.graph.terms;
+  // A test before the swap also decides whether to start, and a NaN may be what lets it.
+  bool followsSwap =
+      llvm::any_of(std::array{fault.comparison->left, fault.comparison->right}, [&](TermId side) {
+        return repairs.context.values.flowsFrom(side, fault.event) &&
+               terms[terms.unconverted(side)].op != Op::LoopValue;
+      });
+  if (!function || !followsSwap || Repairs::runsOnHost(*function))
     return false;
   const Expr &left = *cast<BinaryOperator>(fault.comparison->syntax)->getLHS();
   const Expr &right = *cast<BinaryOperator>(fault.comparison->syntax)->getRHS();

@@ -313,15 +313,23 @@ void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
 
 /// Each thread on the way from one link to another has to acquire, and then release.
 void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
-                           llvm::ArrayRef<Link> later, std::vector<Fault> &gaps) {
-  for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner]) {
-    require(*link, Side::Acquire, earlier[link->inner].write, gaps);
-    require(earlier[link->inner], Side::Release, link->read, gaps);
-  }
-  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner]) {
-    require(later[link->inner], Side::Acquire, link->write, gaps);
-    require(*link, Side::Release, later[link->inner].read, gaps);
-  }
+                           llvm::ArrayRef<Link> later, Protocol &protocol) {
+  auto requireRelay = [&](const Link &in, const Link &out) {
+    require(in, Side::Acquire, out.write, protocol.gaps);
+    require(out, Side::Release, in.read, protocol.gaps);
+    // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
+    const Event &read = context[in.read];
+    bool seesOnlyPart = (context.values.has(read.address, analysis::ByThreadIndex) &&
+                         !context.threads.isByOneThread(read)) ||
+                        context.threads.barrierBetween(read, context[out.write]);
+    protocol.isIncomplete |=
+        seesOnlyPart &&
+        context.flow.leads(in.read, out.write, [&](EventId id) { return context[id].waits(); });
+  };
+  for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner])
+    requireRelay(*link, earlier[link->inner]);
+  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner])
+    requireRelay(later[link->inner], *link);
 }
 
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
@@ -376,7 +384,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.entries.insert(context[first.write].entry);
         protocol.isIncomplete |=
             hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
-        requireRelays(first, earlier, last, later, gaps);
+        requireRelays(first, earlier, last, later, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }

@@ -70,7 +70,7 @@ private:
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
   void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
   void requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
-                     llvm::ArrayRef<Link> later, std::vector<Fault> &gaps);
+                     llvm::ArrayRef<Link> later, Protocol &protocol);
 
   Search &search;
   analysis::AnalysisContext &context;

@@ -104,18 +104,22 @@ private:
     return term.op == Op::Less && signals.passesOnMore(test, truth, signal.read);
   }
 
-  /// An update sees the latest value, and so does a load that an update of its word confirms.
+  /// An update that takes its word sees the latest value, and so does a load that one confirms. One
+  /// that only tests bits or a bound is a look like any other.
   bool mayPassWhenStale(EventId look) {
     const handoff::Signal *signal = signals.find(look);
-    if (!signal || context[look].writes)
+    bool onlyTests =
+        (context[look].rmw == RmwKind::Bits || context[look].rmw == RmwKind::Extremum) &&
+        !search.handOffs.isLock(look);
+    if (!signal || (context[look].writes && !onlyTests))
       return false;
     auto [entry, isNew] = passesWhenStale.try_emplace(look);
     if (!isNew)
       return entry->second;
     auto isConfirmed = [&](TermId condition) {
       return llvm::any_of(context.sharing.aliasesBeside(look, Among::Writes), [&](EventId update) {
-        return signals.find(update) && context[update].address == context[look].address &&
-               leads(look, update) &&
+        return update != look && signals.find(update) &&
+               context[update].address == context[look].address && leads(look, update) &&
                (signal->waits() || !context.values.flowsFrom(context[update].expected, look) ||
                 context.values.flowsFrom(condition, update));
       });
