@@ -4,6 +4,17 @@
 
 namespace fencelint::analysis {
 
+namespace {
+
+void addWarpsOf(const llvm::BitVector &lanes, llvm::BitVector &threads) {
+  for (unsigned thread : lanes.set_bits()) {
+    unsigned first = thread / warpSize * warpSize;
+    threads.set(first, std::min<unsigned>(first + warpSize, threads.size()));
+  }
+}
+
+} // namespace
+
 std::array<int64_t, 3> Threads::sampleBlock(unsigned entry) const {
   const auto &[x, y, z] = shapes.of(entry).block;
   auto sample = [](const Extent &extent, int64_t size) {
@@ -160,11 +171,19 @@ bool Threads::mayRelay(const Event &first, llvm::ArrayRef<EventId> others, const
   Set reached = runnersOf(signal);
   for (EventId id : others) {
     const Event &barrier = graph.events[id];
-    Set present = reached;
-    std::optional<Set> grouped = groupedWith(barrier, present &= runnersOf(barrier));
-    if (!grouped || barrier.kind != Event::Kind::Barrier)
-      return true;
-    reached |= *grouped;
+    // Threads may meet in one barrier by different instructions.
+    Set present(reached.size());
+    for (EventId other : others)
+      if (const Event &half = graph.events[other];
+          other == id || (barrier.scope == ThreadScope::Block && half.scope == ThreadScope::Block &&
+                          half.barrier == barrier.barrier))
+        present |= runnersOf(half);
+    if (std::optional<Set> grouped = groupedWith(barrier, present &= reached))
+      reached |= *grouped;
+    else if (barrier.scope == ThreadScope::Warp)
+      addWarpsOf(present, reached);
+    else if (present.any())
+      reached |= runnersOf(barrier);
   }
   return mayGroup(first, payload, reached &= runnersOf(first));
 }

@@ -11,15 +11,14 @@ std::string joinLaunchBrackets(llvm::StringRef bytes) {
     return joined;
 
   source::SourceText text("", joined);
-  bool inLaunch = false;
+  bool hasLaunch = false;
   for (size_t token = 1; token < text.tokens().size(); ++token) {
     llvm::StringRef pair = text.spelling(token);
-    inLaunch &= pair != ";";
     // Templates may end in the same way as a launch, and Clang splits their `>>>` again.
-    if ((pair != "<<" && (!inLaunch || pair != ">>")) ||
+    if ((pair != "<<" && (!hasLaunch || pair != ">>")) ||
         text.spelling(token + 1) != pair.take_front() || text.spelling(token - 1) == "operator")
       continue;
-    inLaunch = true;
+    hasLaunch = true;
     if (unsigned gap = text.tokens()[token].end; text.gapAfter(token) == " ")
       std::swap(joined[gap], joined[gap + 1]);
   }

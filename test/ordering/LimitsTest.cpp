@@ -206,6 +206,8 @@ TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
             32, 0},
            {"__syncwarp(0xffffu << (threadIdx.x & 16)); __syncwarp(0xffu << (threadIdx.x & 24));",
             32, 1},
+           {byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")) + "__syncwarp(__activemask());",
+            128, 1},
            {"__syncwarp(0xffff);", 16, 0}}) {
     write("a.cu",
           handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
