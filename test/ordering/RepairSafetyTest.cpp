@@ -958,6 +958,20 @@ TEST_F(RepairSafety, LeavesAFloatTestThatAlsoStartsItsLoop) {
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairSafety, LeavesALoopThatStepsToAFixedPoint) {
+  std::string source = R"(__global__ void jump(int *parent) {
+  volatile int *seen = parent;
+  int now, next, old;
+  do {
+    now = seen[threadIdx.x];
+    next = seen[now];
+    old = atomicCAS(parent + threadIdx.x, now, next);
+  } while (old != next);
+}
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

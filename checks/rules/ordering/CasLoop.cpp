@@ -114,8 +114,13 @@ bool mayBeMeant(const EventGraph &graph, const Fault &fault, const FunctionDecl 
                 const Expr &result, TermId awaited) {
   const Terms &terms = graph.terms;
   const Event &swap = graph.events[fault.event];
+  // One that loads the word afresh in each round sees its own step, and so goes on to a fixed
+  // point.
+  Term expected = terms[terms.unconverted(swap.expected)];
+  if (expected.op != Op::LoopValue || accessOf(graph, terms.unconverted(expected.b)) != &swap)
+    return true;
   if (awaited != terms.unconverted(swap.value))
-    return awaited != terms.unconverted(terms[terms.unconverted(swap.expected)].a);
+    return awaited != terms.unconverted(expected.a);
   const auto *name = dyn_cast<DeclRefExpr>(result.IgnoreParenImpCasts());
   const Stmt &loop = *graph.statements[graph.loops[fault.comparison->loop].statement].syntax;
   bool isBeyond = false;
