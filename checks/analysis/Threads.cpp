@@ -166,24 +166,46 @@ bool Threads::mayGroup(const Event &barrier, const Event &payload, const Set &ot
   return !grouped || workers.reset(*grouped).none();
 }
 
+Threads::Set Threads::meetingByName(const Event &barrier, llvm::ArrayRef<EventId> halves,
+                                    const Set &others) {
+  auto namesOf = [&](const Event &half) {
+    return half.barrier ? evaluate(half.barrier, half.entry, std::nullopt)
+                        : std::vector<int64_t>(others.size());
+  };
+  std::set<int64_t> used;
+  for (EventId id : halves) {
+    const Event &half = graph.events[id];
+    // Two instructions that one thread runs are two rounds of the barrier.
+    if (half.scope == ThreadScope::Warp || !runnersOf(half).anyCommon(others) ||
+        (&half != &barrier && knowsRunnersOf(half) && knowsRunnersOf(barrier) &&
+         runnersOf(half).anyCommon(runnersOf(barrier))))
+      continue;
+    std::vector<int64_t> names = namesOf(half);
+    if (names.empty())
+      return runnersOf(barrier);
+    for (unsigned thread : runnersOf(half).set_bits())
+      if (others[thread])
+        used.insert(names[thread]);
+  }
+  std::vector<int64_t> names = namesOf(barrier);
+  Set meeting(others.size());
+  for (unsigned thread : runnersOf(barrier).set_bits())
+    meeting[thread] = names.empty() ? !used.empty() : used.contains(names[thread]);
+  return meeting;
+}
+
 bool Threads::mayRelay(const Event &first, llvm::ArrayRef<EventId> others, const Event &payload,
                        const Event &signal) {
   Set reached = runnersOf(signal);
   for (EventId id : others) {
     const Event &barrier = graph.events[id];
-    // Threads may meet in one barrier by different instructions.
-    Set present(reached.size());
-    for (EventId other : others)
-      if (const Event &half = graph.events[other];
-          other == id || (barrier.scope == ThreadScope::Block && half.scope == ThreadScope::Block &&
-                          half.barrier == barrier.barrier))
-        present |= runnersOf(half);
-    if (std::optional<Set> grouped = groupedWith(barrier, present &= reached))
+    Set present = reached;
+    if (barrier.scope != ThreadScope::Warp)
+      reached |= meetingByName(barrier, others, reached);
+    else if (std::optional<Set> grouped = groupedWith(barrier, present &= runnersOf(barrier)))
       reached |= *grouped;
-    else if (barrier.scope == ThreadScope::Warp)
+    else
       addWarpsOf(present, reached);
-    else if (present.any())
-      reached |= runnersOf(barrier);
   }
   return mayGroup(first, payload, reached &= runnersOf(first));
 }

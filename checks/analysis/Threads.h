@@ -57,6 +57,8 @@ private:
   std::optional<Set> groupedWith(const Event &barrier, const Set &others);
   /// Whether that may hold for each of a payload's threads that runs the barrier.
   bool mayGroup(const Event &barrier, const Event &payload, const Set &others);
+  /// Those that run a block's barrier under a name that one of `others` may use in one of `halves`.
+  Set meetingByName(const Event &barrier, llvm::ArrayRef<EventId> halves, const Set &others);
 
   const EventGraph &graph;
   Values &values;

@@ -218,7 +218,7 @@ private:
         others.push_back(id);
     if (first < signal)
       std::ranges::reverse(others);
-    return !others.empty() && context.budget.spend(stepsToRelay * others.size()) &&
+    return !others.empty() && context.budget.spend(stepsToRelay * others.size() * others.size()) &&
            context.threads.mayRelay(barrier, others, context[payload], context[signal]);
   }
 

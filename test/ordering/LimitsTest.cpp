@@ -208,6 +208,10 @@ TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
             32, 1},
            {byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")) + "__syncwarp(__activemask());",
             128, 1},
+           {R"(int g = threadIdx.x / 64; asm volatile("bar.sync %0, 64;" ::"r"(1 + g) : "memory");
+if (threadIdx.x / 32 == 2) asm volatile("bar.arrive %0, 64;" ::"r"(4 + (g ^ 1)) : "memory");
+else if (threadIdx.x < 32) asm volatile("bar.sync %0, 64;" ::"r"(4 + g) : "memory");)",
+            128, 0},
            {"__syncwarp(0xffff);", 16, 0}}) {
     write("a.cu",
           handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
