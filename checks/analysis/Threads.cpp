@@ -210,6 +210,17 @@ bool Threads::mayRelay(const Event &first, llvm::ArrayRef<EventId> others, const
   return mayGroup(first, payload, reached &= runnersOf(first));
 }
 
+bool Threads::surelyJoins(const Event &barrier, const Event &payload, const Event &signal) {
+  if (!barrier.waits() || barrier.address)
+    return false;
+  if (barrier.scope >= ThreadScope::Block && !barrier.participants)
+    return true;
+  Set leaders = runnersOf(signal);
+  std::optional<Set> grouped = groupedWith(barrier, leaders &= runnersOf(barrier));
+  return grouped && Set(runnersOf(payload)).reset(*grouped).none() &&
+         joins(barrier, payload, signal);
+}
+
 bool Threads::joins(const Event &barrier, const Event &payload, const Event &signal) {
   if (barrier.address || (barrier.scope >= ThreadScope::Block && !barrier.participants))
     return true;

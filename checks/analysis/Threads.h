@@ -35,6 +35,8 @@ public:
   /// Whether a barrier's name and count let it join each of a payload's threads to a signalling
   /// one.
   bool joins(const Event &barrier, const Event &payload, const Event &signal);
+  /// The same with no benefit of the doubt, for an edit to rest on.
+  bool surelyJoins(const Event &barrier, const Event &payload, const Event &signal);
 
   /// Whether `first` may join a payload's threads to some that `others`, in order from the signal,
   /// join to a signalling one.

@@ -972,6 +972,21 @@ TEST_F(RepairSafety, LeavesALoopThatStepsToAFixedPoint) {
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairSafety, RestsOnNoBarrierWhoseThreadsAreNotKnown) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flag, const int *names, int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    asm volatile("bar.sync %0, 64;" ::"r"(names[threadIdx.x / 32]) : "memory");
+    if (threadIdx.x == 0) atomicExch(flag, 1);
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = data[100];
+  }
+}
+)",
+                 "another part of this hand-off");
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

@@ -323,8 +323,9 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
                          !context.threads.isByOneThread(read)) ||
                         context.threads.barrierBetween(read, context[out.write]);
     protocol.isIncomplete |=
-        seesOnlyPart &&
-        context.flow.leads(in.read, out.write, [&](EventId id) { return context[id].waits(); });
+        seesOnlyPart && context.flow.leads(in.read, out.write, [&](EventId id) {
+          return context.threads.surelyJoins(context[id], read, context[out.write]);
+        });
   };
   for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner])
     requireRelay(*link, earlier[link->inner]);
@@ -339,7 +340,9 @@ bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
   return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
          (context.threads.barrierBetween(context[payload], context[signal]) &&
-          context.flow.leads(from, to, [&](EventId id) { return context[id].waits(); }));
+          context.flow.leads(from, to, [&](EventId id) {
+            return context.threads.surelyJoins(context[id], context[payload], context[signal]);
+          }));
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.
