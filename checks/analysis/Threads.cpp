@@ -90,6 +90,27 @@ bool Threads::knowsRunnersOf(const Event &event) {
   });
 }
 
+bool Threads::mayStandForOthers(const Event &signal, const Event &payload) {
+  auto picksUnknown = [&](const Event &event, const Event &other, bool onlyByEquation) {
+    Facts shared = conditions.facts(other.guard);
+    return llvm::any_of(conditions.facts(event.guard), [&](auto fact) {
+      auto [condition, truth] = fact;
+      Op op = graph.terms[condition].op;
+      // A loop's end picks no leader, and a test of data alone picks work and not threads.
+      return !llvm::is_contained(shared, fact) && values.has(condition, Divergent) &&
+             !values.has(condition, ByStrongRead) &&
+             (op == Op::Equal && truth
+                  ? values.has(condition, ByThreadIndex)
+                  : !onlyByEquation && !values.has(condition, ByMemory) &&
+                        (op != Op::Less || !values.has(condition, ByIteration))) &&
+             evaluate(condition, event.entry, std::nullopt).empty();
+    });
+  };
+  return signal.entry == payload.entry && runnersOf(signal).size() > 1 &&
+         (picksUnknown(signal, payload, /*onlyByEquation=*/false) ||
+          (isByLeaders(signal) && picksUnknown(payload, signal, /*onlyByEquation=*/true)));
+}
+
 bool Threads::isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others) {
   Set left = runnersOf(event);
   for (EventId other : others)

@@ -30,7 +30,10 @@ public:
 
   /// Which barrier must stand between two events, because leaders signal for other threads.
   std::optional<ThreadScope> barrierBetween(const Event &payload, const Event &signal);
-  /// Whether that holds for any access of the signal's entry point.
+  /// Whether a condition that cannot be evaluated picks the threads of one and not of the other, so
+  /// that the answer above is a guess.
+  bool mayStandForOthers(const Event &signal, const Event &payload);
+  /// Whether leaders signal for others, for any access of the signal's entry point.
   bool signalsForOthers(const Event &signal);
   /// Whether a barrier's name and count let it join each of a payload's threads to a signalling
   /// one.

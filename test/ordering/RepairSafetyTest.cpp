@@ -987,6 +987,37 @@ TEST_F(RepairSafety, RestsOnNoBarrierWhoseThreadsAreNotKnown) {
                  "another part of this hand-off");
 }
 
+TEST_F(RepairSafety, DoesNotGuessWhichThreadAConditionPicks) {
+  for (const char *writer :
+       {"if (threadIdx.x == n) *data = 1; if (threadIdx.x == 0) atomicExch(flag, 1);",
+        "for (int i = threadIdx.x; i < n; i += blockDim.x) { data[i] = 1; if (i == n - 1) "
+        "atomicExch(flag, 1); }"})
+    expectNoRepair("__global__ void k(int *data, int *flag, int n, int *out) {\n  if (blockIdx.x "
+                   "== 0) {\n    " +
+                       std::string(writer) + R"(
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = *data;
+  }
+}
+)",
+                   "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, OrdersATicketWithinABlockThatAnotherBlockWaitsFor) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *data, int *ticket, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    if (atomicAdd(ticket, 1) == blockDim.x - 1) atomicExch(flag, 1);
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = data[5];
+  }
+}
+)"),
+              HasSubstr("fetch_add(1, scoped::acq_rel)"));
+}
+
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

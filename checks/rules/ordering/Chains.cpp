@@ -334,10 +334,16 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
 }
 
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
-  if (context.isHosts(signal) || unjoined.contains({signal, side}))
+  if (context.isHosts(signal))
+    return false;
+  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
+  if (context.threads.mayStandForOthers(context[signal], context[payload]) &&
+      !context.conflicts.areOfOneThread(signal, payload) &&
+      context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); }))
+    return true;
+  if (unjoined.contains({signal, side}))
     return false;
   // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
-  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
   return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
          (context.threads.barrierBetween(context[payload], context[signal]) &&
           context.flow.leads(from, to, [&](EventId id) {
@@ -351,11 +357,14 @@ bool Chains::mayMeet(EventId before, EventId after, const Link &first) {
     return false;
   if (!context.sharing.mayAlias(before, after))
     return mayLeadToOneBuffer(context, before, after);
-  analysis::Relation relation = search.handOffs.spanOf(first.write, first.read).surelyInBlock
-                                    ? analysis::Relation::SameBlock
-                                    : analysis::Relation::OtherBlock;
-  return context.conflicts.between(before, after, relation).answer !=
-         analysis::Conflict::Answer::No;
+  auto meets = [&](analysis::Relation relation) {
+    return context.conflicts.between(before, after, relation).answer !=
+           analysis::Conflict::Answer::No;
+  };
+  // A later link may take the data out of the first one's block.
+  return meets(analysis::Relation::OtherBlock) ||
+         (search.handOffs.spanOf(first.write, first.read).surelyInBlock &&
+          meets(analysis::Relation::SameBlock));
 }
 
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {

@@ -78,8 +78,7 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
   if (protocol.hasMixedSizes)
     return {.verdict = RepairVerdict::MixedSizes};
-  if (protocol.isIncomplete)
-    return {.verdict = RepairVerdict::Partial};
+
   std::vector<EventId> payload(protocol.payload.begin(), protocol.payload.end());
   if (fault.after)
     payload.push_back(*fault.after);
@@ -98,6 +97,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
     return {.verdict = RepairVerdict::NeedsTotalOrder};
   if (lacksInnerFence(search, wordsOf(fault)))
     return {.verdict = RepairVerdict::SequenceLock};
+  if (protocol.isIncomplete)
+    return {.verdict = RepairVerdict::Partial};
   auto isWidened = [&](EventId access) {
     return graphEdit.replaced.contains(access) && amend(access).scope > context[access].scope;
   };
