@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "checks/analysis/Barriers.h"
 #include "checks/analysis/Conflicts.h"
-#include "checks/analysis/Threads.h"
 
 namespace fencelint::analysis {
 
@@ -13,6 +13,7 @@ struct AnalysisContext {
       : graph(graph), budget(graph.entries), flow(graph, budget), values(graph),
         conditions(graph, budget, values), forms(graph, values), locations(graph, values, forms),
         shapes(graph, allowsOtherLaunches), threads(graph, values, conditions, shapes),
+        barriers(graph, budget, flow, values, threads, shapes),
         buffers(graph, flow, locations, shapes),
         sharing(graph, budget, values, locations, shapes, buffers),
         conflicts(graph, budget, values, forms, locations, shapes, sharing) {}
@@ -31,6 +32,7 @@ struct AnalysisContext {
   Locations locations;
   Shapes shapes;
   Threads threads;
+  Barriers barriers;
   Buffers buffers;
   Sharing sharing;
   Conflicts conflicts;

@@ -40,6 +40,7 @@ InstructionEffect effectOfInstruction(llvm::StringRef mnemonic, size_t operands)
 struct CallEffect {
   enum class Kind {
     Instruction, ///< What `instruction` does. It returns the result.
+    Texture,     ///< Goes through a cache that no fence refreshes, to memory that is not followed.
     Harmless,
     Allocate,
     SameValue,

@@ -199,6 +199,8 @@ void readQualifiers(llvm::ArrayRef<StringRef> words, Event &event) {
 
 InstructionEffect effectOf(const Row &row, const ptx::Mnemonic &mnemonic, size_t operands) {
   InstructionEffect effect{{.kind = row.kind}, row.roles};
+  if (llvm::is_contained({"tex", "tld4", "suld"}, row.pattern))
+    effect.event.mode = AccessMode::ReadOnlyCache;
   if (row.kind == Join || row.kind == Untracked || row.kind == Unknown)
     return effect;
   std::string impliedText = ("." + row.implied).str();

@@ -8,10 +8,8 @@ namespace {
 
 using Kind = Event::Kind;
 
+using analysis::Joined;
 using analysis::Step;
-
-/// What it costs of the budget to follow each thread of a block through a barrier.
-constexpr size_t stepsToRelay = 1000;
 
 /// What a path has passed.
 enum Mark : uint8_t {
@@ -66,8 +64,9 @@ public:
     bool isRelease = requirement.side == Side::Release;
     context.flow.search(
         startAt(payload, orders(context[signal], requirement.side), !requirement.barrier),
-        towardsSignal(), [&](Step &step) { return advance(step); });
+        towardsSignal(requirement.side), [&](Step &step) { return advance(step); });
     gap.barrier |= requirement.barrier && !gap && !hidden && standsApart(/*isSure=*/true);
+    checkThreads();
     // Keep what stands between the two, not what is on paths that lead elsewhere.
     auto isElsewhere = [&](EventId event) {
       return !context.flow.leads(isRelease ? event : signal, isRelease ? signal : event,
@@ -90,27 +89,25 @@ public:
     bool isRelease = requirement.side == Side::Release;
     auto mayOrder = [&](EventId id) {
       const Event &event = context[id];
-      bool isBarrier = event.arrives() || event.waits();
       if (isSure)
-        return isBarrier || event.isStrong() || event.kind == Kind::Unknown ||
+        return mayJoin(id) || event.isStrong() || event.kind == Kind::Unknown ||
                event.kind == Kind::Shuffle;
       if (event.isStrong())
         return llvm::any_of(context.sharing.aliasesAnywhere(id),
                             [&](EventId other) { return signals.find(other); });
       // In a loop, one that is not between the two joins them only with the next round.
       auto [first, last] = isRelease ? std::pair(payload, signal) : std::pair(signal, payload);
-      return isBarrier && (last < first || (first < id && id < last));
+      return (event.arrives() || event.waits()) && (last < first || (first < id && id < last));
     };
     bool isSilent = true;
-    context.flow.search({payload}, towardsSignal(), [&](const Step &step) {
+    context.flow.search({payload}, towardsSignal(requirement.side), [&](const Step &step) {
       return !isOthers(context[step.event]) &&
              (isSilent &= step.event != signal && !mayOrder(step.event));
     });
     auto leadsElsewhere = [&](EventId id) {
       const Event &event = context[id];
-      return event.arrives() || event.waits() ||
-             (event.kind == Kind::Assume &&
-              !context.values.has(event.value, analysis::ByThreadIndex) &&
+      return mayJoin(id) ||
+             (event.kind == Kind::Assume && !context.threads.testsIndex(event.value, event.entry) &&
               context.conditions.contradicts(nearPayload, event.value));
     };
     return isSilent &&
@@ -122,9 +119,31 @@ public:
   std::set<TermId> fenceConditions; ///< Of the fences that only some paths pass.
 
 private:
-  analysis::Direction towardsSignal() const {
-    return requirement.side == Side::Release ? analysis::Direction::Forward
-                                             : analysis::Direction::Backward;
+  analysis::Barriers::Query barrierQuery() const {
+    return {payload, signal, towardsSignal(requirement.side),
+            requirement.barrier.value_or(ThreadScope::Warp)};
+  }
+
+  /// Whether an event is a barrier that may take the payload's threads nearer to the signal's.
+  bool mayJoin(EventId id) {
+    return (context[id].arrives() || context[id].waits()) &&
+           context.barriers.joinedAt(id, barrierQuery()) != Joined::No;
+  }
+
+  /// A path does not know which threads take it. Where barriers are for part of a block, what the
+  /// paths say of them is checked thread by thread.
+  void checkThreads() {
+    if (!requirement.barrier || !(gap.barrier || hidden.barrier || hasCrossedPartly))
+      return;
+    Joined joined = context.barriers.joinedAnywhere(barrierQuery());
+    if (joined >= Joined::Presumed) {
+      gap.barrier = hidden.barrier = false;
+    } else if (joined == Joined::No && hasCrossedPartly) {
+      (unknown.empty() ? gap : hidden).barrier = true;
+    } else if (doubtful) {
+      hidden.barrier = true;
+      unknown.push_back(*doubtful);
+    }
   }
 
   /// Whether the indices of the payload's threads keep them from an event. Going backwards, a
@@ -148,7 +167,7 @@ private:
           !isSteady(fact.first))
         continue;
       own.insert(fact);
-      if (!requirement.barrier || !context.values.has(fact.first, analysis::ByThreadIndex))
+      if (!requirement.barrier || !context.threads.testsIndex(fact.first, context[signal].entry))
         other.insert(fact);
     }
   }
@@ -176,50 +195,13 @@ private:
     return later && later->waits();
   }
 
-  /// Whether the signal's thread takes its part in a barrier by another instruction than the
-  /// payload's threads do.
-  bool hasOtherHalf(const Event &half) {
-    bool isRelease = requirement.side == Side::Release;
-    if (isRelease ? !half.arrives() : !half.waits())
-      return false;
-    const Terms &terms = context.graph.terms;
-    EventRange events = context.graph.entries[half.entry].events;
-    context.budget.spend(events.last - events.first);
-    return llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
-      const Event &other = context[id];
-      return (isRelease ? other.waits() && context.flow.mayLead(id, signal)
-                        : other.arrives() && context.flow.mayLead(signal, id)) &&
-             other.scope == half.scope && !other.address == !half.address &&
-             (other.barrier == half.barrier || !terms.constantOf(other.barrier) ||
-              !terms.constantOf(half.barrier)) &&
-             (other.address || context.threads.mayShareRunner(other, context[signal]));
-    });
-  }
-
-  bool joinsThreads(const Event &barrier) {
-    bool isRunByBoth =
-        barrier.kind == Kind::Barrier && (barrier.isBlockBarrier() || barrier.address ||
-                                          context.threads.mayShareRunner(barrier, context[signal]));
-    return barrier.scope >= requirement.barrier && (isRunByBoth || hasOtherHalf(barrier)) &&
-           context.threads.joins(barrier, context[payload], context[signal]);
-  }
-
-  /// Whether a partial barrier may join the two by way of others, nearer the signal.
-  bool mayBeRelayed(EventId first) {
-    const Event &barrier = context[first];
-    auto [from, to] = std::minmax(first, signal);
-    if (!barrier.participants || barrier.kind != Kind::Barrier || !context.budget.spend(to - from))
-      return false;
-    llvm::SmallVector<EventId> others;
-    for (EventId id : llvm::seq(from, to))
-      if (const Event &other = context[id];
-          other.participants && other.arrives() &&
-          (other.participants != barrier.participants || other.barrier != barrier.barrier))
-        others.push_back(id);
-    if (first < signal)
-      std::ranges::reverse(others);
-    return !others.empty() && context.budget.spend(stepsToRelay * others.size() * others.size()) &&
-           context.threads.mayRelay(barrier, others, context[payload], context[signal]);
+  void passBarrier(Step &step) {
+    Joined joined = context.barriers.joinedAt(step.event, barrierQuery());
+    mark(step, Crossed, joined != Joined::No);
+    hasCrossedPartly |= joined != Joined::No && !context[step.event].isBlockBarrier() &&
+                        !context[step.event].address;
+    if (joined == Joined::Unknown && !doubtful)
+      doubtful = step.event;
   }
 
   void passFence(Step &step) {
@@ -266,7 +248,8 @@ private:
     case Kind::Wait:
       if (isBarrierOver(event, requirement.scope))
         return false;
-      mark(step, Crossed, !has(step, Crossed) && (joinsThreads(event) || mayBeRelayed(step.event)));
+      if (!has(step, Crossed))
+        passBarrier(step);
       break;
     case Kind::Shuffle:
       // It holds the lanes together, which is enough if each has its own fence.
@@ -297,6 +280,8 @@ private:
   Gap gap;
   Gap hidden; ///< What the paths through unknown code lack.
   std::vector<EventId> unknown;
+  bool hasCrossedPartly = false;   ///< Some path has, at a barrier for part of the block.
+  std::optional<EventId> doubtful; ///< The nearest such barrier whose threads are not known.
 };
 
 /// Whether a block's threads each load a word of their own, and go on to data that the word does
@@ -347,9 +332,7 @@ void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Si
     return goesOn && !has(step, Ordered) && !isBarrierOver(event, scope);
   };
   if (!has(start, Ordered))
-    context.flow.search(
-        start, side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward,
-        advance);
+    context.flow.search(start, towardsPayload(side), advance);
 }
 
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,

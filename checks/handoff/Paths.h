@@ -11,6 +11,11 @@ enum class Side { Release, Acquire };
 
 constexpr Side opposite(Side side) { return side == Side::Release ? Side::Acquire : Side::Release; }
 
+constexpr analysis::Direction towardsSignal(Side side) {
+  return side == Side::Release ? analysis::Direction::Forward : analysis::Direction::Backward;
+}
+constexpr analysis::Direction towardsPayload(Side side) { return towardsSignal(opposite(side)); }
+
 /// What the paths between a signal and its payload have to pass.
 struct Requirement {
   Side side;
@@ -26,7 +31,8 @@ struct Gap {
   bool fence = false;
   bool barrier = false;
   std::vector<EventId> narrowFences;
-  /// Unknown code on the paths that lack something, if there is some on each of them.
+  /// If each path that lacks something may have it after all: the unknown code there, or the
+  /// barrier whose threads are not known.
   std::optional<EventId> hiddenBy;
 
   explicit operator bool() const { return fence || barrier; }

@@ -26,6 +26,9 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
   switch (effect.kind) {
   case Instruction:
     return callInstruction(call, callee);
+  case Texture:
+    emit({.kind = Kind::Untracked, .mode = AccessMode::ReadOnlyCache}, call.syntax);
+    return callUnseen(call);
   case Harmless:
   case Allocate:
     return 0;
@@ -152,7 +155,7 @@ TermId Interpreter::callInstruction(const Invocation &call, const Callee &callee
     event.barrier = terms.apply(Op::Divide, terms.make(Op::ThreadIndex, allDimensions),
                                 event.participants, unsignedType);
     if (!terms.constantOf(event.participants))
-      event = {.kind = event.kind, .scope = ThreadScope::Warp};
+      event = {.kind = event.kind, .scope = ThreadScope::Warp, .barrier = event.barrier};
   } else if (!group && callee.classEffect->extent == Extent::AsMade) {
     event = {.kind = Kind::Unknown};
   }

@@ -47,8 +47,8 @@ TEST_F(Threads, ANamedBarrierJoinsOnlyThoseWhoNameIt) {
                          .participants = number(64).id});
   EventId signal = store(array, number(0), 4, thread().is(0));
   auto joins = [&](EventId payload) {
-    return analyse().threads.joins(graph.events[barrier], graph.events[payload],
-                                   graph.events[signal]);
+    return analyse().barriers.joinedAt(barrier, {payload, signal, analysis::Direction::Forward,
+                                                 ThreadScope::Block}) == analysis::Joined::Yes;
   };
   EXPECT_TRUE(joins(firstHalf));
   EXPECT_FALSE(joins(all));

@@ -212,13 +212,41 @@ TEST_F(Limits, ABarrierJoinsOnlyTheThreadsThatTakePartInIt) {
 if (threadIdx.x / 32 == 2) asm volatile("bar.arrive %0, 64;" ::"r"(4 + (g ^ 1)) : "memory");
 else if (threadIdx.x < 32) asm volatile("bar.sync %0, 64;" ::"r"(4 + g) : "memory");)",
             128, 0},
-           {"__syncwarp(0xffff);", 16, 0}}) {
+           {"__syncwarp(0xffff);", 16, 0},
+           {"if (threadIdx.x >= 64) return;" + ptx("bar.sync 1, 64") + ";", 128, 1},
+           {ptx("bar.sync 1, 64") + ";", 128, 1},
+           {"if (__shfl_sync(~0u, threadIdx.x / 64, 0) == 0)" + ptx("bar.sync 1, 64") + "; else " +
+                ptx("bar.sync 2, 64") + ";",
+            128, 1},
+           {byHalves(ptx("bar.sync 1, 64"), ptx("bar.sync 2, 64")) + "if (threadIdx.x < 32)" +
+                ptx("bar.arrive 3, 64") + "; else if (threadIdx.x >= 96)" + ptx("bar.sync 3, 64") +
+                ";",
+            128, 1}}) {
     write("a.cu",
           handOffFrom("data[blockDim.x - 1 - threadIdx.x] = 1;\n" + barriers +
                           "\nif (threadIdx.x == 0) { __threadfence(); atomicExch(flag, 1); }",
                       threads));
     EXPECT_THAT(warnings(), testing::SizeIs(faults)) << barriers;
   }
+}
+
+TEST_F(Limits, ABarrierNamedAtRunTimeIsReportedOnlyWhereAHandOffRestsOnIt) {
+  auto sync = [](const std::string &name) {
+    return R"(asm volatile("bar.sync %0, 128;" ::"r"(int()" + name + R"x()) : "memory");)x";
+  };
+  std::string twoNames = "if (threadIdx.x < 64) " + sync("*key") + " else " + sync("3");
+  auto warningsAfter = [&](const std::string &barriers) {
+    write("a.cu",
+          handOffFrom("data[127 - threadIdx.x] = 1;\n" + barriers +
+                          "\nif (threadIdx.x == 0) { __threadfence(); atomicExch(flag, 1); }",
+                      128));
+    return warnings();
+  };
+  auto isNotAnalysed = testing::ElementsAre(testing::Field(&Warning::check, "not-analysed"));
+  EXPECT_THAT(warningsAfter(twoNames), isNotAnalysed);
+  EXPECT_THAT(warningsAfter(sync("key[threadIdx.x / 32]")), isNotAnalysed);
+  EXPECT_THAT(warningsAfter(twoNames + "__syncthreads();"), testing::IsEmpty());
+  EXPECT_THAT(warningsAfter(sync("*key")), testing::IsEmpty());
 }
 
 TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {

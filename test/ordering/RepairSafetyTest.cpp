@@ -1048,6 +1048,66 @@ TEST_F(RepairSafety, LeavesAScatterThatLacksItsBarrier) {
                  "another part of this hand-off");
 }
 
+TEST_F(RepairSafety, LeavesASignalThatSpeaksForThreadsThatItIsNotOrderedWith) {
+  auto program = [](const std::string &signal, const std::string &wait) {
+    return R"(__global__ void k(int *data, int *flag, const int *role, int *out) {
+  if (blockIdx.x < 2) {
+    data[blockIdx.x * 64 + threadIdx.x] = 1;
+    )" + signal +
+           R"(
+  } else {
+    while ()" +
+           wait + R"() {}
+    out[threadIdx.x] = data[127 - threadIdx.x];
+  }
+}
+void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
+)";
+  };
+  for (const auto &[signal, wait] : std::vector<std::pair<std::string, std::string>>{
+           {"atomicExch(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"__syncthreads(); if (threadIdx.x == 0) atomicOr(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"}})
+    expectNoRepair(program(signal, wait), "another part of this hand-off");
+  EXPECT_THAT(repaired(program("atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128")),
+              HasSubstr("scoped::release"));
+}
+
+TEST_F(RepairSafety, LeavesDataFromAnotherBranchThatAnotherBarrierEnds) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flag, int *out) {
+  if (blockIdx.x != 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    out[threadIdx.x] = data[threadIdx.x];
+  } else if (threadIdx.x >= 32) {
+    data[threadIdx.x] = 1;
+    asm volatile("bar.sync 1, 96;" ::: "memory");
+  } else if (threadIdx.x == 0) {
+    data[0] = 1;
+    atomicExch(flag, 1);
+  }
+}
+void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, LeavesDataThatMayBeReadThroughATexture) {
+  expectNoRepair(
+      R"(__global__ void k(float *data, int *size, int *flag, cudaTextureObject_t view, float *out) {
+  if (blockIdx.x == 0) {
+    *data = 1;
+    *size = 1;
+    atomicExch(flag, 1);
+  } else {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = *size * tex1Dfetch<float>(view, 0);
+  }
+}
+)",
+      "another part of this hand-off");
+}
+
 TEST_F(RepairSafety, TakesThePeersScope) {
   EXPECT_THAT(
       repaired(R"(__global__ void post(int *data, volatile int *flag) { *data = 1; *flag = 1; }

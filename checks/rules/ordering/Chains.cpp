@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/Chains.h"
 
+#include "checks/rules/ordering/Leaders.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -7,11 +9,6 @@ namespace fencelint::ordering {
 using handoff::Side;
 
 namespace {
-
-/// From a signal towards its data.
-analysis::Direction outwards(Side side) {
-  return side == Side::Release ? analysis::Direction::Backward : analysis::Direction::Forward;
-}
 
 /// The checks take a pointer that was read from memory, or that came from code that is not
 /// followed, for a buffer of its own. It may lead into any other.
@@ -139,7 +136,7 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
     return context[id].kind == Event::Kind::Access && !isWaitedFor(id) &&
            !weakAccesses.contains(id) && !context.sharing.mayBeWordOf(id, signal);
   };
-  context.flow.search({signal}, outwards(side), [&](const analysis::Step &step) {
+  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
     if (isData(step.event) &&
         (side == Side::Release || gateOf(*search.signals.find(signal), step.event)))
       found.push_back(step.event);
@@ -192,7 +189,7 @@ bool Chains::hasUnpairedPeer(const Fault &fault) {
         (far == Side::Release ? context[peer].releases : context[peer].acquires))
       return false;
     bool isUnpaired = false;
-    context.flow.search({peer}, outwards(far), [&](analysis::Step &step) {
+    context.flow.search({peer}, towardsPayload(far), [&](analysis::Step &step) {
       const Event &event = context[step.event];
       bool isFence = event.kind == Event::Kind::Fence && event.scope >= fault.scope;
       isUnpaired |= isFence && step.marks != 0;
@@ -282,18 +279,21 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
 }
 
 /// Whether code that is not followed may touch data beside a signal, where no repair would order
-/// it: in other threads with no barrier between, or by a copy that goes on by itself.
+/// it: in other threads with no barrier between, by a copy that goes on by itself, or through a
+/// texture, whose cache no fence refreshes.
 bool Chains::hasUnseenData(EventId signal, Side side) {
   auto [entry, isNew] = unseenData.try_emplace({signal, side}, false);
   if (!isNew || context.isHosts(signal))
     return entry->second;
   constexpr uint8_t joined = 1;
   context.flow.search({signal, unjoined.contains({signal, side}) ? joined : uint8_t{}},
-                      outwards(side), [&](analysis::Step &step) {
+                      towardsPayload(side), [&](analysis::Step &step) {
                         const Event &event = context[step.event];
                         bool isUnseen = event.kind == Event::Kind::Untracked ||
                                         event.kind == Event::Kind::Unknown;
                         entry->second |= event.kind == Event::Kind::AsyncIssue ||
+                                         (isUnseen && event.mode == AccessMode::ReadOnlyCache &&
+                                          side == Side::Acquire) ||
                                          (isUnseen && step.marks != joined &&
                                           context.threads.barrierBetween(event, context[signal]));
                         step.marks |= event.isBlockBarrier() ? joined : 0;
@@ -323,9 +323,7 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
                          !context.threads.isByOneThread(read)) ||
                         context.threads.barrierBetween(read, context[out.write]);
     protocol.isIncomplete |=
-        seesOnlyPart && context.flow.leads(in.read, out.write, [&](EventId id) {
-          return context.threads.surelyJoins(context[id], read, context[out.write]);
-        });
+        seesOnlyPart && lacksSureBarrier(context, in.read, out.write, Side::Release);
   };
   for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner])
     requireRelay(*link, earlier[link->inner]);
@@ -336,19 +334,23 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   if (context.isHosts(signal))
     return false;
-  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
-  if (context.threads.mayStandForOthers(context[signal], context[payload]) &&
-      !context.conflicts.areOfOneThread(signal, payload) &&
-      context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); }))
+  if (mayHaveUnknownLeader(context, payload, signal, side))
     return true;
   if (unjoined.contains({signal, side}))
     return false;
   // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
   return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
          (context.threads.barrierBetween(context[payload], context[signal]) &&
-          context.flow.leads(from, to, [&](EventId id) {
-            return context.threads.surelyJoins(context[id], context[payload], context[signal]);
-          }));
+          lacksSureBarrier(context, payload, signal, side));
+}
+
+bool Chains::opensForOthers(EventId before, const Link &link, EventId after) {
+  const handoff::Signal &read = *search.signals.find(link.read);
+  handoff::Gate gate =
+      read.waits()
+          ? search.signals.gateAfter(read)
+          : gateOf(read, context[after].entry == context[link.read].entry ? after : link.read);
+  return mayOpenForOthers(search, before, link.write, read, gate, after);
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.
@@ -390,7 +392,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
             protocol.isIncomplete |= isUnjoined(before, first.write, Side::Release) ||
-                                     isUnjoined(after, last.read, Side::Acquire);
+                                     isUnjoined(after, last.read, Side::Acquire) ||
+                                     opensForOthers(before, first, after);
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);

@@ -63,6 +63,7 @@ private:
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
+  bool opensForOthers(EventId before, const Link &link, EventId after);
   bool mayMeet(EventId before, EventId after, const Link &first);
   bool hasUnfollowedReader(const Link &link);
   void addGapsAround(const Link &own, Protocol &protocol);

@@ -52,7 +52,7 @@ struct Fault {
   handoff::Side side = handoff::Side::Acquire; ///< Where the fault lies.
   /// The query's answer that the fault rests on.
   std::optional<analysis::Conflict> conflict;
-  std::optional<EventId> hiddenBy; ///< Unknown code that may supply what is missing.
+  std::optional<EventId> hiddenBy; ///< Unknown code or a barrier that may supply what is missing.
 
   std::optional<EventId> unfenced; ///< The nearest access that lacks a fence.
   std::optional<EventId> unjoined; ///< The nearest that lacks a barrier, and of which kind.

@@ -41,13 +41,18 @@ std::vector<Finding> findNotAnalysed(const Diagnosis &diagnosis, const EventGrap
     std::vector<Note> notes;
     if (std::optional<Position> at = locator.position(doubt->event))
       notes.push_back({*at, llvm::formatv("{0} may apply here", doubt->kind->check)});
+    bool isByBarrier =
+        doubt->hiddenBy && graph.events[*doubt->hiddenBy].kind != Event::Kind::Unknown;
     if (std::optional<Position> at =
             doubt->hiddenBy ? locator.position(*doubt->hiddenBy) : std::nullopt)
-      notes.push_back({*at, "what this does is not known"});
-    add(*graph.entries[entry].function,
-        doubt->hiddenBy ? "a hand-off is ordered only if code that cannot be seen orders it"
-                        : "it is too hard to tell whether two of its accesses meet",
-        std::move(notes), doubt->formalOnly);
+      notes.push_back({*at, isByBarrier ? "which threads meet here is not known"
+                                        : "what this does is not known"});
+    llvm::StringRef reason = "it is too hard to tell whether two of its accesses meet";
+    if (doubt->hiddenBy)
+      reason = isByBarrier
+                   ? "a hand-off rests on a barrier whose threads are known only at run time"
+                   : "a hand-off is ordered only if code that cannot be seen orders it";
+    add(*graph.entries[entry].function, reason, std::move(notes), doubt->formalOnly);
   }
   return findings;
 }

@@ -120,11 +120,10 @@ Repairs::Offer Repairs::cheapestFor(const Fault &fault, unsigned faultLevel) {
   // order of seq_cst fences, so it needs another fence beside it, or such a one on the other side.
   Fault fenced = fault;
   fenced.unfenced = fault.unfenced ? fault.unfenced : fault.unjoined;
-  for (bool sequential : {needsSeqCst, true}) {
-    needsSeqCst = sequential;
+  do {
     if (Offer stronger = attempt(fault, fenced, addOrdering, faultLevel); stronger.repair)
       return stronger;
-  }
+  } while (!std::exchange(needsSeqCst, true));
   return cheapest;
 }
 
