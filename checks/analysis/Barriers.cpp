@@ -16,12 +16,13 @@ bool isFarHalf(const Event &event, Direction towardsSignal) {
   return towardsSignal == Direction::Forward ? event.waits() : event.arrives();
 }
 
-bool isForAll(const Event &event) {
-  return event.kind == Event::Kind::Barrier && event.scope >= ThreadScope::Block &&
-         !event.participants && !event.address;
-}
-
 } // namespace
+
+bool Barriers::isForAll(const Event &barrier, const Event &signal) {
+  return barrier.kind == Event::Kind::Barrier && barrier.scope >= ThreadScope::Block &&
+         !barrier.participants && !barrier.address &&
+         !threads.runnersOf(signal).threads.test(threads.runnersOf(barrier).threads);
+}
 
 const std::vector<EventId> &Barriers::barriersOf(unsigned entry) {
   auto [found, isNew] = byEntry.try_emplace(entry);
@@ -60,18 +61,24 @@ const std::vector<Barriers::Group> &Barriers::groupsOf(const Event &barrier) {
     if (hasMask && graph.terms.constantOf(base) && !(offset >> (thread % warpSize) & 1))
       continue;
     unsigned warp = isOfWarp ? thread / warpSize : 0;
-    byName.try_emplace({base, offset, warp}, runners.size()).first->second.set(thread);
+    byName.try_emplace({warp, base, offset}, runners.size()).first->second.set(thread);
   }
   for (auto &[key, members] : byName)
     found->second.push_back({key, std::move(members)});
   return found->second;
 }
 
-Joined Barriers::compare(const Name &a, const Name &b) {
-  if (a.warp != b.warp)
-    return Joined::No;
-  if (a.base != b.base || values.has(a.base, Divergent))
+/// For two groups of one warp, if the barrier is a warp's.
+Joined Barriers::compare(const Name &a, const Name &b, ThreadScope scope) {
+  if (a.base != b.base)
     return Joined::Unknown;
+  // A vote, or the hardware's own list of active lanes, is the usual way to name all who come.
+  if (values.has(a.base, Divergent))
+    return scope == ThreadScope::Warp &&
+                   llvm::is_contained({Op::Spread, Op::Unknown},
+                                      graph.terms[graph.terms.unconverted(a.base)].op)
+               ? Joined::Presumed
+               : Joined::Unknown;
   if (a.offset == b.offset)
     return Joined::Yes;
   // One iteration's name may be another's.
@@ -81,6 +88,9 @@ Joined Barriers::compare(const Name &a, const Name &b) {
 /// How many times a group has arrived under its name, in the text up to a barrier.
 unsigned Barriers::roundOf(EventId barrier, const Group &group) {
   const Event &event = graph.events[barrier];
+  auto key = std::pair(barrier, &group);
+  if (auto known = rounds.find(key); known != rounds.end())
+    return known->second;
   unsigned round = 0;
   for (EventId id : barriersOf(event.entry))
     if (const Event &other = graph.events[id];
@@ -88,7 +98,7 @@ unsigned Barriers::roundOf(EventId barrier, const Group &group) {
       round += llvm::count_if(groupsOf(other), [&](const Group &earlier) {
         return earlier.name == group.name && earlier.threads.anyCommon(group.threads);
       });
-  return round;
+  return budget.isSpent() ? round : rounds[key] = round;
 }
 
 /// If more threads come than a barrier counts, it lets them go in batches.
@@ -105,9 +115,10 @@ Joined Barriers::countsAll(const Event &barrier, const ThreadSet &coming, const 
              : Joined::Presumed;
 }
 
-/// Whether an event's open conditions hold, if the signal runs and `given` does.
-bool Barriers::follows(const Event &event, const Event &given, const Event &signal,
-                       bool inOtherThread) {
+/// Whether a thread passes an event's open conditions, if it runs `own` and some thread of its
+/// block runs `others`.
+bool Barriers::follows(const Event &event, const Event &own, const Event &others,
+                       bool trustsBranches) {
   const Facts &open = threads.openConditionsOf(event);
   auto holdsAt = [&](const Event &other, auto fact) {
     const Facts &known = threads.openConditionsOf(other);
@@ -115,45 +126,54 @@ bool Barriers::follows(const Event &event, const Event &given, const Event &sign
     return same != known.end() && same->second == fact.second;
   };
   return budget.spend(open.size()) && llvm::all_of(open, [&](auto fact) {
-           return holdsAt(signal, fact) ||
-                  (holdsAt(given, fact) && !(inOtherThread && values.has(fact.first, Divergent)));
+           return holdsAt(own, fact) ||
+                  (!values.has(fact.first, Divergent) && (trustsBranches || holdsAt(others, fact)));
          });
 }
 
 /// Whether the far group takes part in the meeting that the near one comes to.
 Joined Barriers::meet(EventId near, const Group &nearGroup, EventId far, const Group &farGroup,
                       const Event &signal) {
-  Joined byName = compare(nearGroup.name, farGroup.name);
-  if (byName == Joined::No)
+  Joined byName = compare(nearGroup.name, farGroup.name, graph.events[near].scope);
+  if (byName <= Joined::Unknown)
     return byName;
   const Event &nearHalf = graph.events[near];
   const Event &farHalf = graph.events[far];
   // Two arrivals of one thread are two rounds of the barrier.
   if (near != far && nearHalf.arrives() && farHalf.arrives() &&
-      nearGroup.threads.anyCommon(farGroup.threads) && byName == Joined::Yes)
-    return follows(nearHalf, farHalf, farHalf, false) || follows(farHalf, nearHalf, nearHalf, false)
+      nearGroup.threads.anyCommon(farGroup.threads))
+    return follows(nearHalf, farHalf, farHalf) || follows(farHalf, nearHalf, nearHalf)
                ? Joined::No
                : Joined::Unknown;
-  if (byName == Joined::Unknown)
-    return byName;
+
   Joined byCount =
       countsAll(nearHalf, ThreadSet(nearGroup.threads) |= farGroup.threads, nearGroup.name);
   // An instruction that needs all who may run it has them, or it would never end.
-  bool isSure = (near == far && byCount == Joined::Yes) ||
-                (follows(farHalf, nearHalf, signal, /*inOtherThread=*/true) &&
-                 (near == far || roundOf(near, nearGroup) == roundOf(far, farGroup)));
-  return isSure ? byCount : std::min(byCount, Joined::Unknown);
+  if (near == far && byCount == Joined::Yes)
+    return byName;
+  bool isSure = follows(farHalf, signal, nearHalf) &&
+                (near == far || ((nearHalf.loop < 0) == (farHalf.loop < 0) &&
+                                 roundOf(near, nearGroup) == roundOf(far, farGroup)));
+  // Two loops are taken to go round in step.
+  Joined byRound = nearHalf.loop == farHalf.loop ? Joined::Yes : Joined::Presumed;
+  return std::min({byName, byCount, isSure ? byRound : Joined::Unknown});
 }
 
 /// Those that meet, by the near half, a thread that is `waiting` at the far one.
 ThreadSet Barriers::meeting(EventId near, EventId far, const ThreadSet &waiting,
                             const Event &signal, Joined least) {
   ThreadSet met(waiting.size());
+  // A warp that runs two of its own barriers does so one after the other.
+  if (const Event &half = graph.events[near];
+      near != far && half.scope == ThreadScope::Warp && half.guard == graph.events[far].guard)
+    return met;
   const std::vector<Group> &nearGroups = groupsOf(graph.events[near]);
   for (const Group &farGroup : groupsOf(graph.events[far]))
-    if (farGroup.threads.anyCommon(waiting) && budget.spend(nearGroups.size()))
-      for (const Group &nearGroup : nearGroups)
-        if (meet(near, nearGroup, far, farGroup, signal) >= least)
+    if (budget.spend() && farGroup.threads.anyCommon(waiting))
+      for (const Group &nearGroup :
+           std::ranges::equal_range(nearGroups, farGroup.name.warp, {},
+                                    [](const Group &group) { return group.name.warp; }))
+        if (budget.spend() && meet(near, nearGroup, far, farGroup, signal) >= least)
           met |= nearGroup.threads;
   return met;
 }
@@ -169,13 +189,16 @@ Joined Barriers::precedes(EventId first, EventId second, const Query &query, boo
   return goesRound ? Joined::Yes : Joined::Unknown;
 }
 
+/// Whether the way from the payload to the signal leads into a loop's next round.
+bool Barriers::goesRound(const Query &query) const {
+  return precedes(query.payload, query.signal, query, false) == Joined::Unknown;
+}
+
 /// Works outwards from the signal, through the barriers of one scope. A block's barriers are run by
 /// whole warps, so a warp's adds nothing to them.
-const Barriers::Reach &Barriers::reachOf(EventId barrier, const Query &query, Joined least) {
+const Barriers::Reach &Barriers::reachOf(ThreadScope scope, const Query &query, Joined least) {
   const Event &signal = graph.events[query.signal];
-  ThreadScope scope = graph.events[barrier].scope;
-  bool goesRound = precedes(barrier, query.signal, query, false) != Joined::Yes;
-  auto key = std::tuple(query.signal, query.towardsSignal, scope, goesRound, least);
+  auto key = std::tuple(query.signal, query.towardsSignal, scope, goesRound(query), least);
   if (auto known = reaches.find(key); known != reaches.end())
     return known->second;
 
@@ -191,17 +214,19 @@ const Barriers::Reach &Barriers::reachOf(EventId barrier, const Query &query, Jo
       const auto &[next, ordered] = work.front();
       const Event &farHalf = graph.events[far];
       if (!isFarHalf(farHalf, query.towardsSignal) ||
-          precedes(far, next, query, goesRound && next == query.signal) < least)
+          precedes(far, next, query, goesRound(query) && next == query.signal) < least)
         continue;
       ThreadSet waiting = ordered;
       waiting &= threads.runnersOf(farHalf).threads;
       if (waiting.reset(inTime[far]).none() || !budget.spend(halves.size()) ||
-          (least > Joined::Unknown && !follows(graph.events[next], farHalf, signal, false)))
+          (least > Joined::Unknown && next != query.signal &&
+           !follows(graph.events[next], farHalf, signal)))
         continue;
       inTime[far] |= waiting;
       for (EventId near : halves)
         // A barrier for all is on each thread's own way, and needs no relay.
-        if (isNearHalf(graph.events[near], query.towardsSignal) && !isForAll(graph.events[near]))
+        if (isNearHalf(graph.events[near], query.towardsSignal) &&
+            !isForAll(graph.events[near], signal))
           if (ThreadSet met = meeting(near, far, waiting, signal, least);
               met.reset(reach[near]).any()) {
             reach[near] |= met;
@@ -218,9 +243,10 @@ ThreadSet Barriers::joinedBy(EventId barrier, const Query &query, const ThreadSe
   const Event &event = graph.events[barrier];
   const Event &signal = graph.events[query.signal];
   ThreadSet joined(wanted.size());
-  if (event.scope < query.scope || !isNearHalf(event, query.towardsSignal))
+  if (!isNearHalf(event, query.towardsSignal))
     return joined;
-  if (isForAll(event))
+  bool isInTime = precedes(barrier, query.signal, query, goesRound(query)) >= least;
+  if (isForAll(event, signal) && isInTime)
     return wanted;
   // Who takes part in an mbarrier is not worked out.
   if (event.address) {
@@ -233,21 +259,22 @@ ThreadSet Barriers::joinedBy(EventId barrier, const Query &query, const ThreadSe
                                                                                            : joined;
   }
   // Most barriers join the two by themselves, which takes no search.
-  if (isFarHalf(event, query.towardsSignal))
+  if (isInTime && isFarHalf(event, query.towardsSignal))
     joined = meeting(barrier, barrier, threads.runnersOf(signal).threads, signal, least);
   if (ThreadSet(wanted).reset(joined).any())
-    if (const Reach &reach = reachOf(barrier, query, least); reach.contains(barrier))
+    if (const Reach &reach = reachOf(event.scope, query, least); reach.contains(barrier))
       joined |= reach.at(barrier);
   return joined &= wanted;
 }
 
-/// The payload's threads that need a barrier.
-ThreadSet Barriers::workersOf(const Query &query) {
-  const ThreadSet &leaders = threads.runnersOf(graph.events[query.signal]).threads;
-  ThreadSet workers = threads.runnersOf(graph.events[query.payload]).threads;
-  if (query.scope == ThreadScope::Warp)
-    workers &= warpsOf(leaders);
-  return workers.reset(leaders);
+ThreadSet Barriers::threadsOf(const Query &query) {
+  ThreadSet all = threads.runnersOf(graph.events[query.payload]).threads;
+  ThreadSet besideLeaders = warpsOf(threads.runnersOf(graph.events[query.signal]).threads);
+  // A block of unknown size may be just those warps, unless the payload's threads are all
+  // elsewhere.
+  if (query.scope == ThreadScope::Warp && all.anyCommon(besideLeaders))
+    all &= besideLeaders;
+  return all;
 }
 
 /// What is left of an answer that goes by which threads run the two, where that is a guess.
@@ -259,11 +286,12 @@ Joined Barriers::qualified(Joined answer, const Query &query) {
 
 Joined Barriers::joinedAt(EventId barrier, const Query &query) {
   const Event &event = graph.events[barrier];
-  if (isForAll(event))
+  if (isForAll(event, graph.events[query.signal]))
     return Joined::Yes;
   if (event.scope < query.scope || !isNearHalf(event, query.towardsSignal))
     return Joined::No;
-  ThreadSet workers = workersOf(query);
+  ThreadSet workers = threadsOf(query);
+  workers.reset(threads.runnersOf(graph.events[query.signal]).threads);
   const ThreadSet &runners = threads.runnersOf(event).threads;
   if (workers.any() && !workers.anyCommon(runners))
     return Joined::No;
@@ -274,33 +302,39 @@ Joined Barriers::joinedAt(EventId barrier, const Query &query) {
   return qualified(Joined::No, query);
 }
 
-Joined Barriers::joinedAnywhere(const Query &query) {
+ThreadSet Barriers::orderedThreads(const Query &query, Joined least) {
   const Event &payload = graph.events[query.payload];
   const Event &signal = graph.events[query.signal];
-  bool goesRound = precedes(query.payload, query.signal, query, false) != Joined::Yes;
-  std::vector<EventId> barriers = barriersOf(payload.entry);
-  if (query.towardsSignal == Direction::Backward)
-    std::ranges::reverse(barriers);
-  bool hasPartial = false;
-  for (Joined least : fromSurest) {
-    ThreadSet left = workersOf(query);
-    for (EventId id : barriers) {
-      const Event &barrier = graph.events[id];
-      if (!budget.spend() || barrier.scope < query.scope ||
-          precedes(query.payload, id, query, false) < least ||
-          precedes(id, query.signal, query, goesRound) < least ||
-          (least > Joined::Unknown && !follows(barrier, payload, signal, false)))
-        continue;
-      hasPartial |= !isForAll(barrier);
-      ThreadSet running = left;
-      running &= threads.runnersOf(barrier).threads;
-      if (running.any())
-        left.reset(joinedBy(id, query, running, least));
-      if (left.none())
-        return hasPartial ? qualified(least, query) : least;
-    }
+  const ThreadSet &leaders = threads.runnersOf(signal).threads;
+  ThreadSet left = threadsOf(query);
+  if (precedes(query.payload, query.signal, query, true) == Joined::Yes)
+    left.reset(leaders);
+  ThreadSet besideLeaders = warpsOf(leaders);
+  for (EventId id : barriersOf(payload.entry)) {
+    const Event &barrier = graph.events[id];
+    if (left.none() || !budget.spend())
+      break;
+    if (precedes(query.payload, id, query, query.trustsBranches && goesRound(query)) < least)
+      continue;
+    ThreadSet running = left;
+    running &= threads.runnersOf(barrier).threads;
+    if (barrier.scope == ThreadScope::Warp)
+      running &= besideLeaders;
+    if (running.any() &&
+        (least == Joined::Unknown || follows(barrier, payload, signal, query.trustsBranches)))
+      left.reset(joinedBy(id, query, running, least));
   }
-  return hasPartial ? qualified(Joined::No, query) : Joined::No;
+  return threadsOf(query).reset(left);
+}
+
+Joined Barriers::joinedAnywhere(const Query &query) {
+  for (Joined least : fromSurest)
+    if (orderedThreads(query, least) == threadsOf(query))
+      return qualified(least, query);
+  return llvm::all_of(barriersOf(graph.events[query.signal].entry),
+                      [&](EventId id) { return joinedAt(id, query) != Joined::Unknown; })
+             ? Joined::No
+             : qualified(Joined::No, query);
 }
 
 } // namespace fencelint::analysis

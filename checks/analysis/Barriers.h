@@ -11,7 +11,7 @@ namespace fencelint::analysis {
 enum class Joined : uint8_t {
   No,
   Unknown,  ///< It hangs on a name, a mask or a condition that is known only at run time.
-  Presumed, ///< Yes, if a barrier counts the threads that come, and the leader is among them.
+  Presumed, ///< Yes, if counts, votes, loops and a leader from run time are as they look.
   Yes,
 };
 
@@ -29,19 +29,28 @@ public:
     EventId signal;
     Direction towardsSignal;
     ThreadScope scope; ///< Within which the payload's threads each have a signalling one.
+    /// Takes a condition that the block agrees on to lead to a barrier, for a caller that follows
+    /// the paths itself.
+    bool trustsBranches = false;
   };
 
+  /// Whether a barrier is for the whole block or more, and the signal's threads run that very one.
+  bool isForAll(const Event &barrier, const Event &signal);
   /// For those of the payload's threads that run a barrier, by way of further ones too.
   Joined joinedAt(EventId barrier, const Query &query);
   /// For all of the payload's threads, by whichever barriers each runs.
   Joined joinedAnywhere(const Query &query);
+  /// Those of the payload's threads that go on to the signal, or that are joined to one that does.
+  ThreadSet orderedThreads(const Query &query, Joined least);
+  /// Those of the payload's threads that the signal has to be ordered with.
+  ThreadSet threadsOf(const Query &query);
 
 private:
   /// A barrier's number, or a warp barrier's mask: a term that the block agrees on, plus a number.
   struct Name {
+    unsigned warp;
     TermId base;
     int64_t offset;
-    unsigned warp;
 
     auto operator<=>(const Name &) const = default;
   };
@@ -55,18 +64,20 @@ private:
 
   const std::vector<EventId> &barriersOf(unsigned entry);
   const std::vector<Group> &groupsOf(const Event &barrier);
-  Joined compare(const Name &a, const Name &b);
+  Joined compare(const Name &a, const Name &b, ThreadScope scope);
   unsigned roundOf(EventId barrier, const Group &group);
   Joined countsAll(const Event &barrier, const ThreadSet &coming, const Name &name);
-  bool follows(const Event &event, const Event &given, const Event &signal, bool inOtherThread);
+  bool follows(const Event &event, const Event &own, const Event &others,
+               bool trustsBranches = false);
+  bool goesRound(const Query &query) const;
   Joined meet(EventId near, const Group &nearGroup, EventId far, const Group &farGroup,
               const Event &signal);
   ThreadSet meeting(EventId near, EventId far, const ThreadSet &waiting, const Event &signal,
                     Joined least);
   Joined precedes(EventId first, EventId second, const Query &query, bool goesRound) const;
-  const Reach &reachOf(EventId barrier, const Query &query, Joined least);
+  const Reach &reachOf(ThreadScope scope, const Query &query, Joined least);
   ThreadSet joinedBy(EventId barrier, const Query &query, const ThreadSet &wanted, Joined least);
-  ThreadSet workersOf(const Query &query);
+
   Joined qualified(Joined answer, const Query &query);
 
   EventGraph &graph;
@@ -78,6 +89,7 @@ private:
   Polynomials polynomials;
   std::map<unsigned, std::vector<EventId>> byEntry;
   std::map<std::tuple<unsigned, TermId, TermId, TermId, ThreadScope>, std::vector<Group>> groups;
+  std::map<std::pair<EventId, const Group *>, unsigned> rounds;
   std::map<std::tuple<EventId, Direction, ThreadScope, bool, Joined>, Reach> reaches;
 };
 

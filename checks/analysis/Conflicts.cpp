@@ -139,6 +139,27 @@ Conflict Conflicts::across(EventId a, EventId b, EventId write, EventId read) {
   return both.doubt == Doubt::Limit ? alone : entry->second = both;
 }
 
+bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read) {
+  const Event &first = graph.events[a];
+  const Event &second = graph.events[b];
+  std::array words{locations.of(graph.events[write]).offset,
+                   locations.of(graph.events[read]).offset};
+  if (words[0] == words[1] && locations.of(first).offset == locations.of(second).offset)
+    return false;
+  if (!areComparable(first, second) || !areComparable(graph.events[write], graph.events[read]))
+    return true;
+  return llvm::any_of(
+      std::array{Relation::OtherBlock, Relation::SameBlock}, [&](Relation relation) {
+        return mayMeet(a, b, relation) && decide({{footprintOf(first), footprintOf(second)},
+                                                  relation,
+                                                  shapes.of(first.entry),
+                                                  std::nullopt,
+                                                  words},
+                                                 first.entry)
+                                              .isPossible();
+      });
+}
+
 bool Conflicts::mayShareBlock(EventId a, EventId b) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];

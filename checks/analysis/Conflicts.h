@@ -21,6 +21,9 @@ public:
   }
   /// For two blocks, of which the first also runs `write` and the second `read`, on one word.
   Conflict across(EventId a, EventId b, EventId write, EventId read);
+  /// Whether two threads may meet in `a` and `b`, though they mean different words by `write` and
+  /// `read`.
+  bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);

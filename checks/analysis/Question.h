@@ -25,6 +25,8 @@ struct Question {
   const Shape &shape;
   /// Two more accesses that have to meet, each by some thread in the block of one side.
   std::optional<std::array<Footprint, 2>> link;
+  /// Two offsets that have to differ, each as the thread of one side computes it.
+  std::optional<std::array<Polynomial, 2>> apart;
 };
 
 struct ThreadPosition {

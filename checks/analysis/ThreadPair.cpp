@@ -18,6 +18,9 @@ public:
     auto [difference, firstByte] = requireOverlap(0);
     if (question.link)
       requireOverlap(2);
+    if (question.apart)
+      require(out.apply(Op::Not, out.apply(Op::Equal, offsetOf(question.apart->front(), 0),
+                                           offsetOf(question.apart->back(), 1))));
     addRelation();
     addBounds();
 
@@ -32,8 +35,8 @@ private:
 
   /// Of a side and the next. Gives the difference of their offsets, and the greater.
   std::pair<TermId, TermId> requireOverlap(unsigned side) {
-    TermId first = offsetOf(side);
-    TermId second = offsetOf(side + 1);
+    TermId first = offsetOf(footprintOf(side).offset, side);
+    TermId second = offsetOf(footprintOf(side + 1).offset, side + 1);
     TermId difference = out.apply(Op::Add, first, out.negative(second));
     require(out.apply(Op::Less, out.constant(-footprintOf(side).size), difference));
     require(out.apply(Op::Less, difference, out.constant(footprintOf(side + 1).size)));
@@ -104,9 +107,9 @@ private:
 
   void require(TermId condition) { holds = out.apply(Op::And, holds, condition); }
 
-  TermId offsetOf(unsigned side) {
+  TermId offsetOf(const Polynomial &offset, unsigned side) {
     TermId sum = out.constant(0);
-    for (const auto &[monomial, coefficient] : footprintOf(side).offset) {
+    for (const auto &[monomial, coefficient] : offset) {
       TermId product = out.constant(coefficient);
       for (TermId atom : monomial)
         product = out.apply(Op::Multiply, product, translate(atom, side));

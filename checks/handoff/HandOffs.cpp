@@ -8,7 +8,7 @@ using analysis::Among;
 using analysis::Relation;
 
 HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
-    : context(context), signals(signals) {
+    : context(context), signals(signals), roles(context, signals) {
   for (const Event &event : context.graph.events) {
     bool isFence = event.kind == Event::Kind::Fence;
     hasSystemScope |=
@@ -29,6 +29,7 @@ HandOffs::HandOffs(analysis::AnalysisContext &context, Signals &signals)
 }
 
 void HandOffs::forget() {
+  roles.forget();
   writers.clear();
   readers.clear();
   relays.clear();
@@ -138,6 +139,8 @@ bool HandOffs::isOrderedWith(EventId signal, EventId event, analysis::Direction 
       return !context.locations.of(passed).isFixed() || !isGridBarrier(*wait, signal);
     return !passed.waits() || passed.scope < ThreadScope::Cluster;
   };
+  if (llvm::binary_search(accessesBeside(signal), event))
+    return true;
   return (isBackward ? context.flow.mayLead(event, signal) : context.flow.mayLead(signal, event)) &&
          searches
              .try_emplace({signal, direction}, context.flow, analysis::Step{signal}, direction,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/handoff/Signals.h"
+#include "checks/handoff/Roles.h"
 
 namespace fencelint::handoff {
 
@@ -30,6 +30,11 @@ struct Span {
 class HandOffs {
 public:
   HandOffs(analysis::AnalysisContext &context, Signals &signals);
+
+  /// The accesses that other threads make meanwhile, with no path to or from a signal.
+  const std::vector<EventId> &accessesBeside(EventId signal) {
+    return roles.accessesBeside(signal);
+  }
 
   /// The signals that can read a write, in order.
   const std::vector<const Signal *> &readersOf(EventId write) { return findReaders(write).all; }
@@ -93,6 +98,7 @@ private:
 
   analysis::AnalysisContext &context;
   Signals &signals;
+  Roles roles;
   std::map<EventId, std::vector<EventId>> writers;
   std::map<EventId, Readers> readers;
   std::map<std::pair<unsigned, unsigned>, bool> together; ///< By entry points.

@@ -66,7 +66,8 @@ public:
         startAt(payload, orders(context[signal], requirement.side), !requirement.barrier),
         towardsSignal(requirement.side), [&](Step &step) { return advance(step); });
     gap.barrier |= requirement.barrier && !gap && !hidden && standsApart(/*isSure=*/true);
-    checkThreads();
+    if (requirement.barrier)
+      checkThreads();
     // Keep what stands between the two, not what is on paths that lead elsewhere.
     auto isElsewhere = [&](EventId event) {
       return !context.flow.leads(isRelease ? event : signal, isRelease ? signal : event,
@@ -130,20 +131,89 @@ private:
            context.barriers.joinedAt(id, barrierQuery()) != Joined::No;
   }
 
-  /// A path does not know which threads take it. Where barriers are for part of a block, what the
-  /// paths say of them is checked thread by thread.
+  bool leadsToSignal(EventId event) {
+    return requirement.side == Side::Release ? context.flow.leads(event, signal)
+                                             : context.flow.leads(signal, event);
+  }
+
+  /// A path does not know which threads take it, and none joins two arms of a branch. So there, and
+  /// where barriers are for part of a block, the answer is checked thread by thread.
   void checkThreads() {
-    if (!requirement.barrier || !(gap.barrier || hidden.barrier || hasCrossedPartly))
+    analysis::Barriers::Query query = barrierQuery();
+    bool isBeside = !gap && !hidden && !isAnswered && requirement.scope > ThreadScope::Block &&
+                    !leadsToSignal(payload);
+    if (!gap.barrier && !hidden.barrier && !crossing && !isBeside)
       return;
-    Joined joined = context.barriers.joinedAnywhere(barrierQuery());
-    if (joined >= Joined::Presumed) {
+    if (isBeside)
+      noteOtherArm();
+    Gap &found = unknown.empty() ? gap : hidden;
+    if ((crossing || isBeside) && !gap.fence && !isAnswered &&
+        requirement.scope > ThreadScope::Block)
+      found.fence |= leavesThreadUnfenced();
+    if (context.barriers.joinedAnywhere(query) >= Joined::Presumed) {
       gap.barrier = hidden.barrier = false;
-    } else if (joined == Joined::No && hasCrossedPartly) {
-      (unknown.empty() ? gap : hidden).barrier = true;
-    } else if (doubtful) {
-      hidden.barrier = true;
-      unknown.push_back(*doubtful);
+      return;
     }
+    query.trustsBranches = true;
+    Joined joined = crossing || isBeside ? context.barriers.joinedAnywhere(query) : Joined::Yes;
+    if (joined == Joined::No) {
+      found.barrier = true;
+    } else if (crossing && (joined == Joined::Unknown || isCrossingInDoubt)) {
+      hidden.barrier = true;
+      unknown.push_back(*crossing);
+    }
+  }
+
+  auto eventsOfEntry() const {
+    EventRange events = context.graph.entries[context[signal].entry].events;
+    context.budget.spend(events.last - events.first);
+    return llvm::seq(events.first, events.last);
+  }
+
+  /// Finds what a path would have, for a payload that has none to its signal.
+  void noteOtherArm() {
+    for (EventId id : eventsOfEntry())
+      if (context[id].kind == Kind::Unknown && leadsToSignal(id))
+        unknown.push_back(id);
+      else if (!crossing && mayJoin(id))
+        crossing = id;
+  }
+
+  /// Whether the conditions that the payload's block agrees on keep it from an event.
+  bool isInOtherBlocks(const Event &event) {
+    return llvm::any_of(context.threads.openConditionsOf(event), [&](auto fact) {
+      return !context.values.has(fact.first, analysis::Divergent | analysis::ByIteration) &&
+             context.conditions.contradicts(
+                 nearPayload,
+                 fact.second ? fact.first : context.graph.terms.apply(Op::Not, fact.first));
+    });
+  }
+
+  /// Whether some thread has no fence on its way to the signal: neither its own, nor that of a
+  /// thread that a barrier may join it to.
+  bool leavesThreadUnfenced() {
+    if (orders(context[signal], requirement.side))
+      return false;
+    auto orderedBetween = [&](EventId from, EventId to) {
+      return context.barriers.orderedThreads(
+          {from, to, towardsSignal(requirement.side), ThreadScope::Block}, Joined::Unknown);
+    };
+    analysis::ThreadSet left = context.barriers.orderedThreads(barrierQuery(), Joined::Unknown);
+    bool hasFence = false;
+    for (EventId id : eventsOfEntry()) {
+      const Event &event = context[id];
+      if (!orders(event, requirement.side) ||
+          (event.kind == Kind::Access ? !context.sharing.mayBeWordOf(id, signal)
+                                      : event.kind != Kind::Fence) ||
+          isInOtherBlocks(event) || orderedBetween(id, signal).none())
+        continue;
+      if (event.kind == Kind::Access || passFence(id)) {
+        hasFence = true;
+        if (left.reset(orderedBetween(payload, id)).none())
+          break;
+      }
+    }
+    return left.any() || !hasFence;
   }
 
   /// Whether the indices of the payload's threads keep them from an event. Going backwards, a
@@ -198,25 +268,29 @@ private:
   void passBarrier(Step &step) {
     Joined joined = context.barriers.joinedAt(step.event, barrierQuery());
     mark(step, Crossed, joined != Joined::No);
-    hasCrossedPartly |= joined != Joined::No && !context[step.event].isBlockBarrier() &&
-                        !context[step.event].address;
-    if (joined == Joined::Unknown && !doubtful)
-      doubtful = step.event;
+    if (joined == Joined::No || context[step.event].address ||
+        context.barriers.isForAll(context[step.event], context[signal]))
+      return;
+    if (!crossing || (joined == Joined::Unknown && !isCrossingInDoubt))
+      crossing = step.event;
+    isCrossingInDoubt |= joined == Joined::Unknown;
   }
 
-  void passFence(Step &step) {
-    const Event &fence = context[step.event];
+  /// Whether a fence is enough. Notes one that would be but for its scope.
+  bool passFence(EventId id) {
+    const Event &fence = context[id];
     if (!orders(fence, requirement.side) ||
         (fence.space != AddressSpace::Generic &&
          context.locations.of(context[payload]).space == AddressSpace::Global))
-      return;
-    if (requirement.takesAnyFence || spans(fence.scope, requirement.scope)) {
-      mark(step, Fenced, true);
-      if (fence.guard != context.graph.terms.commonGuard(fence.guard, context[signal].guard))
-        fenceConditions.insert(context.graph.terms[fence.guard].b);
-    } else if (!llvm::is_contained(gap.narrowFences, step.event)) {
-      gap.narrowFences.push_back(step.event);
+      return false;
+    if (!requirement.takesAnyFence && !spans(fence.scope, requirement.scope)) {
+      if (!llvm::is_contained(gap.narrowFences, id))
+        gap.narrowFences.push_back(id);
+      return false;
     }
+    if (fence.guard != context.graph.terms.commonGuard(fence.guard, context[signal].guard))
+      fenceConditions.insert(context.graph.terms[fence.guard].b);
+    return true;
   }
 
   bool advance(Step &step) {
@@ -241,13 +315,15 @@ private:
       return !context.conditions.contradicts(has(step, Crossed) ? nearSignal : nearPayload,
                                              event.value);
     case Kind::Fence:
-      passFence(step);
+      mark(step, Fenced, passFence(step.event));
       break;
     case Kind::Barrier:
     case Kind::Arrive:
     case Kind::Wait:
-      if (isBarrierOver(event, requirement.scope))
+      if (isBarrierOver(event, requirement.scope)) {
+        isAnswered = true;
         return false;
+      }
       if (!has(step, Crossed))
         passBarrier(step);
       break;
@@ -260,8 +336,10 @@ private:
     case Kind::Access:
       if (!event.isStrong() || !context.sharing.mayBeWordOf(step.event, signal))
         break;
-      if (takesOver(step.event))
+      if (takesOver(step.event)) {
+        isAnswered = true;
         return false;
+      }
       mark(step, Fenced, orders(event, requirement.side));
       break;
     default:
@@ -280,8 +358,9 @@ private:
   Gap gap;
   Gap hidden; ///< What the paths through unknown code lack.
   std::vector<EventId> unknown;
-  bool hasCrossedPartly = false;   ///< Some path has, at a barrier for part of the block.
-  std::optional<EventId> doubtful; ///< The nearest such barrier whose threads are not known.
+  std::optional<EventId> crossing; ///< A barrier for part of the block, at which some path crossed.
+  bool isCrossingInDoubt = false;
+  bool isAnswered = false; ///< Some path ended at a wider barrier, or at an access that takes over.
 };
 
 /// Whether a block's threads each load a word of their own, and go on to data that the word does

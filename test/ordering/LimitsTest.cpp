@@ -230,6 +230,40 @@ else if (threadIdx.x < 32) asm volatile("bar.sync %0, 64;" ::"r"(4 + g) : "memor
   }
 }
 
+TEST_F(Limits, EachRoleOfASpecialisedBlockIsFollowed) {
+  const std::string macros = R"(#define SYNC asm volatile("bar.sync 1, 128;" ::: "memory");
+#define ARRIVE asm volatile("bar.arrive 1, 128;" ::: "memory");
+#define DATA data[127 - threadIdx.x] = 1;
+#define FENCE __threadfence();
+#define SIGNAL if (threadIdx.x == 0) atomicExch(flag, 1);
+)";
+  struct Case {
+    std::string workers;
+    std::string leaders;
+    size_t faults;
+  };
+  for (const auto &[workers, leaders, faults] :
+       std::vector<Case>{{"DATA ARRIVE", "SYNC FENCE SIGNAL", 0},
+                         {"DATA FENCE ARRIVE", "SYNC SIGNAL", 0},
+                         {"DATA __syncthreads();", "__syncthreads(); FENCE SIGNAL", 0},
+                         {"DATA ARRIVE", "SYNC SIGNAL", 1},
+                         {"DATA ARRIVE", "FENCE SYNC SIGNAL", 1},
+                         {"DATA ARRIVE FENCE", "SYNC SIGNAL", 1},
+                         {"DATA ARRIVE", "FENCE SIGNAL SYNC", 1},
+                         {"ARRIVE DATA", "SYNC FENCE SIGNAL", 1},
+                         {"DATA __syncthreads();", "FENCE SIGNAL __syncthreads();", 1},
+                         {"DATA", "FENCE SIGNAL", 1}})
+    for (const std::string &writer :
+         {llvm::formatv("if (threadIdx.x >= 32) {{ {0} } else {{ {1} }", workers, leaders).str(),
+          llvm::formatv("if (threadIdx.x < 32) {{ {1} } else {{ {0} }", workers, leaders).str()}) {
+      write("a.cu", macros + handOffFrom(writer, 128));
+      EXPECT_THAT(warnings(),
+                  testing::AllOf(testing::SizeIs(faults),
+                                 testing::Each(testing::Field(&Warning::check, "missing-release"))))
+          << writer;
+    }
+}
+
 TEST_F(Limits, ABarrierNamedAtRunTimeIsReportedOnlyWhereAHandOffRestsOnIt) {
   auto sync = [](const std::string &name) {
     return R"(asm volatile("bar.sync %0, 128;" ::"r"(int()" + name + R"x()) : "memory");)x";
@@ -247,6 +281,7 @@ TEST_F(Limits, ABarrierNamedAtRunTimeIsReportedOnlyWhereAHandOffRestsOnIt) {
   EXPECT_THAT(warningsAfter(sync("key[threadIdx.x / 32]")), isNotAnalysed);
   EXPECT_THAT(warningsAfter(twoNames + "__syncthreads();"), testing::IsEmpty());
   EXPECT_THAT(warningsAfter(sync("*key")), testing::IsEmpty());
+  EXPECT_THAT(warningsAfter("if (threadIdx.x >= *key) return;" + sync("1")), isNotAnalysed);
 }
 
 TEST_F(Limits, UnknownCodeIsReportedOnlyWhereItHidesAFault) {

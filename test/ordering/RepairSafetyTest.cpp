@@ -1068,9 +1068,17 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
            {"atomicExch(flag, 1);", "atomicAdd(flag, 0) == 0"},
            {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) == 0"},
            {"__syncthreads(); if (threadIdx.x == 0) atomicOr(flag, 1);", "atomicAdd(flag, 0) == 0"},
-           {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"}})
+           {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"},
+           {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
+           {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
+            "atomicAdd(flag, 0) < 8"},
+           {"atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
+            "atomicAdd(flag + threadIdx.x, 0) == 0"}})
     expectNoRepair(program(signal, wait), "another part of this hand-off");
   EXPECT_THAT(repaired(program("atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128")),
+              HasSubstr("scoped::release"));
+  EXPECT_THAT(repaired(program("atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
+                               "atomicAdd(flag + 127 - threadIdx.x, 0) == 0")),
               HasSubstr("scoped::release"));
 }
 

@@ -98,6 +98,24 @@ __device__ void signal2(int *word) { atomicExch(word, 1); }
      "\"st.release.gpu\"", "OPCODE", acquireOnly},
     {"NumberOfWriters", fenceThenBarrier("threadIdx.x < @ && threadIdx.y == 0", "32"), "1",
      "COUNT"},
+    {"CounterOfAnotherLaunch", R"(__device__ volatile int wants[2];
+__global__ void k(int *out, int me, int *steps) {
+  int first = atomicAdd(steps, 1);
+  __threadfence();
+  wants[me] = 1;
+  __threadfence();
+  int second = atomicAdd(steps, 1);
+  __threadfence();
+  out[me] = wants[1 - me] + first + second;
+  __threadfence();
+  atomicAdd(steps, 1);
+}
+void run(int *out, int *one, int *other, cudaStream_t stream) {
+  k<<<1, 1>>>(out, 0, one);
+  k<<<1, 1@>>>(out, 1, other);
+}
+)",
+     "", ", 0, stream", "fetch_add(1, scoped::acq_rel)"},
     {"RowsOfAnotherLaunch", fenceThenBarrier("threadIdx.x == 0 @", "32"), "&& threadIdx.y == 0",
      ""},
     {"MemberOfAnObjectThatIsDestroyedByName",

@@ -1,7 +1,5 @@
 #include "checks/rules/ordering/Chains.h"
 
-#include "checks/rules/ordering/Leaders.h"
-
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -37,7 +35,7 @@ Chains::Chains(Search &search, const Diagnosis &diagnosis)
     if (fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
       reported.emplace(fault.event, fault.side);
     if (fault.unjoined)
-      unjoined.emplace(fault.event, fault.side);
+      unjoined.try_emplace({fault.event, fault.side}, fault.barrier);
     if (fault.kind->proof == FaultKind::Proof::Race)
       weakAccesses.insert(fault.event);
   }
@@ -319,11 +317,10 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
     require(out, Side::Release, in.read, protocol.gaps);
     // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
     const Event &read = context[in.read];
-    bool seesOnlyPart = (context.values.has(read.address, analysis::ByThreadIndex) &&
-                         !context.threads.isByOneThread(read)) ||
-                        context.threads.barrierBetween(read, context[out.write]);
-    protocol.isIncomplete |=
-        seesOnlyPart && lacksSureBarrier(context, in.read, out.write, Side::Release);
+    bool hasOwnWord = context.values.has(read.address, analysis::ByThreadIndex) &&
+                      !context.threads.isByOneThread(read);
+    protocol.isIncomplete |= (hasOwnWord ? avoidsBlockBarrier : lacksSureBarrier)(
+        context, in.read, out.write, Side::Release);
   };
   for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner])
     requireRelay(*link, earlier[link->inner]);
@@ -340,8 +337,14 @@ bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
     return false;
   // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
   return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
-         (context.threads.barrierBetween(context[payload], context[signal]) &&
-          lacksSureBarrier(context, payload, signal, side));
+         lacksSureBarrier(context, payload, signal, side);
+}
+
+End Chains::endOf(EventId payload, EventId signal, Side side) {
+  auto added = unjoined.find({signal, side});
+  return {payload, signal,
+          (added != unjoined.end() && added->second == ThreadScope::Block) ||
+              !avoidsBlockBarrier(context, payload, signal, side)};
 }
 
 bool Chains::opensForOthers(EventId before, const Link &link, EventId after) {
@@ -391,9 +394,13 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             addWaitsBefore(before, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
-            protocol.isIncomplete |= isUnjoined(before, first.write, Side::Release) ||
-                                     isUnjoined(after, last.read, Side::Acquire) ||
-                                     opensForOthers(before, first, after);
+            protocol.isIncomplete |=
+                isUnjoined(before, first.write, Side::Release) ||
+                isUnjoined(after, last.read, Side::Acquire) ||
+                opensForOthers(before, first, after) ||
+                (first.read == last.read &&
+                 mayGoByOtherWord(search, endOf(before, first.write, Side::Release),
+                                  endOf(after, last.read, Side::Acquire)));
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Search.h"
+#include "checks/rules/ordering/Leaders.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -63,6 +63,7 @@ private:
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
+  End endOf(EventId payload, EventId signal, handoff::Side side);
   bool opensForOthers(EventId before, const Link &link, EventId after);
   bool mayMeet(EventId before, EventId after, const Link &first);
   bool hasUnfollowedReader(const Link &link);
@@ -76,7 +77,8 @@ private:
   Search &search;
   analysis::AnalysisContext &context;
   std::set<std::pair<EventId, handoff::Side>> reported;
-  std::set<std::pair<EventId, handoff::Side>> unjoined;
+  std::map<std::pair<EventId, handoff::Side>, ThreadScope>
+      unjoined; ///< The barrier that a repair adds.
   std::set<EventId> weakAccesses;
   std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
   std::map<EventId, bool> unfollowed;                 ///< By the word's write.

@@ -6,14 +6,6 @@ namespace {
 using analysis::Relation;
 using handoff::Side;
 
-/// Events in two arms of a branch have no path between them, and so no such barrier.
-bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
-                        Side side) {
-  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
-  return context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); }) ||
-         !context.flow.leads(from, to);
-}
-
 /// Whether a value with some traits picks the data, and has no part in picking the word.
 bool variesWithinWord(analysis::AnalysisContext &context, EventId data, EventId word,
                       unsigned traits) {
@@ -75,14 +67,44 @@ bool isTakenInTurns(Search &search, EventId write, Relation relation, unsigned o
 
 } // namespace
 
+bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
+                        Side side) {
+  auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
+  return context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); }) ||
+         !context.flow.leads(from, to);
+}
+
 bool lacksSureBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
                       Side side) {
-  std::optional<ThreadScope> scope =
-      context.threads.barrierBetween(context[payload], context[signal]);
+  analysis::ThreadSet others = context.threads.runnersOf(context[payload]).threads;
+  if (others.reset(context.threads.runnersOf(context[signal]).threads).none())
+    return false;
+  ThreadScope scope = context.threads.barrierBetween(context[payload], context[signal])
+                          .value_or(ThreadScope::Block);
   return avoidsBlockBarrier(context, payload, signal, side) &&
-         context.barriers.joinedAnywhere(
-             {payload, signal, handoff::towardsSignal(side), scope.value_or(ThreadScope::Block)}) !=
+         context.barriers.joinedAnywhere({payload, signal, handoff::towardsSignal(side), scope}) !=
              analysis::Joined::Yes;
+}
+
+bool mayGoByOtherWord(Search &search, const End &writer, const End &reader) {
+  analysis::AnalysisContext &context = search.context;
+  auto hasOwnWord = [&](const End &end) {
+    return context.values.has(context[end.signal].address, analysis::ByThreadIndex);
+  };
+  // A side that goes through many words is taken to go through all that it needs.
+  auto sweeps = [&](const End &end) {
+    if (hasOwnWord(end))
+      return end.isJoined && !context.threads.isByOneThread(context[end.signal]);
+    return llvm::any_of(context.flow.loopsAround(end.signal), [&](int loop) {
+      return !context.graph.loops[loop].events.contains(end.payload) &&
+             variesIn(context.graph, context[end.signal].address, loop);
+    });
+  };
+  // A ticket's word is shared on purpose, as by the two children of a node.
+  return ((hasOwnWord(writer) && !writer.isJoined) || (hasOwnWord(reader) && !reader.isJoined)) &&
+         !sweeps(writer) && !sweeps(reader) && !search.signals.find(writer.signal) &&
+         context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload, writer.signal,
+                                                  reader.signal);
 }
 
 bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, EventId signal,
@@ -102,9 +124,12 @@ bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, E
     if (llvm::is_contained(shared, fact) || !context.values.has(condition, analysis::Divergent) ||
         context.values.has(condition, analysis::ByStrongRead))
       return false;
-    // A loop's end picks nobody, and a test of data picks work if the signal says which.
-    if (op == Op::Less && context.values.has(condition, analysis::ByIteration))
+    // A loop's end picks nobody, but a thread may skip its body.
+    if (op == Op::Less && context.values.has(condition, analysis::ByIteration) &&
+        llvm::none_of(context.flow.loopsAround(signal),
+                      [&](int loop) { return variesIn(context.graph, condition, loop); }))
       return false;
+    // A test of data picks work, if the signal says which.
     return isAnonymous ||
            (op == Op::Equal && truth ? context.values.has(condition, analysis::ByThreadIndex)
                                      : !context.values.has(condition, analysis::ByMemory));

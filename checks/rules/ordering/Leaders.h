@@ -6,9 +6,25 @@
 
 namespace fencelint::ordering {
 
-/// Whether some thread that runs `payload` passes no barrier that surely joins it to a leader.
+/// Whether a thread may run `payload` and not `signal`, with no barrier that surely joins it to one
+/// that does.
 bool lacksSureBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
                       handoff::Side side);
+
+/// Whether some way between the two passes no barrier for the whole block. Events in two arms of a
+/// branch have no way between them, and so no such barrier.
+bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
+                        handoff::Side side);
+
+/// One side of a hand-off.
+struct End {
+  EventId payload;
+  EventId signal;
+  bool isJoined; ///< By a barrier for the whole block, once repaired.
+};
+
+/// Whether threads have words of their own, and one may come to data that another's word announces.
+bool mayGoByOtherWord(Search &search, const End &writer, const End &reader);
 
 /// Whether a condition that cannot be evaluated may pick leaders, with no barrier for the whole
 /// block to join the rest to them.

@@ -50,7 +50,7 @@ std::vector<Finding> findNotAnalysed(const Diagnosis &diagnosis, const EventGrap
     llvm::StringRef reason = "it is too hard to tell whether two of its accesses meet";
     if (doubt->hiddenBy)
       reason = isByBarrier
-                   ? "a hand-off rests on a barrier whose threads are known only at run time"
+                   ? "a hand-off rests on a barrier, and which threads meet there is not known"
                    : "a hand-off is ordered only if code that cannot be seen orders it";
     add(*graph.entries[entry].function, reason, std::move(notes), doubt->formalOnly);
   }

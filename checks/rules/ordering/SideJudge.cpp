@@ -15,18 +15,21 @@ public:
     handoff::HandOffs &handOffs = search.handOffs;
     const handoff::Signal *read =
         side == handoff::Side::Acquire ? search.signals.find(signal) : nullptr;
+    auto visit = [&](EventId payload) {
+      if (context.sharing.mayBeWordOf(payload, signal))
+        return true;
+      if (std::optional<handoff::HandOff> handOff =
+              read ? handOffs.completeFromReader(*read, payload)
+                   : handOffs.completeFromWriter(payload, signal))
+        examine(payload, *handOff);
+      return read ? !handOffs.writersOf(*read).empty() : !handOffs.readersOf(signal).empty();
+    };
     handoff::visitExposedAccesses(
         context, signal, side,
-        handOffs.mayReachPeers(signal) ? ThreadScope::System : search.widestSpan(signal),
-        [&](EventId payload) {
-          if (context.sharing.mayBeWordOf(payload, signal))
-            return true;
-          if (std::optional<handoff::HandOff> handOff =
-                  read ? handOffs.completeFromReader(*read, payload)
-                       : handOffs.completeFromWriter(payload, signal))
-            examine(payload, *handOff);
-          return read ? !handOffs.writersOf(*read).empty() : !handOffs.readersOf(signal).empty();
-        });
+        handOffs.mayReachPeers(signal) ? ThreadScope::System : search.widestSpan(signal), visit);
+    for (EventId payload : handOffs.accessesBeside(signal))
+      if (!visit(payload))
+        break;
     return std::move(found);
   }
 

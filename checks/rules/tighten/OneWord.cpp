@@ -55,6 +55,39 @@ private:
     });
   }
 
+  /// Whether a launch in sight may run beside another of the same kernel.
+  bool mayOverlapItself(unsigned entry) const {
+    return !llvm::all_of(context.shapes.launchesOf(entry), std::mem_fn(&Launch::isInDefaultStream));
+  }
+
+  /// Whether two launches at one time may mean different bytes by an access, and yet share another
+  /// word.
+  bool mayDifferByLaunch(EventId access, const Word &word) {
+    const Terms &terms = context.graph.terms;
+    auto hasParameter = [&](llvm::ArrayRef<TermId> roots) {
+      bool has = false;
+      walk(terms, roots,
+           [&](TermId part, TermStack &) { return !(has |= terms[part].op == Op::Parameter); });
+      return has;
+    };
+    unsigned entry = context[access].entry;
+    const analysis::Location &own = context.locations.of(context[access]);
+    bool isInSight = !context.shapes.launchesOf(entry).empty();
+    if (word.isShared || !hasParameter(context[access].address) ||
+        (isInSight && !mayOverlapItself(entry)))
+      return false;
+    return llvm::any_of(group.words, [&](const Word *other) {
+      return other != &word && !other->isShared && llvm::any_of(other->accesses, [&](EventId id) {
+               return hasParameter(own.offset.atoms()) ||
+                      llvm::any_of(context.locations.of(context[id]).places,
+                                   [&](const analysis::Place &place) {
+                                     return place.root != own.places.front().root &&
+                                            (isInSight || !hasParameter(place.root));
+                                   });
+             });
+    });
+  }
+
   /// Whether all threads that can synchronise with each other mean the same bytes by the word.
   bool isOneLocation(const Word &word) {
     auto isFixed = [&](TermId term) { return context.values.traits(term) == 0; };
@@ -66,7 +99,8 @@ private:
       const analysis::Location &kernels =
           *byEntry.try_emplace(context[access].entry, &own).first->second;
       if (own.places.size() != 1 || !isFixed(context[access].address) ||
-          own.places != kernels.places || own.offset != kernels.offset)
+          own.places != kernels.places || own.offset != kernels.offset ||
+          mayDifferByLaunch(access, word))
         return false;
       // Two kernels' parameters may differ, which only another word could bring to light.
       if ((own.places != home.places || own.offset != home.offset) && group.words.size() > 1)
@@ -81,7 +115,10 @@ private:
   /// Whether an ordinary access may conflict with another thread's.
   bool isContested(EventId access) {
     analysis::Among among = context[access].writes ? analysis::Among::All : analysis::Among::Writes;
-    auto meets = [&](EventId other) { return !context.conflicts.neverMeet(access, other); };
+    auto meets = [&](EventId other) {
+      return (mayOverlapItself(context[access].entry) && other != access) ||
+             !context.conflicts.neverMeet(access, other);
+    };
     auto [entry, isNew] = contested.try_emplace(access);
     if (isNew)
       entry->second =
