@@ -1,10 +1,12 @@
 #include "checks/analysis/Barriers.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::analysis {
 namespace {
 
+constexpr size_t stepsToEvaluate = 8000;
 constexpr Joined fromSurest[] = {Joined::Yes, Joined::Presumed, Joined::Unknown};
 
 /// A release needs the payload's threads to arrive and the signal's to wait; an acquire, the
@@ -69,12 +71,21 @@ const std::vector<Barriers::Group> &Barriers::groupsOf(const Event &barrier) {
 }
 
 /// For two groups of one warp, if the barrier is a warp's.
-Joined Barriers::compare(const Name &a, const Name &b, ThreadScope scope) {
+Joined Barriers::compare(const Name &a, const Name &b, const Event &barrier) {
+  // Two loops' counters are taken to be equal.
+  auto agreeAt = [&](int64_t round) {
+    return threads.evaluate(a.base, barrier.entry, round) ==
+           threads.evaluate(b.base, barrier.entry, round);
+  };
+  auto isOfLoop = [&](const Name &name) { return values.traits(name.base) == ByIteration; };
   if (a.base != b.base)
-    return Joined::Unknown;
+    return isOfLoop(a) && isOfLoop(b) && a.offset == b.offset && budget.spend(stepsToEvaluate) &&
+                   llvm::all_of(llvm::seq(4), agreeAt)
+               ? Joined::Presumed
+               : Joined::Unknown;
   // A vote, or the hardware's own list of active lanes, is the usual way to name all who come.
   if (values.has(a.base, Divergent))
-    return scope == ThreadScope::Warp &&
+    return barrier.scope == ThreadScope::Warp &&
                    llvm::is_contained({Op::Spread, Op::Unknown},
                                       graph.terms[graph.terms.unconverted(a.base)].op)
                ? Joined::Presumed
@@ -116,9 +127,9 @@ Joined Barriers::countsAll(const Event &barrier, const ThreadSet &coming, const 
 }
 
 /// Whether a thread passes an event's open conditions, if it runs `own` and some thread of its
-/// block runs `others`.
+/// block runs `others`. Of those that the block agrees on, it passes any that `isTrusted` accepts.
 bool Barriers::follows(const Event &event, const Event &own, const Event &others,
-                       bool trustsBranches) {
+                       llvm::function_ref<bool(TermId)> isTrusted) {
   const Facts &open = threads.openConditionsOf(event);
   auto holdsAt = [&](const Event &other, auto fact) {
     const Facts &known = threads.openConditionsOf(other);
@@ -127,14 +138,15 @@ bool Barriers::follows(const Event &event, const Event &own, const Event &others
   };
   return budget.spend(open.size()) && llvm::all_of(open, [&](auto fact) {
            return holdsAt(own, fact) ||
-                  (!values.has(fact.first, Divergent) && (trustsBranches || holdsAt(others, fact)));
+                  (!values.has(fact.first, Divergent) &&
+                   ((isTrusted && isTrusted(fact.first)) || holdsAt(others, fact)));
          });
 }
 
 /// Whether the far group takes part in the meeting that the near one comes to.
 Joined Barriers::meet(EventId near, const Group &nearGroup, EventId far, const Group &farGroup,
                       const Event &signal) {
-  Joined byName = compare(nearGroup.name, farGroup.name, graph.events[near].scope);
+  Joined byName = compare(nearGroup.name, farGroup.name, graph.events[near]);
   if (byName <= Joined::Unknown)
     return byName;
   const Event &nearHalf = graph.events[near];
@@ -151,10 +163,19 @@ Joined Barriers::meet(EventId near, const Group &nearGroup, EventId far, const G
   // An instruction that needs all who may run it has them, or it would never end.
   if (near == far && byCount == Joined::Yes)
     return byName;
-  bool isSure = follows(farHalf, signal, nearHalf) &&
+  // Two loops with one bound are taken to go round in step.
+  auto isSharedBound = [&](TermId condition) {
+    return nearHalf.loop != farHalf.loop && graph.terms[condition].op == Op::Less &&
+           values.has(condition, ByIteration) &&
+           llvm::any_of(threads.openConditionsOf(nearHalf), [&](auto fact) {
+             return graph.terms[fact.first].op == Op::Less &&
+                    graph.terms[fact.first].b == graph.terms[condition].b;
+           });
+  };
+  bool isSure = follows(farHalf, signal, nearHalf, isSharedBound) &&
                 (near == far || ((nearHalf.loop < 0) == (farHalf.loop < 0) &&
                                  roundOf(near, nearGroup) == roundOf(far, farGroup)));
-  // Two loops are taken to go round in step.
+
   Joined byRound = nearHalf.loop == farHalf.loop ? Joined::Yes : Joined::Presumed;
   return std::min({byName, byCount, isSure ? byRound : Joined::Unknown});
 }
@@ -184,7 +205,7 @@ Joined Barriers::precedes(EventId first, EventId second, const Query &query, boo
     std::swap(first, second);
   if (first < second)
     return Joined::Yes;
-  if (first == second || !flow.mayLead(first, second))
+  if (first == second || query.staysInRound || !flow.mayLead(first, second))
     return Joined::No;
   return goesRound ? Joined::Yes : Joined::Unknown;
 }
@@ -198,7 +219,8 @@ bool Barriers::goesRound(const Query &query) const {
 /// whole warps, so a warp's adds nothing to them.
 const Barriers::Reach &Barriers::reachOf(ThreadScope scope, const Query &query, Joined least) {
   const Event &signal = graph.events[query.signal];
-  auto key = std::tuple(query.signal, query.towardsSignal, scope, goesRound(query), least);
+  auto key = std::tuple(query.signal, query.towardsSignal, scope, goesRound(query),
+                        query.staysInRound, least);
   if (auto known = reaches.find(key); known != reaches.end())
     return known->second;
 
@@ -321,7 +343,8 @@ ThreadSet Barriers::orderedThreads(const Query &query, Joined least) {
     if (barrier.scope == ThreadScope::Warp)
       running &= besideLeaders;
     if (running.any() &&
-        (least == Joined::Unknown || follows(barrier, payload, signal, query.trustsBranches)))
+        (least == Joined::Unknown ||
+         follows(barrier, payload, signal, [&](TermId) { return query.trustsBranches; })))
       left.reset(joinedBy(id, query, running, least));
   }
   return threadsOf(query).reset(left);

@@ -29,9 +29,10 @@ public:
     EventId signal;
     Direction towardsSignal;
     ThreadScope scope; ///< Within which the payload's threads each have a signalling one.
-    /// Takes a condition that the block agrees on to lead to a barrier, for a caller that follows
-    /// the paths itself.
+    /// Takes a condition that the block agrees on to lead to a barrier, for a caller that has
+    /// followed the paths itself.
     bool trustsBranches = false;
+    bool staysInRound = false; ///< What a loop's next round does is too late.
   };
 
   /// Whether a barrier is for the whole block or more, and the signal's threads run that very one.
@@ -64,11 +65,11 @@ private:
 
   const std::vector<EventId> &barriersOf(unsigned entry);
   const std::vector<Group> &groupsOf(const Event &barrier);
-  Joined compare(const Name &a, const Name &b, ThreadScope scope);
+  Joined compare(const Name &a, const Name &b, const Event &barrier);
   unsigned roundOf(EventId barrier, const Group &group);
   Joined countsAll(const Event &barrier, const ThreadSet &coming, const Name &name);
   bool follows(const Event &event, const Event &own, const Event &others,
-               bool trustsBranches = false);
+               llvm::function_ref<bool(TermId)> isTrusted = nullptr);
   bool goesRound(const Query &query) const;
   Joined meet(EventId near, const Group &nearGroup, EventId far, const Group &farGroup,
               const Event &signal);
@@ -90,7 +91,7 @@ private:
   std::map<unsigned, std::vector<EventId>> byEntry;
   std::map<std::tuple<unsigned, TermId, TermId, TermId, ThreadScope>, std::vector<Group>> groups;
   std::map<std::pair<EventId, const Group *>, unsigned> rounds;
-  std::map<std::tuple<EventId, Direction, ThreadScope, bool, Joined>, Reach> reaches;
+  std::map<std::tuple<EventId, Direction, ThreadScope, bool, bool, Joined>, Reach> reaches;
 };
 
 } // namespace fencelint::analysis

@@ -160,6 +160,19 @@ bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, Even
       });
 }
 
+bool Conflicts::mayMeetIf(EventId a, TermId condition, EventId b) {
+  const Event &first = graph.events[a];
+  const Event &second = graph.events[b];
+  if (graph.terms.constantOf(condition) == 0 || !mayMeet(a, b, Relation::OtherBlock))
+    return false;
+  Footprint own = footprintOf(first);
+  own.guard = graph.terms.guarded(own.guard, condition);
+  return !areComparable(first, second) ||
+         decide({{own, footprintOf(second)}, Relation::OtherBlock, shapes.of(first.entry)},
+                first.entry)
+             .isPossible();
+}
+
 bool Conflicts::mayShareBlock(EventId a, EventId b) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];

@@ -24,6 +24,8 @@ public:
   /// Whether two threads may meet in `a` and `b`, though they mean different words by `write` and
   /// `read`.
   bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
+  /// Whether another block may meet in `b` one that runs `a` under a further condition.
+  bool mayMeetIf(EventId a, TermId condition, EventId b);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);

@@ -171,12 +171,14 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
   };
   Polynomial apart = carving(own.offset);
   apart.add(carving(word.offset), -1);
-  if (carving(word.offset) == word.offset)
-    return apart.empty() || (event.isStrong() && carving(own.offset) == own.offset);
   // A few words away is a neighbour's flag.
   constexpr int64_t neighbourhood = 16;
-  return event.isStrong() ||
-         (apart.isConstant() && std::abs(apart.constant() / extentOf(event)) < neighbourhood);
+  bool isNear = apart.isConstant() && std::abs(apart.constant() / extentOf(event)) < neighbourhood;
+  // An index is not negative, so it reaches a fixed word only from below.
+  if (carving(word.offset) == word.offset)
+    return apart.empty() || (event.isStrong() && (carving(own.offset) == own.offset ||
+                                                  (isNear && apart.constant() < 0)));
+  return event.isStrong() || isNear;
 }
 
 llvm::ArrayRef<EventId> Sharing::aliasesIn(unsigned entry, EventId access, Among among) {

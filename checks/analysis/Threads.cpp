@@ -94,6 +94,13 @@ bool Threads::testsIndex(TermId condition, unsigned entry) {
          (values.has(condition, Divergent) && !passing(condition, true, entry).threads.empty());
 }
 
+/// After `if (a && b)`, an `else if (a)` rules out `b`.
+Facts Threads::factsOf(const Event &event) {
+  Facts facts = conditions.facts(event.guard);
+  conditions.resolve(facts, Facts(facts));
+  return facts;
+}
+
 const Runners &Threads::runnersOf(const Event &event) {
   auto [found, isNew] = byGuard.try_emplace({event.entry, event.guard});
   Runners &runners = found->second;
@@ -102,7 +109,7 @@ const Runners &Threads::runnersOf(const Event &event) {
   auto [x, y, z] = sampleBlock(event.entry);
   runners.threads.resize(x * y * z, true);
   if (values.has(event.guard, Divergent | ByMemory))
-    for (auto [condition, truth] : conditions.facts(event.guard))
+    for (auto [condition, truth] : factsOf(event))
       if (testsIndex(condition, event.entry))
         if (const Runners &some = passing(condition, truth, event.entry);
             some.threads.anyCommon(runners.threads)) {
@@ -114,14 +121,56 @@ const Runners &Threads::runnersOf(const Event &event) {
 
 const Facts &Threads::openConditionsOf(const Event &event) {
   auto [found, isNew] = openByGuard.try_emplace({event.entry, event.guard});
-  if (isNew)
-    for (auto [condition, truth] : conditions.facts(event.guard))
-      // The parts of a conjunction are facts by themselves.
-      if (graph.terms[condition].op != (truth ? Op::And : Op::Or))
-        if (const Runners &some = passing(condition, truth, event.entry);
-            some.threads.empty() || some.isGuessed)
-          found->second.emplace(condition, truth);
+  if (!isNew)
+    return found->second;
+  Facts facts = factsOf(event);
+  auto isKnown = [&](TermId part, bool truth) {
+    Term term = graph.terms[part];
+    auto fact = facts.find(term.op == Op::Not ? term.a : part);
+    return fact != facts.end() && fact->second == (truth != (term.op == Op::Not));
+  };
+  for (auto [condition, truth] : facts) {
+    Term term = graph.terms[condition];
+    if ((term.op == Op::And || term.op == Op::Or) &&
+        (isKnown(term.a, truth) || isKnown(term.b, truth)))
+      continue;
+    if (const Runners &some = passing(condition, truth, event.entry);
+        some.threads.empty() || some.isGuessed)
+      found->second.emplace(condition, truth);
+  }
   return found->second;
+}
+
+bool Threads::isReachedFrom(const Event &event, const Event &earlier) {
+  // A signal's value and a loop's end are taken to hold no thread back for good.
+  return !runnersOf(earlier).threads.test(runnersOf(event).threads) &&
+         llvm::all_of(openConditionsOf(event), [&](auto fact) {
+           return !values.has(fact.first, Divergent) ||
+                  values.has(fact.first, ByStrongRead | ByIteration) ||
+                  llvm::is_contained(openConditionsOf(earlier), fact);
+         });
+}
+
+/// Whether an open condition of one, among those that count, contradicts the other's.
+bool Threads::excludes(const Event &a, const Event &b, llvm::function_ref<bool(TermId)> counts) {
+  const Facts &others = openConditionsOf(b);
+  return llvm::any_of(openConditionsOf(a), [&](auto fact) {
+    return !values.has(fact.first, ByIteration) && counts(fact.first) &&
+           conditions.contradicts(others, fact.second ? fact.first
+                                                      : graph.terms.apply(Op::Not, fact.first));
+  });
+}
+
+bool Threads::areByOtherThreads(const Event &a, const Event &b) {
+  return !runnersOf(a).threads.anyCommon(runnersOf(b).threads) ||
+         (!knowsRunnersOf(b) && excludes(a, b, [&](TermId condition) {
+           return values.has(condition, ByThreadIndex) &&
+                  !values.has(condition, ByBlock | ByMemory);
+         }));
+}
+
+bool Threads::areInOtherBlocks(const Event &a, const Event &b) {
+  return excludes(a, b, [&](TermId condition) { return !values.has(condition, Divergent); });
 }
 
 bool Threads::knowsRunnersOf(const Event &event) {

@@ -22,13 +22,13 @@ struct Runners {
 /// the block, it takes a large one.
 class Threads {
 public:
-  Threads(const EventGraph &graph, Values &values, Conditions &conditions, const Shapes &shapes)
+  Threads(EventGraph &graph, Values &values, Conditions &conditions, const Shapes &shapes)
       : graph(graph), values(values), conditions(conditions), shapes(shapes) {}
 
-  /// A term's value in each thread. Empty if the thread's index does not decide it.
-  std::vector<int64_t> evaluate(TermId term, unsigned entry) {
-    return evaluate(term, entry, std::nullopt);
-  }
+  /// A term's value in each thread, with `guess` for whatever does not come from the thread's
+  /// index. Empty if that does not decide it.
+  std::vector<int64_t> evaluate(TermId term, unsigned entry,
+                                std::optional<int64_t> guess = std::nullopt, unsigned depth = 0);
   /// Whether a condition tests the thread's index, or a copy of it that a shuffle passed round.
   bool testsIndex(TermId condition, unsigned entry);
 
@@ -38,6 +38,12 @@ public:
   const Facts &openConditionsOf(const Event &event);
   /// Whether all of a block's threads agree on those.
   bool knowsRunnersOf(const Event &event);
+  /// Whether no condition of their own keeps threads that run `earlier` from an event.
+  bool isReachedFrom(const Event &event, const Event &earlier);
+  /// Whether their indices keep the threads that run one from the other.
+  bool areByOtherThreads(const Event &a, const Event &b);
+  /// Whether conditions that a block agrees on keep it from running both.
+  bool areInOtherBlocks(const Event &a, const Event &b);
 
   /// Whether no more than half of a block, picked by index, runs an event.
   bool isByLeaders(const Event &event);
@@ -54,13 +60,12 @@ public:
 
 private:
   std::array<int64_t, 3> sampleBlock(unsigned entry) const;
-  /// With `guess` for every value that does not come from the thread's index.
-  std::vector<int64_t> evaluate(TermId term, unsigned entry, std::optional<int64_t> guess,
-                                unsigned depth = 0);
+  Facts factsOf(const Event &event);
+  bool excludes(const Event &a, const Event &b, llvm::function_ref<bool(TermId)> counts);
   /// With no threads, not even clear ones, if the condition picks none that can be named.
   const Runners &passing(TermId condition, bool truth, unsigned entry);
 
-  const EventGraph &graph;
+  EventGraph &graph;
   Values &values;
   Conditions &conditions;
   const Shapes &shapes;

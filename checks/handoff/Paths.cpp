@@ -1,7 +1,8 @@
 #include "checks/handoff/Paths.h"
 
+#include "checks/handoff/ThreadOrder.h"
+
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace fencelint::handoff {
 namespace {
@@ -65,7 +66,7 @@ public:
     context.flow.search(
         startAt(payload, orders(context[signal], requirement.side), !requirement.barrier),
         towardsSignal(requirement.side), [&](Step &step) { return advance(step); });
-    gap.barrier |= requirement.barrier && !gap && !hidden && standsApart(/*isSure=*/true);
+    gap.barrier |= requirement.barrier && !gap && !hidden && standsApart();
     if (requirement.barrier)
       checkThreads();
     // Keep what stands between the two, not what is on paths that lead elsewhere.
@@ -83,22 +84,14 @@ public:
     return gap;
   }
 
-  /// Whether the payload's threads take no branch to the signal, and do nothing else that orders
-  /// them with those that do. To be sure of that, they must do nothing at all that others could
-  /// wait for.
-  bool standsApart(bool isSure) {
+  /// Whether the payload's threads take no branch to the signal, and do nothing at all that those
+  /// who do could wait for.
+  bool standsApart() {
     bool isRelease = requirement.side == Side::Release;
     auto mayOrder = [&](EventId id) {
       const Event &event = context[id];
-      if (isSure)
-        return mayJoin(id) || event.isStrong() || event.kind == Kind::Unknown ||
-               event.kind == Kind::Shuffle;
-      if (event.isStrong())
-        return llvm::any_of(context.sharing.aliasesAnywhere(id),
-                            [&](EventId other) { return signals.find(other); });
-      // In a loop, one that is not between the two joins them only with the next round.
-      auto [first, last] = isRelease ? std::pair(payload, signal) : std::pair(signal, payload);
-      return (event.arrives() || event.waits()) && (last < first || (first < id && id < last));
+      return mayJoin(id) || event.isStrong() || event.kind == Kind::Unknown ||
+             event.kind == Kind::Shuffle;
     };
     bool isSilent = true;
     context.flow.search({payload}, towardsSignal(requirement.side), [&](const Step &step) {
@@ -112,8 +105,8 @@ public:
               context.conditions.contradicts(nearPayload, event.value));
     };
     return isSilent &&
-           (!isSure || context.flow.leads(isRelease ? payload : signal,
-                                          isRelease ? signal : payload, leadsElsewhere)) &&
+           context.flow.leads(isRelease ? payload : signal, isRelease ? signal : payload,
+                              leadsElsewhere) &&
            context.conflicts.mayShareBlock(payload, signal);
   }
 
@@ -139,81 +132,55 @@ private:
   /// A path does not know which threads take it, and none joins two arms of a branch. So there, and
   /// where barriers are for part of a block, the answer is checked thread by thread.
   void checkThreads() {
-    analysis::Barriers::Query query = barrierQuery();
-    bool isBeside = !gap && !hidden && !isAnswered && requirement.scope > ThreadScope::Block &&
-                    !leadsToSignal(payload);
+    bool isBeside = !gap && !hidden && requirement.scope > ThreadScope::Block &&
+                    (requirement.isBeside || (!isAnswered && !leadsToSignal(payload)));
     if (!gap.barrier && !hidden.barrier && !crossing && !isBeside)
       return;
-    if (isBeside)
-      noteOtherArm();
+    analysis::Barriers::Query query = barrierQuery();
+    if (isBeside) {
+      crossing = crossing ? crossing : partialBarrierFor(context, query);
+      noteUnknownCode();
+    }
+    query.staysInRound = isBeside;
+    Joined joined = context.barriers.joinedAnywhere(query);
+    if (isBeside && joined == Joined::No && mayHaveOtherSignal(context, signals, query))
+      return;
+    query.staysInRound &= joined != Joined::No;
     Gap &found = unknown.empty() ? gap : hidden;
-    if ((crossing || isBeside) && !gap.fence && !isAnswered &&
-        requirement.scope > ThreadScope::Block)
-      found.fence |= leavesThreadUnfenced();
-    if (context.barriers.joinedAnywhere(query) >= Joined::Presumed) {
+    auto isFence = [&](EventId id) {
+      return context[id].kind == Kind::Fence
+                 ? passFence(id)
+                 : context[id].isStrong() && orders(context[id], requirement.side) &&
+                       context.sharing.mayBeWordOf(id, signal);
+    };
+    if (((crossing && !isAnswered) || isBeside) && !gap.fence &&
+        requirement.scope > ThreadScope::Block && !orders(context[signal], requirement.side))
+      found.fence |= leavesThreadUnfenced(context, query, isFence);
+    if (joined >= Joined::Presumed) {
       gap.barrier = hidden.barrier = false;
       return;
     }
+    if (!crossing && !isBeside)
+      return;
+    // A signal in a loop may be for an earlier round's data.
+    query.staysInRound = false;
     query.trustsBranches = true;
-    Joined joined = crossing || isBeside ? context.barriers.joinedAnywhere(query) : Joined::Yes;
+    joined = context.barriers.joinedAnywhere(query);
     if (joined == Joined::No) {
       found.barrier = true;
-    } else if (crossing && (joined == Joined::Unknown || isCrossingInDoubt)) {
+    } else if (crossing && (joined == Joined::Unknown || isCrossingInDoubt || isBeside)) {
       hidden.barrier = true;
       unknown.push_back(*crossing);
     }
   }
 
-  auto eventsOfEntry() const {
-    EventRange events = context.graph.entries[context[signal].entry].events;
-    context.budget.spend(events.last - events.first);
-    return llvm::seq(events.first, events.last);
-  }
-
-  /// Finds what a path would have, for a payload that has none to its signal.
-  void noteOtherArm() {
-    for (EventId id : eventsOfEntry())
-      if (context[id].kind == Kind::Unknown && leadsToSignal(id))
-        unknown.push_back(id);
-      else if (!crossing && mayJoin(id))
-        crossing = id;
-  }
-
-  /// Whether the conditions that the payload's block agrees on keep it from an event.
-  bool isInOtherBlocks(const Event &event) {
-    return llvm::any_of(context.threads.openConditionsOf(event), [&](auto fact) {
-      return !context.values.has(fact.first, analysis::Divergent | analysis::ByIteration) &&
-             context.conditions.contradicts(
-                 nearPayload,
-                 fact.second ? fact.first : context.graph.terms.apply(Op::Not, fact.first));
+  /// For a payload with no path of its own: what is unknown on the signal's.
+  void noteUnknownCode() {
+    context.flow.search({signal}, towardsPayload(requirement.side), [&](const Step &step) {
+      if (context[step.event].kind == Kind::Unknown)
+        unknown.push_back(step.event);
+      return true;
     });
-  }
-
-  /// Whether some thread has no fence on its way to the signal: neither its own, nor that of a
-  /// thread that a barrier may join it to.
-  bool leavesThreadUnfenced() {
-    if (orders(context[signal], requirement.side))
-      return false;
-    auto orderedBetween = [&](EventId from, EventId to) {
-      return context.barriers.orderedThreads(
-          {from, to, towardsSignal(requirement.side), ThreadScope::Block}, Joined::Unknown);
-    };
-    analysis::ThreadSet left = context.barriers.orderedThreads(barrierQuery(), Joined::Unknown);
-    bool hasFence = false;
-    for (EventId id : eventsOfEntry()) {
-      const Event &event = context[id];
-      if (!orders(event, requirement.side) ||
-          (event.kind == Kind::Access ? !context.sharing.mayBeWordOf(id, signal)
-                                      : event.kind != Kind::Fence) ||
-          isInOtherBlocks(event) || orderedBetween(id, signal).none())
-        continue;
-      if (event.kind == Kind::Access || passFence(id)) {
-        hasFence = true;
-        if (left.reset(orderedBetween(payload, id)).none())
-          break;
-      }
-    }
-    return left.any() || !hasFence;
   }
 
   /// Whether the indices of the payload's threads keep them from an event. Going backwards, a
@@ -363,33 +330,6 @@ private:
   bool isAnswered = false; ///< Some path ended at a wider barrier, or at an access that takes over.
 };
 
-/// Whether a block's threads each load a word of their own, and go on to data that the word does
-/// not pick. They then count on each other's loads.
-bool mayUseOthersWord(analysis::AnalysisContext &context, EventId payload, EventId signal) {
-  const analysis::Location &data = context.locations.of(context[payload]);
-  if (context[signal].writes || context.threads.isByOneThread(context[signal]) ||
-      context.values.flowsFrom(context[payload].address, signal))
-    return false;
-  llvm::SmallVector<TermId> word = context.locations.of(context[signal]).offset.atoms();
-  auto isByThread = [&](TermId atom) {
-    return context.values.has(atom, analysis::ByThreadIndex) &&
-           !context.values.has(atom, analysis::ByMemory) &&
-           context.graph.terms[atom].op != Op::Loaded;
-  };
-  if (data.isFixed() || llvm::none_of(word, isByThread))
-    return false;
-  llvm::SmallVector<TermId> own = data.offset.atoms();
-  // A loop of the data's own may go through what all the words stand for.
-  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(payload);
-  return llvm::any_of(
-             word,
-             [&](TermId atom) { return isByThread(atom) && !llvm::is_contained(own, atom); }) ||
-         llvm::any_of(loops, [&](int loop) {
-           return !context.graph.loops[loop].events.contains(signal) &&
-                  variesIn(context.graph, context[payload].address, loop);
-         });
-}
-
 } // namespace
 
 void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Side side,
@@ -432,16 +372,6 @@ Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId 
         gap.fence && condition < opposite && finder.fenceConditions.contains(opposite))
       gap.fence = lacksFenceIf(condition) || lacksFenceIf(opposite);
   return gap;
-}
-
-bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
-                    EventId signal, Side side) {
-  if (side == Side::Acquire && mayUseOthersWord(context, payload, signal))
-    return context.flow.leads(signal, payload, [&](EventId id) { return context[id].waits(); });
-  Requirement requirement{side, ThreadScope::Block,
-                          context.threads.barrierBetween(context[payload], context[signal])};
-  return requirement.barrier &&
-         GapFinder(context, signals, payload, signal, requirement).standsApart(/*isSure=*/false);
 }
 
 } // namespace fencelint::handoff

@@ -24,6 +24,8 @@ struct Requirement {
 
   TermId assumed = 0;         ///< Known of the signal's value.
   bool takesAnyFence = false; ///< Whatever its scope.
+  bool isBeside =
+      false; ///< The payload is of another role, so that its place in the text says nothing.
 };
 
 /// What some path lacks.
@@ -46,10 +48,5 @@ void visitExposedAccesses(analysis::AnalysisContext &context, EventId signal, Si
 /// Follows the paths that the two events' conditions allow.
 Gap findGap(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
             EventId signal, const Requirement &requirement);
-
-/// Whether other threads than a signal's may touch its payload with nothing to join the two. This
-/// is enough to block a repair, but not to raise a warning.
-bool mayLackBarrier(analysis::AnalysisContext &context, const Signals &signals, EventId payload,
-                    EventId signal, Side side);
 
 } // namespace fencelint::handoff

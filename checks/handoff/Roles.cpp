@@ -11,26 +11,30 @@ bool Roles::synchronises(EventId id) {
           }));
 }
 
-const std::vector<EventId> &Roles::accessesIn(EventId assume, TermId guard) {
-  auto [entry, isNew] = byArm.try_emplace(assume);
-  std::vector<EventId> &found = entry->second;
-  if (!isNew)
-    return found;
-  analysis::ThreadSet busy;
-  context.flow.search({assume}, analysis::Direction::Forward, [&](const analysis::Step &step) {
-    const Event &event = context[step.event];
-    if (context.graph.terms.commonGuard(event.guard, guard) != guard)
-      return false;
-    if (synchronises(step.event))
-      busy |= context.threads.runnersOf(event).threads;
-    else if (event.kind == Event::Kind::Access && !context.locations.of(event).isShared())
-      found.push_back(step.event);
-    return true;
-  });
-  std::erase_if(found, [&](EventId id) {
-    return context.threads.runnersOf(context[id]).threads.anyCommon(busy);
-  });
-  return found;
+EventRange Roles::phaseOf(EventId event) {
+  EventRange events = context.graph.entries[context[event].entry].events;
+  auto [entry, isNew] = phaseStarts.try_emplace(context[event].entry, 1, events.first);
+  std::vector<EventId> &starts = entry->second;
+  for (EventId id = events.first; isNew && id < events.last; ++id)
+    if (const Event &barrier = context[id];
+        barrier.waits() && barrier.scope >= ThreadScope::Block && !barrier.participants &&
+        !barrier.address && context.threads.runnersOf(barrier).threads.all())
+      starts.push_back(id);
+  auto next = llvm::upper_bound(starts, event);
+  return {next[-1], next == starts.end() ? events.last : *next};
+}
+
+/// Those in a signal's phase that none of its threads runs, and that are to memory or synchronise.
+const std::vector<EventId> &Roles::eventsOfOthers(EventId signal) {
+  EventRange phase = phaseOf(signal);
+  const Event &own = context[signal];
+  auto [entry, isNew] = byPhase.try_emplace({phase.first, context.threads.runnersOf(own).threads,
+                                             context.threads.knowsRunnersOf(own) ? 0 : own.guard});
+  for (EventId id = phase.first; isNew && id < phase.last && context.budget.spend(); ++id)
+    if (const Event &event = context[id]; (event.kind == Event::Kind::Access || synchronises(id)) &&
+                                          context.threads.areByOtherThreads(event, own))
+      entry->second.push_back(id);
+  return entry->second;
 }
 
 const std::vector<EventId> &Roles::accessesBeside(EventId signal) {
@@ -40,28 +44,20 @@ const std::vector<EventId> &Roles::accessesBeside(EventId signal) {
   if (!isNew || context.isHosts(signal) || context.locations.of(own).isShared() ||
       !context.threads.isByLeaders(own))
     return found;
-  if (assumes.empty())
-    for (auto [id, event] : llvm::enumerate(context.graph.events))
-      if (event.kind == Event::Kind::Assume)
-        assumes[event.value].push_back(id);
-
-  Terms &terms = context.graph.terms;
-  for (TermId guard = own.guard; guard && context.budget.spend(); guard = terms[guard].a) {
-    if (!context.threads.testsIndex(terms[guard].b, own.entry))
+  analysis::ThreadSet busy;
+  for (EventId id : eventsOfOthers(signal)) {
+    const Event &event = context[id];
+    if (!context.budget.spend() || context.threads.areInOtherBlocks(event, own))
       continue;
-    TermId otherwise = terms.apply(Op::Not, terms[guard].b);
-    const std::vector<EventId> &candidates = assumes[otherwise];
-    auto next = llvm::lower_bound(candidates, signal);
-    // In a loop, a path leads from one arm to the other in the next round.
-    if (next == candidates.begin() || context[next[-1]].entry != own.entry ||
-        !context.flow.loopsAround(next[-1]).empty())
-      continue;
-    for (EventId access : accessesIn(next[-1], terms.guarded(terms[guard].a, otherwise)))
-      if (context.budget.spend() && context.threads.barrierBetween(context[access], own) &&
-          context.conflicts.mayShareBlock(access, signal))
-        found.push_back(access);
+    if (synchronises(id))
+      busy |= context.threads.runnersOf(event).threads;
+    else if (!context.locations.of(event).isShared())
+      found.push_back(id);
   }
-  llvm::sort(found);
+  std::erase_if(found, [&](EventId id) {
+    return context.threads.runnersOf(context[id]).threads.anyCommon(busy) ||
+           !context.conflicts.mayShareBlock(id, signal);
+  });
   return found;
 }
 

@@ -1,4 +1,4 @@
-// The accesses that a signal's thread leaves to others, in another arm of a branch on its index.
+// The accesses that other threads of a block make while a leader comes to its signal.
 
 #pragma once
 
@@ -6,7 +6,8 @@
 
 namespace fencelint::handoff {
 
-/// No path leads from one arm to the other, yet the two run at the same time.
+/// Where the thread's index picks roles, the order of their text says nothing: all run at the same
+/// time, from one barrier for the whole block to the next.
 class Roles {
 public:
   Roles(analysis::AnalysisContext &context, const Signals &signals)
@@ -15,21 +16,23 @@ public:
   /// Those of threads that have no signals of their own there, so that only a barrier can order
   /// them with this one. Sorted.
   const std::vector<EventId> &accessesBeside(EventId signal);
-
   /// Drops what may have been worked out with a spent budget.
   void forget() {
-    byArm.clear();
+    byPhase.clear();
     bySignal.clear();
   }
 
 private:
+  EventRange phaseOf(EventId event);
   bool synchronises(EventId event);
-  const std::vector<EventId> &accessesIn(EventId assume, TermId guard);
+  const std::vector<EventId> &eventsOfOthers(EventId signal);
 
   analysis::AnalysisContext &context;
   const Signals &signals;
-  std::map<TermId, std::vector<EventId>> assumes; ///< By their condition.
-  std::map<EventId, std::vector<EventId>> byArm;  ///< By the event that opens it.
+  std::map<unsigned, std::vector<EventId>> phaseStarts; ///< By entry point.
+  /// By the phase's first event, the threads that are left out, and their guard if they are not
+  /// known.
+  llvm::DenseMap<std::tuple<EventId, analysis::ThreadSet, TermId>, std::vector<EventId>> byPhase;
   std::map<EventId, std::vector<EventId>> bySignal;
 };
 

@@ -242,20 +242,26 @@ TEST_F(Limits, EachRoleOfASpecialisedBlockIsFollowed) {
     std::string leaders;
     size_t faults;
   };
-  for (const auto &[workers, leaders, faults] :
-       std::vector<Case>{{"DATA ARRIVE", "SYNC FENCE SIGNAL", 0},
-                         {"DATA FENCE ARRIVE", "SYNC SIGNAL", 0},
-                         {"DATA __syncthreads();", "__syncthreads(); FENCE SIGNAL", 0},
-                         {"DATA ARRIVE", "SYNC SIGNAL", 1},
-                         {"DATA ARRIVE", "FENCE SYNC SIGNAL", 1},
-                         {"DATA ARRIVE FENCE", "SYNC SIGNAL", 1},
-                         {"DATA ARRIVE", "FENCE SIGNAL SYNC", 1},
-                         {"ARRIVE DATA", "SYNC FENCE SIGNAL", 1},
-                         {"DATA __syncthreads();", "FENCE SIGNAL __syncthreads();", 1},
-                         {"DATA", "FENCE SIGNAL", 1}})
+  for (const auto &[workers, leaders, faults] : std::vector<Case>{
+           {"DATA ARRIVE", "SYNC FENCE SIGNAL", 0},
+           {"DATA FENCE ARRIVE", "SYNC SIGNAL", 0},
+           {"DATA __syncthreads();", "__syncthreads(); FENCE SIGNAL", 0},
+           {"DATA ARRIVE", "if (threadIdx.x == 0) atomicExch(flag + 1, 1); SYNC FENCE SIGNAL", 0},
+           {"DATA ARRIVE", "SYNC SIGNAL", 1},
+           {"DATA ARRIVE", "FENCE SYNC SIGNAL", 1},
+           {"DATA ARRIVE FENCE", "SYNC SIGNAL", 1},
+           {"DATA ARRIVE", "FENCE SIGNAL SYNC", 1},
+           {"ARRIVE DATA", "SYNC FENCE SIGNAL", 1},
+           {"DATA __syncthreads();", "FENCE SIGNAL __syncthreads();", 1},
+           {"DATA", "FENCE SIGNAL", 1}})
     for (const std::string &writer :
          {llvm::formatv("if (threadIdx.x >= 32) {{ {0} } else {{ {1} }", workers, leaders).str(),
-          llvm::formatv("if (threadIdx.x < 32) {{ {1} } else {{ {0} }", workers, leaders).str()}) {
+          llvm::formatv("if (threadIdx.x < 32) {{ {1} } if (threadIdx.x >= 32) {{ {0} }", workers,
+                        leaders)
+              .str(),
+          llvm::formatv("switch (threadIdx.x / 32) {{ case 0: {1} break; default: {0} }", workers,
+                        leaders)
+              .str()}) {
       write("a.cu", macros + handOffFrom(writer, 128));
       EXPECT_THAT(warnings(),
                   testing::AllOf(testing::SizeIs(faults),

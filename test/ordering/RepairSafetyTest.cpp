@@ -814,7 +814,7 @@ TEST_F(RepairSafety, LeavesReadersInTheBranchThatTheWaiterDoesNotTake) {
   }
 }
 )",
-                 "another part of this hand-off");
+                 "in different branches");
 }
 
 TEST_F(RepairSafety, AddsNoBarrierWhileAnArrivalAtBarrierZeroIsPending) {
@@ -1069,6 +1069,12 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
            {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) == 0"},
            {"__syncthreads(); if (threadIdx.x == 0) atomicOr(flag, 1);", "atomicAdd(flag, 0) == 0"},
            {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"},
+           {"if (threadIdx.x >= 32) return; __syncthreads(); if (threadIdx.x == 0) atomicAdd(flag, "
+            "1);",
+            "atomicAdd(flag, 0) < 2"},
+           {"if (blockIdx.x == 0) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 64"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) <= threadIdx.x"},
+           {"atomicAdd(flag, 1);", "__shfl_sync(~0u, atomicAdd(flag, 0), 0) < 128"},
            {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
            {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
             "atomicAdd(flag, 0) < 8"},
@@ -1080,6 +1086,18 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
   EXPECT_THAT(repaired(program("atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
                                "atomicAdd(flag + 127 - threadIdx.x, 0) == 0")),
               HasSubstr("scoped::release"));
+}
+
+TEST_F(RepairSafety, FollowsEveryWordOfAnArrayOfFlags) {
+  EXPECT_THAT(repaired(R"(__global__ void k(int *data, int *flags, int *out) {
+  if (blockIdx.x < 2) { data[blockIdx.x] = 1; atomicExch(flags + blockIdx.x, 1); return; }
+  while (atomicAdd(flags, 0) == 0) {}
+  while (atomicAdd(flags + 1, 0) == 0) {}
+  *out = data[0] + data[1];
+}
+void run(int *d, int *f, int *o) { k<<<3, 1>>>(d, f, o); }
+)"),
+              testing::ContainsRegex("flags \\+ 1.*scoped::acquire"));
 }
 
 TEST_F(RepairSafety, LeavesDataFromAnotherBranchThatAnotherBarrierEnds) {
@@ -1097,7 +1115,7 @@ TEST_F(RepairSafety, LeavesDataFromAnotherBranchThatAnotherBarrierEnds) {
 }
 void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
 )",
-                 "another part of this hand-off");
+                 "in different branches");
 }
 
 TEST_F(RepairSafety, LeavesDataThatMayBeReadThroughATexture) {

@@ -95,7 +95,7 @@ std::vector<Chains::Link> Chains::linksOn(Side side, Link own) {
   auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
     // An update passes on what was released to its word, but a store does not.
     return context.budget.spend() &&
-           !(context[write].reads && context.sharing.mayBeWordOf(write, signal.read)) &&
+           !(context[write].reads && context[write].address == context[signal.read].address) &&
            context.flow.mayLead(signal.read, write) && gateOf(signal, write);
   };
   for (int next = 0; next < static_cast<int>(links.size()); ++next) {
@@ -249,7 +249,11 @@ void Chains::addWord(EventId member, Protocol &protocol) {
   if (llvm::none_of(aliases, synchronises))
     return;
   for (EventId alias : aliases) {
-    if (!context.sharing.mayBeWordOf(alias, member) || !protocol.accesses.insert(alias))
+    bool isWord = context.sharing.mayBeWordOf(alias, member);
+    // What is taken for data in the word's buffer may yet be the word.
+    protocol.isIncomplete |= !isWord && context[alias].isStrong() && context[member].isStrong() &&
+                             context.conflicts.mayMeet(alias, member);
+    if (!isWord || !protocol.accesses.insert(alias))
       continue;
     if (synchronises(alias))
       protocol.entries.insert(context[alias].entry);
@@ -336,24 +340,31 @@ bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   if (unjoined.contains({signal, side}))
     return false;
   // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
-  return handoff::mayLackBarrier(context, search.signals, payload, signal, side) ||
-         lacksSureBarrier(context, payload, signal, side);
+  return lacksSureBarrier(context, payload, signal, side);
 }
 
 End Chains::endOf(EventId payload, EventId signal, Side side) {
   auto added = unjoined.find({signal, side});
-  return {payload, signal,
+  End end{payload, signal, side,
           (added != unjoined.end() && added->second == ThreadScope::Block) ||
               !avoidsBlockBarrier(context, payload, signal, side)};
+  if (const handoff::Signal *read = side == Side::Acquire ? search.signals.find(signal) : nullptr)
+    end.gate = read->waits() ? search.signals.gateAfter(*read).condition
+                             : gateOf(*read, payload).condition;
+  return end;
 }
 
-bool Chains::opensForOthers(EventId before, const Link &link, EventId after) {
-  const handoff::Signal &read = *search.signals.find(link.read);
-  handoff::Gate gate =
-      read.waits()
-          ? search.signals.gateAfter(read)
-          : gateOf(read, context[after].entry == context[link.read].entry ? after : link.read);
-  return mayOpenForOthers(search, before, link.write, read, gate, after);
+/// Whether some thread with data may stay unordered, whatever fences the two signals get.
+bool Chains::mayLeaveThreadOut(EventId before, const Link &first, const Link &last, EventId after) {
+  if (isUnjoined(before, first.write, Side::Release) || isUnjoined(after, last.read, Side::Acquire))
+    return true;
+  End writer = endOf(before, first.write, Side::Release);
+  End reader = endOf(after, last.read, Side::Acquire);
+  return mayGoOnHearsay(context, reader) || mayLeaveBlockOut(search, writer, reader) ||
+         mayOpenForOthers(search, writer,
+                          first.read == last.read ? reader
+                                                  : endOf(first.read, first.read, Side::Acquire)) ||
+         (first.read == last.read && mayGoByOtherWord(search, writer, reader));
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.
@@ -394,13 +405,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             addWaitsBefore(before, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
-            protocol.isIncomplete |=
-                isUnjoined(before, first.write, Side::Release) ||
-                isUnjoined(after, last.read, Side::Acquire) ||
-                opensForOthers(before, first, after) ||
-                (first.read == last.read &&
-                 mayGoByOtherWord(search, endOf(before, first.write, Side::Release),
-                                  endOf(after, last.read, Side::Acquire)));
+            protocol.isIncomplete |= mayLeaveThreadOut(before, first, last, after);
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);

@@ -64,7 +64,7 @@ private:
   void addWaitsBefore(EventId data, Protocol &protocol);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
   End endOf(EventId payload, EventId signal, handoff::Side side);
-  bool opensForOthers(EventId before, const Link &link, EventId after);
+  bool mayLeaveThreadOut(EventId before, const Link &first, const Link &last, EventId after);
   bool mayMeet(EventId before, EventId after, const Link &first);
   bool hasUnfollowedReader(const Link &link);
   void addGapsAround(const Link &own, Protocol &protocol);

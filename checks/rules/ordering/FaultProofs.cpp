@@ -233,8 +233,7 @@ RepairVerdict FaultProofs::judgeHandOff(const Fault &fault, Scenario scenario) {
 
 RepairVerdict FaultProofs::judge(const Fault &fault, const handoff::GraphEdit &graphEdit) {
   std::vector<Scenario> scenarios = scenariosOf(fault, graphEdit);
-  // There are none if some of the data is in another arm of a branch.
-  RepairVerdict overall = scenarios.empty() ? RepairVerdict::Partial : RepairVerdict::NeverBad;
+  RepairVerdict overall = scenarios.empty() ? RepairVerdict::OtherRole : RepairVerdict::NeverBad;
   for (const Scenario &scenario : scenarios) {
     RepairVerdict verdict =
         fault.isOfHandOff() ? judgeHandOff(fault, scenario) : compare(context, scenario);

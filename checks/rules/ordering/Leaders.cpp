@@ -22,22 +22,38 @@ bool variesWithinWord(analysis::AnalysisContext &context, EventId data, EventId 
   });
 }
 
-/// Whether a write may let a reader through when it is the first to come.
-bool opensAlone(analysis::AnalysisContext &context, const Event &write, const handoff::Signal &read,
-                const handoff::Gate &gate, unsigned ownTraits) {
+/// Whether a write may let a reader through before the other threads' writes have come.
+bool opensEarly(analysis::AnalysisContext &context, const Event &write, const End &reader,
+                unsigned ownTraits) {
   if (write.rmw == RmwKind::CompareAndSwap)
     return context.graph.terms.constantOf(write.expected).has_value();
   if (write.rmw == RmwKind::Bits)
     return !context.values.has(write.value, ownTraits);
   if (!counts(write.rmw))
     return true;
+  if (context[reader.signal].writes)
+    return false;
+  // Readers that each wait for a count of their own take it to say whose data is ready.
+  bool hasOwnCount = llvm::any_of(context.conditions.leaves(reader.gate), [&](auto leaf) {
+    Term test = context.graph.terms[leaf.first];
+    TermId count = context.values.flowsFrom(test.a, reader.signal) ? test.b : test.a;
+    return context.values.flowsFrom(leaf.first, reader.signal) &&
+           (context.values.has(count, analysis::ByMemory)
+                ? llvm::any_of(context.values.sources(count),
+                               [&](EventId source) {
+                                 return counts(context[source].rmw) &&
+                                        !context.sharing.mayAlias(source, reader.signal);
+                               })
+                : context.values.has(count, analysis::ByThreadIndex | analysis::ByBlock) &&
+                      context.locations.of(write).isFixed());
+  });
   std::optional<int64_t> step =
       write.rmw == RmwKind::Wrap ? 1 : context.graph.terms.constantOf(write.value);
   auto opensAt = [&](int64_t count) {
-    return context.conditions.valueIf(gate.condition, read.read, count).value_or(0) != 0;
+    return reader.gate &&
+           context.conditions.valueIf(reader.gate, reader.signal, count).value_or(0) != 0;
   };
-  return step && write.rmw != RmwKind::Subtract && !context[read.read].writes && opensAt(*step) &&
-         !opensAt(0);
+  return hasOwnCount || (step && write.rmw != RmwKind::Subtract && opensAt(*step) && !opensAt(0));
 }
 
 /// Whether a lock, a ticket or a turn lets only one of two such threads come to a write at a time.
@@ -65,25 +81,102 @@ bool isTakenInTurns(Search &search, EventId write, Relation relation, unsigned o
   });
 }
 
+/// Whether a block's threads each load a word of their own, and go on to data that the word does
+/// not pick. They then count on each other's loads.
+bool mayUseOthersWord(analysis::AnalysisContext &context, EventId payload, EventId signal) {
+  const analysis::Location &data = context.locations.of(context[payload]);
+  if (context[signal].writes || context.threads.isByOneThread(context[signal]) ||
+      context.values.flowsFrom(context[payload].address, signal))
+    return false;
+  llvm::SmallVector<TermId> word = context.locations.of(context[signal]).offset.atoms();
+  auto isByThread = [&](TermId atom) {
+    return context.values.has(atom, analysis::ByThreadIndex) &&
+           !context.values.has(atom, analysis::ByMemory) &&
+           context.graph.terms[atom].op != Op::Loaded;
+  };
+  if (data.isFixed() || llvm::none_of(word, isByThread))
+    return false;
+  llvm::SmallVector<TermId> own = data.offset.atoms();
+  // A loop of the data's own may go through what all the words stand for.
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(payload);
+  return llvm::any_of(
+             word,
+             [&](TermId atom) { return isByThread(atom) && !llvm::is_contained(own, atom); }) ||
+         llvm::any_of(loops, [&](int loop) {
+           return !context.graph.loops[loop].events.contains(signal) &&
+                  variesIn(context.graph, context[payload].address, loop);
+         });
+}
+
 } // namespace
 
 bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
                         Side side) {
   auto [from, to] = side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
-  return context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); }) ||
-         !context.flow.leads(from, to);
+  // A thread that has returned takes no part in it.
+  auto joins = [&](EventId id) {
+    return context[id].isBlockBarrier() &&
+           context.barriers.isForAll(context[id], context[signal]) &&
+           (side == Side::Acquire || context.threads.isReachedFrom(context[id], context[payload]));
+  };
+  return context.flow.leads(from, to, joins) || !context.flow.leads(from, to);
 }
 
 bool lacksSureBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
                       Side side) {
-  analysis::ThreadSet others = context.threads.runnersOf(context[payload]).threads;
-  if (others.reset(context.threads.runnersOf(context[signal]).threads).none())
+  if (side == Side::Acquire && mayUseOthersWord(context, payload, signal) &&
+      context.flow.leads(signal, payload, [&](EventId id) { return context[id].waits(); }))
+    return true;
+  if (!context.threads.runnersOf(context[payload])
+           .threads.test(context.threads.runnersOf(context[signal]).threads))
     return false;
   ThreadScope scope = context.threads.barrierBetween(context[payload], context[signal])
                           .value_or(ThreadScope::Block);
   return avoidsBlockBarrier(context, payload, signal, side) &&
          context.barriers.joinedAnywhere({payload, signal, handoff::towardsSignal(side), scope}) !=
              analysis::Joined::Yes;
+}
+
+bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader) {
+  bool isPassedOn = false;
+  walk(context.graph.terms, {reader.gate, context[reader.payload].address},
+       [&](TermId part, TermStack &) {
+         isPassedOn |= context.graph.terms[part].op == Op::Spread &&
+                       context.values.flowsFrom(part, reader.signal);
+         return context.values.has(part, analysis::ByStrongRead);
+       });
+  return isPassedOn && !reader.isJoined && context.threads.isByNeighbours(context[reader.signal]);
+}
+
+bool mayLeaveBlockOut(Search &search, const End &writer, const End &reader) {
+  analysis::AnalysisContext &context = search.context;
+  Terms &terms = context.graph.terms;
+  // The tests of a block's index that lead to a signal, beyond those that lead to the data.
+  auto picks = [&](EventId signal, EventId payload) {
+    TermId all = terms.constant(1);
+    for (auto fact : context.threads.openConditionsOf(context[signal]))
+      if (context.values.traits(fact.first) == analysis::ByBlock &&
+          !llvm::is_contained(context.threads.openConditionsOf(context[payload]), fact))
+        all =
+            terms.apply(Op::And, all, fact.second ? fact.first : terms.apply(Op::Not, fact.first));
+    return all;
+  };
+  auto leavesOut = [&](const End &end, const End &other) {
+    TermId takesPart = picks(end.signal, end.payload);
+    if (terms.constantOf(takesPart))
+      return false;
+    EventRange events = context.graph.entries[context[end.signal].entry].events;
+    for (EventId id = events.first; id < events.last && context.budget.spend(); ++id)
+      if (end.side == Side::Release
+              ? context[id].isStrong() && search.handOffs.mayHaveReaders(id) &&
+                    context.flow.leads(end.payload, id)
+              : search.signals.find(id) && context.flow.leads(id, end.payload))
+        takesPart = terms.apply(Op::Or, takesPart, picks(id, end.payload));
+    return context.conflicts.mayMeetIf(end.payload, terms.apply(Op::Not, takesPart), other.payload);
+  };
+  // Where a read comes before a write, the hand-off most likely runs the other way.
+  return context[writer.payload].writes && context[reader.payload].reads &&
+         (leavesOut(writer, reader) || leavesOut(reader, writer));
 }
 
 bool mayGoByOtherWord(Search &search, const End &writer, const End &reader) {
@@ -100,9 +193,8 @@ bool mayGoByOtherWord(Search &search, const End &writer, const End &reader) {
              variesIn(context.graph, context[end.signal].address, loop);
     });
   };
-  // A ticket's word is shared on purpose, as by the two children of a node.
   return ((hasOwnWord(writer) && !writer.isJoined) || (hasOwnWord(reader) && !reader.isJoined)) &&
-         !sweeps(writer) && !sweeps(reader) && !search.signals.find(writer.signal) &&
+         !sweeps(writer) && !sweeps(reader) &&
          context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload, writer.signal,
                                                   reader.signal);
 }
@@ -146,25 +238,25 @@ bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, E
          avoidsBlockBarrier(context, payload, signal, side);
 }
 
-bool mayOpenForOthers(Search &search, EventId before, EventId write, const handoff::Signal &read,
-                      const handoff::Gate &gate, EventId after) {
+bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
   analysis::AnalysisContext &context = search.context;
+  EventId before = writer.payload;
+  EventId write = writer.signal;
   // A writer that goes by the old value knows whether it is first, and a reader that finds its data
   // by the new one takes only that writer's.
   if (context.isHosts(write) || search.signals.find(write) ||
-      context.values.flowsFrom(context[after].address, read.read))
+      context.values.flowsFrom(context[reader.payload].address, reader.signal))
     return false;
   auto opensAmong = [&](Relation relation, unsigned ownTraits) {
     return variesWithinWord(context, before, write, ownTraits) &&
-           opensAlone(context, context[write], read, gate, ownTraits) &&
+           opensEarly(context, context[write], reader, ownTraits) &&
            context.conflicts.mayMeet(write, write, relation) &&
            !isTakenInTurns(search, write, relation, ownTraits);
   };
   auto spansGrid = [&](EventId id) {
     return context[id].waits() && context[id].scope > ThreadScope::Block;
   };
-  return (opensAmong(Relation::SameBlock, analysis::Divergent) &&
-          avoidsBlockBarrier(context, before, write, Side::Release)) ||
+  return (!writer.isJoined && opensAmong(Relation::SameBlock, analysis::Divergent)) ||
          (opensAmong(Relation::OtherBlock, analysis::ByBlock | analysis::ByStrongRead) &&
           context.flow.leads(before, write, spansGrid));
 }

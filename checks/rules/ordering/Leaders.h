@@ -20,7 +20,9 @@ bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, Eve
 struct End {
   EventId payload;
   EventId signal;
-  bool isJoined; ///< By a barrier for the whole block, once repaired.
+  handoff::Side side;
+  bool isJoined;   ///< By a barrier for the whole block, once repaired.
+  TermId gate = 0; ///< For a reader: what the signal's value must be like.
 };
 
 /// Whether threads have words of their own, and one may come to data that another's word announces.
@@ -31,9 +33,14 @@ bool mayGoByOtherWord(Search &search, const End &writer, const End &reader);
 bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, EventId signal,
                           handoff::Side side);
 
-/// Whether several threads, each with data of its own, may write a signal so that the first to do
-/// so lets the reader through to `after`.
-bool mayOpenForOthers(Search &search, EventId before, EventId write, const handoff::Signal &read,
-                      const handoff::Gate &gate, EventId after);
+/// Whether several threads, each with data of its own, may write a signal so that some of them are
+/// enough to let the reader through.
+bool mayOpenForOthers(Search &search, const End &writer, const End &reader);
+
+/// Whether a thread may go on because a shuffle or a vote told it of another's read.
+bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader);
+
+/// Whether the data may be that of a block which takes no part in any signal on that side.
+bool mayLeaveBlockOut(Search &search, const End &writer, const End &reader);
 
 } // namespace fencelint::ordering

@@ -9,6 +9,7 @@ enum class RepairVerdict {
   StillBad, ///< It is reachable even with it.
   NeverBad, ///< None was found without it.
   TooLarge,
+  OtherRole,       ///< No path joins some of its data to its signal, so the model cannot check it.
   MayHang,         ///< The barrier that it needs could stop a thread that another waits for.
   OwnObject,       ///< Another caller may pass its helper local memory, which has no atomics.
   UnknownPeer,     ///< Nothing shows the scope that it needs.

@@ -112,6 +112,7 @@ private:
     handoff::Requirement requirement{side, span.demanded, barrier,
 
                                      side == handoff::Side::Acquire ? handOff.gate.condition : 0};
+    requirement.isBeside = llvm::binary_search(search.handOffs.accessesBeside(signal), payload);
     handoff::Gap gap = handoff::findGap(context, search.signals, payload, signal, requirement);
     if (!gap || (span.demanded == ThreadScope::Block && otherSideHasBarrier(handOff)))
       return;

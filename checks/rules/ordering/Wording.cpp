@@ -105,6 +105,9 @@ std::string whyWithheld(RepairVerdict verdict) {
     return start + "the hand-off is too large to check against the memory model";
   case RepairVerdict::StillBad:
     return start + "the memory model allows the bad outcome even with it";
+  case RepairVerdict::OtherRole:
+    return start + "its data and its signal are in different branches, which the check against the "
+                   "memory model does not follow";
   case RepairVerdict::MayHang:
     return start + "a barrier here could stop a thread that another waits for";
   case RepairVerdict::OwnObject:
