@@ -6,9 +6,7 @@ bool Roles::synchronises(EventId id) {
   const Event &event = context[id];
   return event.kind == Event::Kind::Unknown ||
          (event.waits() && event.scope > ThreadScope::Block) || signals.find(id) ||
-         (event.isStrong() && llvm::any_of(context.sharing.aliasesAnywhere(id), [&](EventId other) {
-            return signals.find(other) && context.sharing.mayBeWordOf(id, other);
-          }));
+         (event.isStrong() && signals.isOnSignalsWord(id));
 }
 
 EventRange Roles::phaseOf(EventId event) {

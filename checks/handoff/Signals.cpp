@@ -53,6 +53,12 @@ const Signal *Signals::find(EventId read) const {
   return found == signals.end() ? nullptr : &found->second;
 }
 
+bool Signals::isOnSignalsWord(EventId access) const {
+  return llvm::any_of(context.sharing.aliasesAnywhere(access), [&](EventId other) {
+    return context.budget.spend() && find(other) && context.sharing.mayBeWordOf(access, other);
+  });
+}
+
 bool Signals::isUpdate(EventId event) {
   return context[event].rmw == RmwKind::CompareAndSwap &&
          llvm::any_of(context.values.sources(context[event].expected), [&](EventId source) {

@@ -38,6 +38,8 @@ public:
         llvm::make_range(signals.lower_bound(events.first), signals.lower_bound(events.last)));
   }
   const Signal *find(EventId read) const;
+  /// Whether some signal, in any entry point, may read the word of an access.
+  bool isOnSignalsWord(EventId access) const;
 
   Gate gate(const Signal &signal, EventId event);
   /// Whether the value that a write leaves can be the one that opens a gate.

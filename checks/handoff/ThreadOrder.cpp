@@ -42,10 +42,11 @@ bool mayHaveOtherSignal(analysis::AnalysisContext &context, const Signals &signa
                         const Query &query) {
   auto answersForIt = [&](EventId id) {
     const Signal *read = signals.find(id);
-    bool isOfSide = query.towardsSignal == analysis::Direction::Forward
-                        ? context[id].writes && !(read && read->waits())
-                        : read != nullptr;
-    return isOfSide && id != query.payload && context.threads.isByLeaders(context[id]) &&
+    bool isOfSide =
+        query.towardsSignal == analysis::Direction::Forward
+            ? context[id].writes && !(read && read->waits()) && signals.isOnSignalsWord(id)
+            : read != nullptr;
+    return isOfSide && id != query.payload &&
            context.barriers.joinedAnywhere(between(query.payload, id, query)) != Joined::No;
   };
   return findInBlock(context, query, std::mem_fn(&Event::isStrong), answersForIt).has_value();

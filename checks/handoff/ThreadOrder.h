@@ -11,7 +11,8 @@ namespace fencelint::handoff {
 std::optional<EventId> partialBarrierFor(analysis::AnalysisContext &context,
                                          const analysis::Barriers::Query &query);
 
-/// Whether barriers may join the payload's threads to another signal, which then answers for it.
+/// Whether the payload's threads run another signal or may be joined to one, which then answers for
+/// it.
 bool mayHaveOtherSignal(analysis::AnalysisContext &context, const Signals &signals,
                         const analysis::Barriers::Query &query);
 

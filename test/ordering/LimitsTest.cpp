@@ -270,6 +270,31 @@ TEST_F(Limits, EachRoleOfASpecialisedBlockIsFollowed) {
     }
 }
 
+TEST_F(Limits, AnotherRolesDataMayBelongToALaterSignal) {
+  auto program = [](const std::string &wait) {
+    return R"(__global__ void k(int *head, int *body, int *flag, int *count, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { *head = 1; __threadfence(); atomicExch(flag, 1); }
+    else body[threadIdx.x] = 1;
+    __threadfence();
+    atomicAdd(count, 1);
+  } else {
+    while (atomicAdd(flag, 0) == 0) {}
+    )" + wait +
+           R"(
+    __threadfence();
+    out[threadIdx.x] = *head + body[threadIdx.x];
+  }
+}
+void run(int *h, int *b, int *f, int *c, int *o) { k<<<2, 128>>>(h, b, f, c, o); }
+)";
+  };
+  write("a.cu", program("while (atomicAdd(count, 0) < 128) {}"));
+  EXPECT_THAT(warnings(), testing::IsEmpty());
+  write("a.cu", program(""));
+  EXPECT_THAT(warnings(), testing::ElementsAre(testing::Field(&Warning::check, "missing-release")));
+}
+
 TEST_F(Limits, ABarrierNamedAtRunTimeIsReportedOnlyWhereAHandOffRestsOnIt) {
   auto sync = [](const std::string &name) {
     return R"(asm volatile("bar.sync %0, 128;" ::"r"(int()" + name + R"x()) : "memory");)x";

@@ -1088,6 +1088,33 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
               HasSubstr("scoped::release"));
 }
 
+TEST_F(RepairSafety, AddsNoBarrierThatLeavesSomeOfTheDataOut) {
+  auto program = [](const std::string &writer) {
+    return R"(__device__ int flag, data[128], more[128], *alias;
+__global__ void k(int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    )" + writer +
+           R"(
+  } else {
+    while (atomicAdd(&flag, 0) == 0) {}
+    __threadfence();
+    out[t] = data[t] + more[t];
+  }
+}
+void run(int *out) { k<<<2, 128>>>(out); }
+)";
+  };
+  const std::string signal = "if (t == 0) atomicExch(&flag, 1);\n";
+  for (const std::string &writer : {"alias[t] = 1;\nif (t < 32) data[t] = 1;\n" + signal,
+                                    "data[t] = 1;\nif (t < 64) {\nalias[t] = 1;\n" + signal + "}",
+                                    "data[t] = 1;\n" + signal + "else more[t] = 1;",
+                                    "data[t] = 1;\n" + signal + "if (t > 0) more[t] = 1;"})
+    EXPECT_EQ(repaired(program(writer)), program(writer));
+  EXPECT_THAT(repaired(program("alias[t] = 1;\ndata[t] = 1;\n" + signal)),
+              HasSubstr("__syncthreads();"));
+}
+
 TEST_F(RepairSafety, FollowsEveryWordOfAnArrayOfFlags) {
   EXPECT_THAT(repaired(R"(__global__ void k(int *data, int *flags, int *out) {
   if (blockIdx.x < 2) { data[blockIdx.x] = 1; atomicExch(flags + blockIdx.x, 1); return; }

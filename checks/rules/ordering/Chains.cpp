@@ -35,7 +35,7 @@ Chains::Chains(Search &search, const Diagnosis &diagnosis)
     if (fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
       reported.emplace(fault.event, fault.side);
     if (fault.unjoined)
-      unjoined.try_emplace({fault.event, fault.side}, fault.barrier);
+      unjoined.try_emplace({fault.event, fault.side}, &fault);
     if (fault.kind->proof == FaultKind::Proof::Race)
       weakAccesses.insert(fault.event);
   }
@@ -288,19 +288,18 @@ bool Chains::hasUnseenData(EventId signal, Side side) {
   if (!isNew || context.isHosts(signal))
     return entry->second;
   constexpr uint8_t joined = 1;
-  context.flow.search({signal, unjoined.contains({signal, side}) ? joined : uint8_t{}},
-                      towardsPayload(side), [&](analysis::Step &step) {
-                        const Event &event = context[step.event];
-                        bool isUnseen = event.kind == Event::Kind::Untracked ||
-                                        event.kind == Event::Kind::Unknown;
-                        entry->second |= event.kind == Event::Kind::AsyncIssue ||
-                                         (isUnseen && event.mode == AccessMode::ReadOnlyCache &&
-                                          side == Side::Acquire) ||
-                                         (isUnseen && step.marks != joined &&
-                                          context.threads.barrierBetween(event, context[signal]));
-                        step.marks |= event.isBlockBarrier() ? joined : 0;
-                        return !entry->second;
-                      });
+  context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
+    const Event &event = context[step.event];
+    bool isUnseen = event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
+    entry->second |=
+        event.kind == Event::Kind::AsyncIssue ||
+        (isUnseen && event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
+        (isUnseen && step.marks != joined &&
+         context.threads.barrierBetween(event, context[signal]) &&
+         !getsBarrier(step.event, signal, side, ThreadScope::Block));
+    step.marks |= event.isBlockBarrier() ? joined : 0;
+    return !entry->second;
+  });
   return entry->second;
 }
 
@@ -332,21 +331,49 @@ void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, cons
     requireRelay(later[link->inner], *link);
 }
 
+/// Whether a repair adds a barrier of some scope between the two. It goes beside a statement that
+/// holds the signal, and none of the accesses that the warning is about.
+bool Chains::getsBarrier(EventId payload, EventId signal, Side side, ThreadScope scope) {
+  auto fault = unjoined.find({signal, side});
+  if (fault == unjoined.end())
+    return false;
+  const std::vector<UnorderedAccess> &unordered = fault->second->unordered;
+  for (int index = context[signal].statement; index >= 0;
+       index = context.graph.statements[index].parent) {
+    EventRange events = context.graph.statements[index].events;
+    if (llvm::any_of(unordered, [&](const UnorderedAccess &access) {
+          return access.lacksBarrier && events.contains(access.event);
+        }))
+      break;
+    if (events.contains(payload))
+      return false;
+  }
+  auto needsScope = [&](const UnorderedAccess &access) {
+    return access.lacksBarrier &&
+           context.threads.barrierBetween(context[access.event], context[signal]) >= scope;
+  };
+  return llvm::any_of(unordered, needsScope) &&
+         (side == Side::Release ? context.flow.leads(payload, signal)
+                                : context.flow.leads(signal, payload));
+}
+
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   if (context.isHosts(signal))
     return false;
   if (mayHaveUnknownLeader(context, payload, signal, side))
     return true;
-  if (unjoined.contains({signal, side}))
+  if (getsBarrier(payload, signal, side,
+                  context.threads.barrierBetween(context[payload], context[signal])
+                      .value_or(ThreadScope::Block)))
     return false;
   // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
   return lacksSureBarrier(context, payload, signal, side);
 }
 
 End Chains::endOf(EventId payload, EventId signal, Side side) {
-  auto added = unjoined.find({signal, side});
+
   End end{payload, signal, side,
-          (added != unjoined.end() && added->second == ThreadScope::Block) ||
+          getsBarrier(payload, signal, side, ThreadScope::Block) ||
               !avoidsBlockBarrier(context, payload, signal, side)};
   if (const handoff::Signal *read = side == Side::Acquire ? search.signals.find(signal) : nullptr)
     end.gate = read->waits() ? search.signals.gateAfter(*read).condition

@@ -62,6 +62,7 @@ private:
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
+  bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
   bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
   End endOf(EventId payload, EventId signal, handoff::Side side);
   bool mayLeaveThreadOut(EventId before, const Link &first, const Link &last, EventId after);
@@ -77,8 +78,8 @@ private:
   Search &search;
   analysis::AnalysisContext &context;
   std::set<std::pair<EventId, handoff::Side>> reported;
-  std::map<std::pair<EventId, handoff::Side>, ThreadScope>
-      unjoined; ///< The barrier that a repair adds.
+  std::map<std::pair<EventId, handoff::Side>, const Fault *>
+      unjoined; ///< Its repair adds a barrier.
   std::set<EventId> weakAccesses;
   std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
   std::map<EventId, bool> unfollowed;                 ///< By the word's write.

@@ -154,9 +154,19 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
   ThreadScope scope = barriers.scopeFor(fault);
+  // Data on the far side of the statement passes the barrier only on its way to a loop's next
+  // round.
+  auto leavesOut = [&](const Statement &statement) {
+    return llvm::any_of(fault.unordered, [&](const UnorderedAccess &access) {
+      bool isBehind = (where == Where::Before) == (access.event > fault.event);
+      return access.lacksBarrier &&
+             (statement.events.contains(access.event) ||
+              (isBehind &&
+               llvm::binary_search(search.handOffs.accessesBeside(fault.event), access.event)));
+    });
+  };
   for (auto [index, statement] : llvm::enumerate(around)) {
-    if ((where == Where::After && jumpsOut(statement->syntax)) ||
-        statement->events.contains(*fault.unjoined) ||
+    if ((where == Where::After && jumpsOut(statement->syntax)) || leavesOut(*statement) ||
         syntaxIndex.slotOf(*statement->syntax) != edit::SyntaxIndex::Slot::InBlock ||
         runsOnHost(functionOf(statement->call, fault.event)) ||
         !barriers.isReachedByAll(*statement))
