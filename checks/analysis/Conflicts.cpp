@@ -144,7 +144,11 @@ bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, Even
   const Event &second = graph.events[b];
   std::array words{locations.of(graph.events[write]).offset,
                    locations.of(graph.events[read]).offset};
-  if (words[0] == words[1] && locations.of(first).offset == locations.of(second).offset)
+  // Both sides go from the data to its word in one way.
+  const Polynomial &data = locations.of(first).offset;
+  if (words[0] == words[1] && data == locations.of(second).offset &&
+      llvm::all_of(words[0].atoms(),
+                   [&](TermId atom) { return llvm::is_contained(data.atoms(), atom); }))
     return false;
   if (!areComparable(first, second) || !areComparable(graph.events[write], graph.events[read]))
     return true;

@@ -139,8 +139,7 @@ bool HandOffs::isOrderedWith(EventId signal, EventId event, analysis::Direction 
       return !context.locations.of(passed).isFixed() || !isGridBarrier(*wait, signal);
     return !passed.waits() || passed.scope < ThreadScope::Cluster;
   };
-  if (llvm::binary_search(accessesBeside(signal), event))
-    return true;
+
   return (isBackward ? context.flow.mayLead(event, signal) : context.flow.mayLead(signal, event)) &&
          searches
              .try_emplace({signal, direction}, context.flow, analysis::Step{signal}, direction,
@@ -357,11 +356,17 @@ std::vector<std::pair<EventId, const Signal *>> HandOffs::relaysOf(const Signal 
 std::optional<HandOff> HandOffs::link(EventId before, EventId write, const Signal &signal,
                                       EventId after) {
   HandOff handOff{before, write, &signal, after};
+  // Two strong accesses do not race, so only a path shows that a signal is meant to order them.
+  auto isBeside = [&](EventId word, EventId data) {
+    return !(context[before].isStrong() && context[after].isStrong()) &&
+           llvm::binary_search(accessesBeside(word), data);
+  };
   if (!context.budget.spend(8) || context[after].entry != context[signal.read].entry ||
       context[before].entry != context[write].entry || !needsOrder(handOff) ||
       isCallersOwn(context.locations.of(context[before]), write) ||
-      !isOrderedWith(write, before, analysis::Direction::Backward) ||
-      !isOrderedWith(signal.read, after, analysis::Direction::Forward))
+      (!isOrderedWith(write, before, analysis::Direction::Backward) && !isBeside(write, before)) ||
+      (!isOrderedWith(signal.read, after, analysis::Direction::Forward) &&
+       !isBeside(signal.read, after)))
     return std::nullopt;
 
   handOff.gate = signals.gate(signal, after);

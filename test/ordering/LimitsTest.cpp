@@ -270,6 +270,21 @@ TEST_F(Limits, EachRoleOfASpecialisedBlockIsFollowed) {
     }
 }
 
+TEST_F(Limits, AnotherRolesAtomicsAreNotALocksData) {
+  expectMarkedFaults({{"a.cu", R"(__global__ void k(int *lock, int *pending, int *total) {
+  if (threadIdx.x == 0) {
+    while (atomicCAS(lock, 0, 1) != 0) {}
+    __threadfence();
+    *total += atomicExch(pending, 0);
+    __threadfence();
+    atomicExch(lock, 0);
+  } else {
+    atomicAdd(pending, 1);
+  }
+}
+)"}});
+}
+
 TEST_F(Limits, AnotherRolesDataMayBelongToALaterSignal) {
   auto program = [](const std::string &wait) {
     return R"(__global__ void k(int *head, int *body, int *flag, int *count, int *out) {

@@ -1075,6 +1075,9 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
            {"if (blockIdx.x == 0) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 64"},
            {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) <= threadIdx.x"},
            {"atomicAdd(flag, 1);", "__shfl_sync(~0u, atomicAdd(flag, 0), 0) < 128"},
+           {"atomicAdd(flag, threadIdx.x == 0);", "atomicAdd(flag, 0) < 2"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && threadIdx.x == 0"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && role[threadIdx.x]"},
            {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
            {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
             "atomicAdd(flag, 0) < 8"},
@@ -1113,6 +1116,21 @@ void run(int *out) { k<<<2, 128>>>(out); }
     EXPECT_EQ(repaired(program(writer)), program(writer));
   EXPECT_THAT(repaired(program("alias[t] = 1;\ndata[t] = 1;\n" + signal)),
               HasSubstr("__syncthreads();"));
+}
+
+TEST_F(RepairSafety, LeavesOneThreadsDataBehindEveryThreadsFlag) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flags, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) *data = 1;
+    atomicExch(flags + threadIdx.x, 1);
+  } else {
+    while (atomicAdd(flags + threadIdx.x, 0) == 0) {}
+    out[threadIdx.x] = *data;
+  }
+}
+void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
+)",
+                 "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, FollowsEveryWordOfAnArrayOfFlags) {

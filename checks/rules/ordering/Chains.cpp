@@ -387,7 +387,8 @@ bool Chains::mayLeaveThreadOut(EventId before, const Link &first, const Link &la
     return true;
   End writer = endOf(before, first.write, Side::Release);
   End reader = endOf(after, last.read, Side::Acquire);
-  return mayGoOnHearsay(context, reader) || mayLeaveBlockOut(search, writer, reader) ||
+  return mayRunIdly(search, writer) || mayRunIdly(search, reader) ||
+         mayLeaveBlockOut(search, writer, reader) ||
          mayOpenForOthers(search, writer,
                           first.read == last.read ? reader
                                                   : endOf(first.read, first.read, Side::Acquire)) ||

@@ -108,6 +108,63 @@ bool mayUseOthersWord(analysis::AnalysisContext &context, EventId payload, Event
          });
 }
 
+bool mayAddNothing(analysis::AnalysisContext &context, const Event &write) {
+  if (!write.reads || !context.values.has(write.value, analysis::Divergent))
+    return false;
+  std::vector<int64_t> operands = context.threads.evaluate(write.value, write.entry);
+  Op op = context.graph.terms[context.graph.terms.unconverted(write.value)].op;
+  if (operands.empty())
+    return op == Op::Select || isCondition(op);
+  return (counts(write.rmw) || write.rmw == RmwKind::Bits || write.rmw == RmwKind::Extremum) &&
+         llvm::any_of(context.threads.runnersOf(write).threads.set_bits(),
+                      [&](unsigned thread) { return operands[thread] == 0; });
+}
+
+bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader) {
+  bool isPassedOn = false;
+  walk(context.graph.terms, {reader.gate, context[reader.payload].address},
+       [&](TermId part, TermStack &) {
+         isPassedOn |= context.graph.terms[part].op == Op::Spread &&
+                       context.values.flowsFrom(part, reader.signal);
+         return context.values.has(part, analysis::ByStrongRead);
+       });
+  return isPassedOn && context.threads.isByNeighbours(context[reader.signal]);
+}
+
+/// Whether something of a thread's own, such as its index, can stand in for the signal's value.
+bool mayGoOnRegardless(Search &search, const End &reader) {
+  analysis::AnalysisContext &context = search.context;
+  Terms &terms = context.graph.terms;
+  TermId way = reader.gate;
+  if (int index = search.signals.find(reader.signal)->waitLoop;
+      index >= 0 && !context.graph.loops[index].events.contains(reader.payload)) {
+    analysis::Facts atPayload = context.conditions.facts(context[reader.payload].guard);
+    way = terms.constant(0);
+    for (TermId exit : context.graph.loops[index].exits)
+      if (TermId own = terms.conditionsBeyond(exit, context.graph.loops[index].guard);
+          !context.conditions.contradicts(atPayload, own))
+        way = terms.apply(Op::Or, way, own);
+  }
+  auto isOwn = [&](TermId term) {
+    return context.values.has(term, analysis::ByThreadIndex) ||
+           (context.values.has(term, analysis::Divergent) &&
+            context.values.has(term, analysis::ByMemory) &&
+            !context.values.has(term, analysis::ByStrongRead));
+  };
+  // A thread may wait for a value of its own, as for its turn.
+  auto isTurn = [&](TermId read, TermId value) {
+    return context.values.flowsFrom(read, reader.signal) && !isOwn(read) &&
+           terms[terms.unconverted(value)].op != Op::Select;
+  };
+  analysis::Facts always = context.conditions.facts(way);
+  return llvm::any_of(context.conditions.leaves(way), [&](auto leaf) {
+    Term test = terms[leaf.first];
+    if (context.values.flowsFrom(leaf.first, reader.signal))
+      return isOwn(leaf.first) && !isTurn(test.a, test.b) && !isTurn(test.b, test.a);
+    return isOwn(leaf.first) && !always.contains(leaf.first);
+  });
+}
+
 } // namespace
 
 bool avoidsBlockBarrier(analysis::AnalysisContext &context, EventId payload, EventId signal,
@@ -137,15 +194,12 @@ bool lacksSureBarrier(analysis::AnalysisContext &context, EventId payload, Event
              analysis::Joined::Yes;
 }
 
-bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader) {
-  bool isPassedOn = false;
-  walk(context.graph.terms, {reader.gate, context[reader.payload].address},
-       [&](TermId part, TermStack &) {
-         isPassedOn |= context.graph.terms[part].op == Op::Spread &&
-                       context.values.flowsFrom(part, reader.signal);
-         return context.values.has(part, analysis::ByStrongRead);
-       });
-  return isPassedOn && !reader.isJoined && context.threads.isByNeighbours(context[reader.signal]);
+bool mayRunIdly(Search &search, const End &end) {
+  analysis::AnalysisContext &context = search.context;
+  if (end.isJoined || context.threads.isByOneThread(context[end.signal]))
+    return false;
+  return end.side == Side::Release ? mayAddNothing(context, context[end.signal])
+                                   : mayGoOnHearsay(context, end) || mayGoOnRegardless(search, end);
 }
 
 bool mayLeaveBlockOut(Search &search, const End &writer, const End &reader) {

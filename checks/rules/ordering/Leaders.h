@@ -22,7 +22,7 @@ struct End {
   EventId signal;
   handoff::Side side;
   bool isJoined;   ///< By a barrier for the whole block, once repaired.
-  TermId gate = 0; ///< For a reader: what the signal's value must be like.
+  TermId gate = 0; ///< For a reader: what lets it through to the payload.
 };
 
 /// Whether threads have words of their own, and one may come to data that another's word announces.
@@ -37,8 +37,9 @@ bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, E
 /// enough to let the reader through.
 bool mayOpenForOthers(Search &search, const End &writer, const End &reader);
 
-/// Whether a thread may go on because a shuffle or a vote told it of another's read.
-bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader);
+/// Whether a thread may run a signal to no effect, and so count on another's: it adds nothing, or
+/// it goes on whatever it read, or because a shuffle or a vote told it of another's read.
+bool mayRunIdly(Search &search, const End &end);
 
 /// Whether the data may be that of a block which takes no part in any signal on that side.
 bool mayLeaveBlockOut(Search &search, const End &writer, const End &reader);
