@@ -36,11 +36,14 @@ std::array<int64_t, 3> Threads::sampleBlock(unsigned entry) const {
 std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry, std::optional<int64_t> guess,
                                        unsigned depth) {
   Evaluator evaluator(graph.terms, term);
+  const Shape &shape = shapes.of(entry);
   // A shuffle of what a warp's lanes agree on returns just that. By the shuffled term.
   std::map<TermId, std::vector<int64_t>> shuffled;
   for (TermId id : evaluator.leaves()) {
     Term leaf = graph.terms[id];
-    if (leaf.op == Op::ThreadIndex || leaf.op == Op::BlockSize)
+    // The sample block stands in for one of unknown size only to place its threads.
+    if (leaf.op == Op::ThreadIndex || (leaf.op == Op::BlockSize && values.has(term, Divergent)) ||
+        ((leaf.op == Op::BlockSize || leaf.op == Op::GridSize) && shape.extentOf(leaf).isExact))
       continue;
     if (leaf.op == Op::Spread && leaf.value == 0 && depth < limits::termDepth)
       if (std::vector<int64_t> own = evaluate(leaf.a, entry, std::nullopt, depth + 1);
@@ -59,6 +62,8 @@ std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry, std::optiona
     evaluator.run([&](const Term &leaf) {
       if (leaf.op == Op::ThreadIndex || leaf.op == Op::BlockSize)
         return (leaf.op == Op::ThreadIndex ? index : size)[leaf.value];
+      if (leaf.op == Op::GridSize && shape.extentOf(leaf).isExact)
+        return shape.extentOf(leaf).most;
       if (leaf.op == Op::Spread && leaf.value == 0 && shuffled.contains(leaf.a))
         return shuffled[leaf.a][rank];
       return leaf.op == Op::BlockIndex ? 0 : guess.value_or(0);
@@ -69,7 +74,7 @@ std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry, std::optiona
 }
 
 const Runners &Threads::passing(TermId condition, bool truth, unsigned entry) {
-  auto [found, isNew] = byCondition.try_emplace({condition, truth, sampleBlock(entry)});
+  auto [found, isNew] = byCondition.try_emplace({condition, truth, entry});
   Runners &runners = found->second;
   auto pass = [&](std::optional<int64_t> guess) {
     runners = {.isGuessed = guess.has_value()};
@@ -134,8 +139,9 @@ const Facts &Threads::openConditionsOf(const Event &event) {
     if ((term.op == Op::And || term.op == Op::Or) &&
         (isKnown(term.a, truth) || isKnown(term.b, truth)))
       continue;
+    // One that no thread passes had no say in the runners, so it stays open.
     if (const Runners &some = passing(condition, truth, event.entry);
-        some.threads.empty() || some.isGuessed)
+        some.isGuessed || !some.threads.anyCommon(runnersOf(event).threads))
       found->second.emplace(condition, truth);
   }
   return found->second;

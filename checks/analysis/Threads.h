@@ -69,7 +69,7 @@ private:
   Values &values;
   Conditions &conditions;
   const Shapes &shapes;
-  std::map<std::tuple<TermId, bool, std::array<int64_t, 3>>, Runners> byCondition;
+  std::map<std::tuple<TermId, bool, unsigned>, Runners> byCondition;
   std::map<std::pair<unsigned, TermId>, Runners> byGuard;
   std::map<std::pair<unsigned, TermId>, Facts> openByGuard;
   std::map<unsigned, ThreadSet> accessors; ///< By entry point.

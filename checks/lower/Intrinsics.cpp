@@ -158,6 +158,9 @@ TermId Interpreter::callInstruction(const Invocation &call, const Callee &callee
       event = {.kind = event.kind, .scope = ThreadScope::Warp, .barrier = event.barrier};
   } else if (!group && callee.classEffect->extent == Extent::AsMade) {
     event = {.kind = Kind::Unknown};
+  } else if (event.scope == ThreadScope::Warp) {
+    // A coalesced group has whichever lanes were active.
+    event.participants = terms.unknown();
   }
   return perform(std::move(event), call.syntax);
 }

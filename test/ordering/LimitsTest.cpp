@@ -213,6 +213,10 @@ if (threadIdx.x / 32 == 2) asm volatile("bar.arrive %0, 64;" ::"r"(4 + (g ^ 1)) 
 else if (threadIdx.x < 32) asm volatile("bar.sync %0, 64;" ::"r"(4 + g) : "memory");)",
             128, 0},
            {"__syncwarp(0xffff);", 16, 0},
+           {"if (blockDim.x > 256) __syncthreads();", 128, 1},
+           {"if (threadIdx.x > 256) __syncthreads();", 128, 1},
+           {"if (blockDim.x > 32) __syncthreads(); else __syncwarp();", 128, 0},
+           {"if (gridDim.x > 1) __syncthreads();", 128, 0},
            {"if (threadIdx.x >= 64) return;" + ptx("bar.sync 1, 64") + ";", 128, 1},
            {ptx("bar.sync 1, 64") + ";", 128, 1},
            {"if (__shfl_sync(~0u, threadIdx.x / 64, 0) == 0)" + ptx("bar.sync 1, 64") + "; else " +

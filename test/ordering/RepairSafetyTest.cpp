@@ -1078,6 +1078,8 @@ void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
            {"atomicAdd(flag, threadIdx.x == 0);", "atomicAdd(flag, 0) < 2"},
            {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && threadIdx.x == 0"},
            {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && role[threadIdx.x]"},
+           {"atomicAdd(flag, *role * (threadIdx.x == 0));", "atomicAdd(flag, 0) < 128"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 * (threadIdx.x == 0)"},
            {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
            {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
             "atomicAdd(flag, 0) < 8"},
@@ -1129,6 +1131,22 @@ TEST_F(RepairSafety, LeavesOneThreadsDataBehindEveryThreadsFlag) {
   }
 }
 void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
+)",
+                 "another part of this hand-off");
+}
+
+TEST_F(RepairSafety, RestsOnNoGroupOfActiveLanes) {
+  expectNoRepair(R"(#include <cooperative_groups.h>
+__global__ void k(int *data, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { *data = 1; atomicExch(flag, 1); }
+  } else {
+    if (threadIdx.x == 0) while (atomicAdd(flag, 0) == 0) {}
+    cooperative_groups::coalesced_threads().sync();
+    out[threadIdx.x] = *data;
+  }
+}
+void run(int *d, int *f, int *o) { k<<<2, 32>>>(d, f, o); }
 )",
                  "another part of this hand-off");
 }

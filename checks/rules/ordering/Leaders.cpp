@@ -108,16 +108,14 @@ bool mayUseOthersWord(analysis::AnalysisContext &context, EventId payload, Event
          });
 }
 
+/// A count that a loop keeps may be zero in a thread that skips the loop.
 bool mayAddNothing(analysis::AnalysisContext &context, const Event &write) {
-  if (!write.reads || !context.values.has(write.value, analysis::Divergent))
+  if ((!counts(write.rmw) && write.rmw != RmwKind::Bits && write.rmw != RmwKind::Extremum) ||
+      !context.values.has(write.value, analysis::Divergent | analysis::ByIteration))
     return false;
   std::vector<int64_t> operands = context.threads.evaluate(write.value, write.entry);
-  Op op = context.graph.terms[context.graph.terms.unconverted(write.value)].op;
-  if (operands.empty())
-    return op == Op::Select || isCondition(op);
-  return (counts(write.rmw) || write.rmw == RmwKind::Bits || write.rmw == RmwKind::Extremum) &&
-         llvm::any_of(context.threads.runnersOf(write).threads.set_bits(),
-                      [&](unsigned thread) { return operands[thread] == 0; });
+  return operands.empty() || llvm::any_of(context.threads.runnersOf(write).threads.set_bits(),
+                                          [&](unsigned thread) { return operands[thread] == 0; });
 }
 
 bool mayGoOnHearsay(analysis::AnalysisContext &context, const End &reader) {
@@ -151,16 +149,19 @@ bool mayGoOnRegardless(Search &search, const End &reader) {
             context.values.has(term, analysis::ByMemory) &&
             !context.values.has(term, analysis::ByStrongRead));
   };
-  // A thread may wait for a value of its own, as for its turn.
+  // A thread may wait for its turn: a value that no other thread of the block waits for.
   auto isTurn = [&](TermId read, TermId value) {
-    return context.values.flowsFrom(read, reader.signal) && !isOwn(read) &&
-           terms[terms.unconverted(value)].op != Op::Select;
+    std::vector<int64_t> turns =
+        context.threads.evaluate(value, context[reader.signal].entry, /*guess=*/1);
+    return context.values.flowsFrom(read, reader.signal) && !isOwn(read) && !turns.empty() &&
+           std::set(turns.begin(), turns.end()).size() == turns.size();
   };
   analysis::Facts always = context.conditions.facts(way);
   return llvm::any_of(context.conditions.leaves(way), [&](auto leaf) {
     Term test = terms[leaf.first];
     if (context.values.flowsFrom(leaf.first, reader.signal))
-      return isOwn(leaf.first) && !isTurn(test.a, test.b) && !isTurn(test.b, test.a);
+      return isOwn(leaf.first) &&
+             (test.op != Op::Equal || (!isTurn(test.a, test.b) && !isTurn(test.b, test.a)));
     return isOwn(leaf.first) && !always.contains(leaf.first);
   });
 }
@@ -198,8 +199,10 @@ bool mayRunIdly(Search &search, const End &end) {
   analysis::AnalysisContext &context = search.context;
   if (end.isJoined || context.threads.isByOneThread(context[end.signal]))
     return false;
-  return end.side == Side::Release ? mayAddNothing(context, context[end.signal])
-                                   : mayGoOnHearsay(context, end) || mayGoOnRegardless(search, end);
+  return end.side == Side::Release
+             ? mayAddNothing(context, context[end.signal]) &&
+                   !isTakenInTurns(search, end.signal, Relation::SameBlock, analysis::Divergent)
+             : mayGoOnHearsay(context, end) || mayGoOnRegardless(search, end);
 }
 
 bool mayLeaveBlockOut(Search &search, const End &writer, const End &reader) {
