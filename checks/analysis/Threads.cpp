@@ -6,13 +6,25 @@
 namespace fencelint::analysis {
 namespace {
 
+bool isExactSize(const Term &leaf, const Shape &shape) {
+  return (leaf.op == Op::BlockSize || leaf.op == Op::GridSize) && shape.extentOf(leaf).isExact;
+}
+
+/// The sample block stands in for one of unknown size only in a term that places its threads.
+bool isInSample(const Term &leaf, const Shape &shape, bool placesThreads) {
+  return leaf.op == Op::ThreadIndex || (leaf.op == Op::BlockSize && placesThreads) ||
+         isExactSize(leaf, shape);
+}
+
+bool isShuffle(const Term &leaf) { return leaf.op == Op::Spread && leaf.value == 0; }
+
+} // namespace
+
 bool isSameInEachWarp(llvm::ArrayRef<int64_t> byThread) {
   return !byThread.empty() && llvm::all_of(llvm::enumerate(byThread), [&](auto one) {
     return one.value() == byThread[one.index() / warpSize * warpSize];
   });
 }
-
-} // namespace
 
 ThreadSet warpsOf(const ThreadSet &lanes) {
   ThreadSet threads(lanes.size());
@@ -41,11 +53,10 @@ std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry, std::optiona
   std::map<TermId, std::vector<int64_t>> shuffled;
   for (TermId id : evaluator.leaves()) {
     Term leaf = graph.terms[id];
-    // The sample block stands in for one of unknown size only to place its threads.
-    if (leaf.op == Op::ThreadIndex || (leaf.op == Op::BlockSize && values.has(term, Divergent)) ||
-        ((leaf.op == Op::BlockSize || leaf.op == Op::GridSize) && shape.extentOf(leaf).isExact))
+
+    if (isInSample(leaf, shape, values.has(term, Divergent)))
       continue;
-    if (leaf.op == Op::Spread && leaf.value == 0 && depth < limits::termDepth)
+    if (isShuffle(leaf) && depth < limits::termDepth)
       if (std::vector<int64_t> own = evaluate(leaf.a, entry, std::nullopt, depth + 1);
           isSameInEachWarp(own)) {
         shuffled[leaf.a] = std::move(own);
@@ -60,11 +71,13 @@ std::vector<int64_t> Threads::evaluate(TermId term, unsigned entry, std::optiona
   for (int64_t rank = 0; rank < size.back(); ++rank) {
     std::array<int64_t, 4> index{rank % x, rank / x % y, rank / (x * y), rank};
     evaluator.run([&](const Term &leaf) {
-      if (leaf.op == Op::ThreadIndex || leaf.op == Op::BlockSize)
-        return (leaf.op == Op::ThreadIndex ? index : size)[leaf.value];
-      if (leaf.op == Op::GridSize && shape.extentOf(leaf).isExact)
+      if (leaf.op == Op::ThreadIndex)
+        return index[leaf.value];
+      if (leaf.op == Op::BlockSize)
+        return size[leaf.value];
+      if (isExactSize(leaf, shape))
         return shape.extentOf(leaf).most;
-      if (leaf.op == Op::Spread && leaf.value == 0 && shuffled.contains(leaf.a))
+      if (isShuffle(leaf) && shuffled.contains(leaf.a))
         return shuffled[leaf.a][rank];
       return leaf.op == Op::BlockIndex ? 0 : guess.value_or(0);
     });

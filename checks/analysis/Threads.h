@@ -75,6 +75,8 @@ private:
   std::map<unsigned, ThreadSet> accessors; ///< By entry point.
 };
 
+/// Of values by thread. False if there are none.
+bool isSameInEachWarp(llvm::ArrayRef<int64_t> byThread);
 /// All threads of the warps that have a lane among `lanes`.
 ThreadSet warpsOf(const ThreadSet &lanes);
 

@@ -1135,6 +1135,27 @@ void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
                  "another part of this hand-off");
 }
 
+TEST_F(RepairSafety, RestsOnAWarpsBarrierOnlyIfEachRowIsAWarp) {
+  auto program = [](const std::string &row) {
+    return R"(__global__ void k(int *data, int *flags, int *out) {
+  int own = threadIdx.y * blockDim.x + threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[own] = 1;
+    __syncwarp();
+    if (threadIdx.x == 0) atomicExch(flags + threadIdx.y, 1);
+  } else {
+    while (atomicAdd(flags + threadIdx.y, 0) == 0) {}
+    out[own] = data[own];
+  }
+}
+void run(int *d, int *f, int *o, int n) { k<<<2, dim3()" +
+           row + ", 4)>>>(d, f, o); }\n";
+  };
+  EXPECT_THAT(repaired(program("32")), HasSubstr("scoped::release"));
+  expectNoRepair(program("24"), "another part of this hand-off");
+  expectNoRepair(program("n"), "another part of this hand-off");
+}
+
 TEST_F(RepairSafety, RestsOnNoGroupOfActiveLanes) {
   expectNoRepair(R"(#include <cooperative_groups.h>
 __global__ void k(int *data, int *flag, int *out) {

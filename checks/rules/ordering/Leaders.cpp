@@ -190,9 +190,13 @@ bool lacksSureBarrier(analysis::AnalysisContext &context, EventId payload, Event
     return false;
   ThreadScope scope = context.threads.barrierBetween(context[payload], context[signal])
                           .value_or(ThreadScope::Block);
+  // A row of unknown length is only presumed to fit in a warp.
+  const auto &[x, y, z] = context.shapes.of(context[signal].entry).block;
+  bool isPresumed = scope == ThreadScope::Warp && !x.isLaunched && y.most * z.most > 1;
   return avoidsBlockBarrier(context, payload, signal, side) &&
-         context.barriers.joinedAnywhere({payload, signal, handoff::towardsSignal(side), scope}) !=
-             analysis::Joined::Yes;
+         (isPresumed ||
+          context.barriers.joinedAnywhere({payload, signal, handoff::towardsSignal(side), scope}) !=
+              analysis::Joined::Yes);
 }
 
 bool mayRunIdly(Search &search, const End &end) {
@@ -250,10 +254,20 @@ bool mayGoByOtherWord(Search &search, const End &writer, const End &reader) {
              variesIn(context.graph, context[end.signal].address, loop);
     });
   };
-  return ((hasOwnWord(writer) && !writer.isJoined) || (hasOwnWord(reader) && !reader.isJoined)) &&
-         !sweeps(writer) && !sweeps(reader) &&
-         context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload, writer.signal,
-                                                  reader.signal);
+  // A barrier for part of a block may join a thread to the leader of another word than its own.
+  auto hasOtherLeader = [&](const End &end) {
+    const Event &word = context[end.signal];
+    return hasOwnWord(end) && !end.isJoined &&
+           context.threads.barrierBetween(context[end.payload], word) &&
+           !analysis::isSameInEachWarp(context.threads.evaluate(
+               context.locations.of(word).offset.toTerm(context.graph.terms), word.entry,
+               /*guess=*/1));
+  };
+  return hasOtherLeader(writer) || hasOtherLeader(reader) ||
+         (((hasOwnWord(writer) && !writer.isJoined) || (hasOwnWord(reader) && !reader.isJoined)) &&
+          !sweeps(writer) && !sweeps(reader) &&
+          context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload, writer.signal,
+                                                   reader.signal));
 }
 
 bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, EventId signal,
