@@ -360,7 +360,7 @@ bool Chains::getsBarrier(EventId payload, EventId signal, Side side, ThreadScope
 bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
   if (context.isHosts(signal))
     return false;
-  if (mayHaveUnknownLeader(context, payload, signal, side))
+  if (mayHaveUnknownLeader(search, payload, signal, side))
     return true;
   if (getsBarrier(payload, signal, side,
                   context.threads.barrierBetween(context[payload], context[signal])

@@ -22,16 +22,38 @@ bool variesWithinWord(analysis::AnalysisContext &context, EventId data, EventId 
   });
 }
 
+/// Whether a read counts arrivals, and lets through a later one than the first.
+bool picksLastToArrive(Search &search, EventId read) {
+  const handoff::Signal *ticket = search.signals.find(read);
+  return ticket && counts(search.context[read].rmw) && search.context[read].writes &&
+         !search.signals.isOpenAtZero(*ticket);
+}
+
+/// Whether no two threads of a block that share a word have one operand for it.
+bool hasOwnOperand(analysis::AnalysisContext &context, const Event &write) {
+  std::vector<int64_t> operands = context.threads.evaluate(write.value, write.entry);
+  std::vector<int64_t> words = context.threads.evaluate(
+      context.locations.of(write).offset.toTerm(context.graph.terms), write.entry, /*guess=*/1);
+  std::set<std::pair<int64_t, int64_t>> seen;
+  return !operands.empty() && !words.empty() &&
+         llvm::all_of(context.threads.runnersOf(write).threads.set_bits(), [&](unsigned thread) {
+           return seen.emplace(words[thread], operands[thread]).second;
+         });
+}
+
 /// Whether a write may let a reader through before the other threads' writes have come.
-bool opensEarly(analysis::AnalysisContext &context, const Event &write, const End &reader,
-                unsigned ownTraits) {
+bool opensEarly(Search &search, EventId id, const End &reader, Relation relation) {
+  analysis::AnalysisContext &context = search.context;
+  const Event &write = context[id];
   if (write.rmw == RmwKind::CompareAndSwap)
-    return context.graph.terms.constantOf(write.expected).has_value();
+    return !search.signals.isUpdate(id);
   if (write.rmw == RmwKind::Bits)
-    return !context.values.has(write.value, ownTraits);
+    return relation == Relation::SameBlock
+               ? !hasOwnOperand(context, write)
+               : !context.values.has(write.value, analysis::ByBlock | analysis::ByStrongRead);
   if (!counts(write.rmw))
     return true;
-  if (context[reader.signal].writes)
+  if (context[reader.signal].writes && counts(context[reader.signal].rmw))
     return false;
   // Readers that each wait for a count of their own take it to say whose data is ready.
   bool hasOwnCount = llvm::any_of(context.conditions.leaves(reader.gate), [&](auto leaf) {
@@ -53,12 +75,15 @@ bool opensEarly(analysis::AnalysisContext &context, const Event &write, const En
     return reader.gate &&
            context.conditions.valueIf(reader.gate, reader.signal, count).value_or(0) != 0;
   };
-  return hasOwnCount || (step && write.rmw != RmwKind::Subtract && opensAt(*step) && !opensAt(0));
+  return hasOwnCount ||
+         (step && opensAt(write.rmw == RmwKind::Subtract ? -*step : *step) && !opensAt(0));
 }
 
-/// Whether a lock, a ticket or a turn lets only one of two such threads come to a write at a time.
-bool isTakenInTurns(Search &search, EventId write, Relation relation, unsigned ownTraits) {
+/// Whether a lock or a turn lets only one of two such threads come to its data at a time, or a
+/// ticket lets only the last go on to the signal.
+bool isTakenInTurns(Search &search, const End &writer, Relation relation, unsigned ownTraits) {
   analysis::AnalysisContext &context = search.context;
+  EventId write = writer.signal;
   EventId first = context.graph.entries[context[write].entry].events.first;
   return llvm::any_of(search.signals.in({first, write}), [&](const handoff::Signal &signal) {
     const Event &read = context[signal.read];
@@ -68,12 +93,14 @@ bool isTakenInTurns(Search &search, EventId write, Relation relation, unsigned o
                   (context.threads.barrierBetween(context[write], read) ||
                    !context.values.has(gate.condition, analysis::Divergent))))
       return false;
-    // A wait tells threads apart if each has its own word, or its own value to wait for.
+    if (!search.signals.gate(signal, writer.payload) ||
+        !context.flow.leads(signal.read, writer.payload))
+      return picksLastToArrive(search, signal.read);
+    // A wait tells threads apart if each has its own value to wait for.
     auto isOwn = [&](TermId term) {
       return context.values.has(term, ownTraits) && !context.values.flowsFrom(term, signal.read);
     };
-    return read.writes || isOwn(read.address) ||
-           llvm::any_of(context.conditions.leaves(gate.condition), [&](auto leaf) {
+    return read.writes || llvm::any_of(context.conditions.leaves(gate.condition), [&](auto leaf) {
              Term test = context.graph.terms[leaf.first];
              return context.values.flowsFrom(leaf.first, signal.read) &&
                     (isOwn(test.a) || isOwn(test.b));
@@ -205,7 +232,7 @@ bool mayRunIdly(Search &search, const End &end) {
     return false;
   return end.side == Side::Release
              ? mayAddNothing(context, context[end.signal]) &&
-                   !isTakenInTurns(search, end.signal, Relation::SameBlock, analysis::Divergent)
+                   !isTakenInTurns(search, end, Relation::SameBlock, analysis::Divergent)
              : mayGoOnHearsay(context, end) || mayGoOnRegardless(search, end);
 }
 
@@ -270,8 +297,8 @@ bool mayGoByOtherWord(Search &search, const End &writer, const End &reader) {
                                                    reader.signal));
 }
 
-bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, EventId signal,
-                          Side side) {
+bool mayHaveUnknownLeader(Search &search, EventId payload, EventId signal, Side side) {
+  analysis::AnalysisContext &context = search.context;
   const Event &data = context[payload];
   const Event &word = context[signal];
   if (data.entry != word.entry || context.threads.runnersOf(word).threads.size() == 1)
@@ -284,9 +311,17 @@ bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, E
   auto picksLeader = [&](auto fact) {
     auto [condition, truth] = fact;
     Op op = context.graph.terms[condition].op;
-    if (llvm::is_contained(shared, fact) || !context.values.has(condition, analysis::Divergent) ||
-        context.values.has(condition, analysis::ByStrongRead))
+    if (llvm::is_contained(shared, fact) || !context.values.has(condition, analysis::Divergent))
       return false;
+    // An update of another word elects the first to come, unless it counts up to the last or is
+    // tried until it works.
+    if (context.values.has(condition, analysis::ByStrongRead))
+      return llvm::any_of(context.values.sources(condition), [&](EventId source) {
+        const handoff::Signal *read = search.signals.find(source);
+        return read && !context.sharing.mayBeWordOf(source, signal) && context[source].writes &&
+               !read->waits() && !search.signals.isUpdate(source) &&
+               !picksLastToArrive(search, source);
+      });
     // A loop's end picks nobody, but a thread may skip its body.
     if (op == Op::Less && context.values.has(condition, analysis::ByIteration) &&
         llvm::none_of(context.flow.loopsAround(signal),
@@ -313,16 +348,18 @@ bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
   analysis::AnalysisContext &context = search.context;
   EventId before = writer.payload;
   EventId write = writer.signal;
-  // A writer that goes by the old value knows whether it is first, and a reader that finds its data
-  // by the new one takes only that writer's.
-  if (context.isHosts(write) || search.signals.find(write) ||
-      context.values.flowsFrom(context[reader.payload].address, reader.signal))
+  // Those who meet at a word in pairs know who is first, as does one that claims it for its data,
+  // and a reader that finds its data by the word's value takes only that writer's.
+  if (context.isHosts(write) || reader.signal == write ||
+      (search.signals.find(write) && search.signals.gate(*search.signals.find(write), before)) ||
+      (context.values.flowsFrom(context[reader.payload].address, reader.signal) &&
+       search.handOffs.publishes(write, before)))
     return false;
   auto opensAmong = [&](Relation relation, unsigned ownTraits) {
     return variesWithinWord(context, before, write, ownTraits) &&
-           opensEarly(context, context[write], reader, ownTraits) &&
+           opensEarly(search, write, reader, relation) &&
            context.conflicts.mayMeet(write, write, relation) &&
-           !isTakenInTurns(search, write, relation, ownTraits);
+           !isTakenInTurns(search, writer, relation, ownTraits);
   };
   auto spansGrid = [&](EventId id) {
     return context[id].waits() && context[id].scope > ThreadScope::Block;

@@ -30,8 +30,7 @@ bool mayGoByOtherWord(Search &search, const End &writer, const End &reader);
 
 /// Whether a condition that cannot be evaluated may pick leaders, with no barrier for the whole
 /// block to join the rest to them.
-bool mayHaveUnknownLeader(analysis::AnalysisContext &context, EventId payload, EventId signal,
-                          handoff::Side side);
+bool mayHaveUnknownLeader(Search &search, EventId payload, EventId signal, handoff::Side side);
 
 /// Whether several threads, each with data of its own, may write a signal so that some of them are
 /// enough to let the reader through.
