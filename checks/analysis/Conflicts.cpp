@@ -54,6 +54,24 @@ int64_t threadsImpliedBy(Terms &terms, const Polynomial &offset) {
              : block->second / thread->second;
 }
 
+/// If an offset goes in step with another, as those of one index do: the two strides, and by how
+/// much it is ahead.
+std::optional<std::array<int64_t, 3>> scaleOf(const Polynomial &offset, const Polynomial &other) {
+  if (offset.isConstant() || other.isConstant())
+    return other.isConstant() ? std::optional(std::array<int64_t, 3>{0, 0, other.constant()})
+                              : std::nullopt;
+  auto [monomial, otherStride] = *other.rbegin();
+  if (!offset.contains(monomial))
+    return std::nullopt;
+  int64_t divisor = std::gcd(offset.at(monomial), otherStride) * (otherStride < 0 ? -1 : 1);
+  Polynomial lead;
+  lead.add(offset, otherStride / divisor);
+  lead.add(other, -offset.at(monomial) / divisor);
+  return lead.isConstant() ? std::optional(std::array{offset.at(monomial) / divisor,
+                                                      otherStride / divisor, lead.constant()})
+                           : std::nullopt;
+}
+
 } // namespace
 
 Conflict Conflicts::between(EventId a, EventId b, Relation relation) {
@@ -144,37 +162,40 @@ bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, Even
   const Event &second = graph.events[b];
   std::array words{locations.of(graph.events[write]).offset,
                    locations.of(graph.events[read]).offset};
-  // Both sides go from the data to its word in one way.
-  const Polynomial &data = locations.of(first).offset;
-  if (words[0] == words[1] && data == locations.of(second).offset &&
-      llvm::all_of(words[0].atoms(),
-                   [&](TermId atom) { return llvm::is_contained(data.atoms(), atom); }))
+  // The offsets tell all, if the word's buffer is the same for every thread, or is the data's own.
+  auto scaleFor = [&](const Event &data, EventId word) {
+    const Location &place = locations.of(graph.events[word]);
+    TermId root = place.places.size() == 1 ? place.places.front().root : 0;
+    return root && (!values.has(root, Divergent) || root == locations.of(data).places.front().root)
+               ? scaleOf(locations.of(data).offset, place.offset)
+               : std::nullopt;
+  };
+  if (auto scale = scaleFor(first, write); scale && scale == scaleFor(second, read))
     return false;
   if (!areComparable(first, second) || !areComparable(graph.events[write], graph.events[read]))
     return true;
-  return llvm::any_of(
-      std::array{Relation::OtherBlock, Relation::SameBlock}, [&](Relation relation) {
-        return mayMeet(a, b, relation) && decide({{footprintOf(first), footprintOf(second)},
-                                                  relation,
-                                                  shapes.of(first.entry),
-                                                  std::nullopt,
-                                                  words},
-                                                 first.entry)
-                                              .isPossible();
-      });
+  return llvm::any_of(std::array{Relation::OtherBlock, Relation::SameBlock},
+                      [&](Relation relation) {
+                        return between(a, b, relation).answer != Answer::No &&
+                               decide({{footprintOf(first), footprintOf(second)},
+                                       relation,
+                                       shapes.of(first.entry),
+                                       std::nullopt,
+                                       words},
+                                      first.entry)
+                                       .answer != Answer::No;
+                      });
 }
 
-bool Conflicts::mayMeetIf(EventId a, TermId condition, EventId b) {
+bool Conflicts::mayMeetUnder(TermId guard, EventId a, EventId b, Relation relation) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];
-  if (graph.terms.constantOf(condition) == 0 || !mayMeet(a, b, Relation::OtherBlock))
-    return false;
+  if (guard == first.guard || !areComparable(first, second))
+    return mayMeet(a, b, relation);
   Footprint own = footprintOf(first);
-  own.guard = graph.terms.guarded(own.guard, condition);
-  return !areComparable(first, second) ||
-         decide({{own, footprintOf(second)}, Relation::OtherBlock, shapes.of(first.entry)},
-                first.entry)
-             .isPossible();
+  own.guard = guard;
+  return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry)
+      .isPossible();
 }
 
 bool Conflicts::mayShareBlock(EventId a, EventId b) {

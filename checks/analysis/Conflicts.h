@@ -22,10 +22,10 @@ public:
   /// For two blocks, of which the first also runs `write` and the second `read`, on one word.
   Conflict across(EventId a, EventId b, EventId write, EventId read);
   /// Whether two threads may meet in `a` and `b`, though they mean different words by `write` and
-  /// `read`.
+  /// `read`. Nothing is presumed.
   bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
-  /// Whether another block may meet in `b` one that runs `a` under a further condition.
-  bool mayMeetIf(EventId a, TermId condition, EventId b);
+  /// Whether two threads may meet, if the first runs `a` under a guard in place of its own.
+  bool mayMeetUnder(TermId guard, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);

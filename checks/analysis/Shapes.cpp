@@ -108,6 +108,7 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
   usage.shape = {extentsOf(blocks, ofBlock, {threads, threads, std::min<int64_t>(threads, 64)},
                            allowsOtherLaunches),
                  extentsOf(grids, ofGrid, {INT32_MAX, 65535, 65535}, allowsOtherLaunches)};
+  usage.ignoresThreads = entry.kind == Entry::Kind::Kernel && ofBlock.none() && !usage.isLaunched;
   if (Extent &row = usage.shape.block[0];
       !allowsOtherLaunches && !row.isLaunched && ofBlock[1] && hasWarpBarrier && !splitsRows)
     row.most = std::min(row.most, warpSize);

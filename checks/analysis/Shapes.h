@@ -43,6 +43,9 @@ public:
   std::optional<bool> hasManyBlocks(unsigned entry) const;
   /// Whether a launch leaves open a dimension of the block that its shape takes for 1.
   bool mayHaveUnusedDimension(unsigned entry) const;
+  /// Whether a kernel never tells a block's threads apart, and no launch shows that there are
+  /// several.
+  bool ignoresThreads(unsigned entry) const { return usages[entry].ignoresThreads; }
   /// Whether an entry point's block may be no more than a warp.
   bool mayBeOneWarp(unsigned entry) const;
 
@@ -53,6 +56,7 @@ private:
     bool isLaunched = false; ///< By this unit or another.
     bool readsGrid = false;
     bool hasBlockBarrier = false;
+    bool ignoresThreads = false;
   };
 
   void measure(const EventGraph &graph, const Entry &entry, Usage &usage) const;

@@ -25,6 +25,7 @@ public:
   Threads(EventGraph &graph, Values &values, Conditions &conditions, const Shapes &shapes)
       : graph(graph), values(values), conditions(conditions), shapes(shapes) {}
 
+  std::array<int64_t, 3> sampleBlock(unsigned entry) const;
   /// A term's value in each thread, with `guess` for whatever does not come from the thread's
   /// index. Empty if that does not decide it.
   std::vector<int64_t> evaluate(TermId term, unsigned entry,
@@ -59,7 +60,6 @@ public:
   bool signalsForOthers(const Event &signal);
 
 private:
-  std::array<int64_t, 3> sampleBlock(unsigned entry) const;
   Facts factsOf(const Event &event);
   bool excludes(const Event &a, const Event &b, llvm::function_ref<bool(TermId)> counts);
   /// With no threads, not even clear ones, if the condition picks none that can be named.

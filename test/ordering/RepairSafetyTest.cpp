@@ -1,25 +1,9 @@
-#include "test/ordering/Warnings.h"
+#include "test/ordering/RepairSafety.h"
 
 namespace fencelint::test {
 namespace {
 
 using testing::HasSubstr;
-
-class RepairSafety : public Ordering {
-protected:
-  std::string repaired(const std::string &source) const {
-    write("a.cu", source);
-    EXPECT_THAT(warnings(), testing::Not(testing::IsEmpty()));
-    fencelint({"migrate", "--repair", orderingOnly});
-    return read("a.cu");
-  }
-
-  void expectNoRepair(const std::string &source, const std::string &reason) const {
-    EXPECT_EQ(repaired(source), source);
-    EXPECT_THAT(warnings(), testing::Contains(testing::Field(
-                                &Warning::notes, testing::Contains(HasSubstr(reason)))));
-  }
-};
 
 TEST_F(RepairSafety, AddsNoBarrierBetweenAWaitAndWhatEndsIt) {
   expectNoRepair(R"(__global__ void k(int *data, int *flag, int *out) {
@@ -194,18 +178,6 @@ __global__ void consume(int *data, int *flag, volatile int *answer, volatile int
 }
 )",
       "could stop a thread");
-}
-
-TEST_F(RepairSafety, LeavesALeaderWhoseWorkersAreInTheOtherBranch) {
-  expectNoRepair(R"(__global__ void produce(int *header, int *body, int *flag) {
-  if (threadIdx.x == 0) { *header = 1; atomicExch(flag, 1); } else body[threadIdx.x] = 2;
-}
-__global__ void consume(int *header, int *body, int *flag, int *out) {
-  while (atomicAdd(flag, 0) == 0) {}
-  out[threadIdx.x] = *header + body[threadIdx.x];
-}
-)",
-                 "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, DoesNotHalfMendASequenceLockWithTwoCounters) {
@@ -490,20 +462,6 @@ TEST_F(RepairSafety, AStoreThatRelaysOnTheSameWordGetsARelease) {
               testing::ContainsRegex("!= 1.*scoped::acquire.*scoped::release.*store\\(2"));
 }
 
-TEST_F(RepairSafety, ABarrierOfTheNextRoundJoinsNothing) {
-  expectNoRepair(R"(__global__ void k(int *lock, int *sum, int rounds) {
-  for (int round = 0; round < rounds; ++round) {
-    if (threadIdx.x == 0) { while (atomicExch(lock, 1) == 1) {} __threadfence(); }
-    if (threadIdx.x == 32) *sum += blockIdx.x;
-    __syncthreads();
-    if (threadIdx.x == 0) atomicExch(lock, 0);
-    __syncthreads();
-  }
-}
-)",
-                 "another part of this hand-off");
-}
-
 TEST_F(RepairSafety, LeavesALockThatAnOrdinaryLoadSpinsOn) {
   expectNoRepair(R"(__global__ void k(int *lock, int *sum) {
   while (*lock != 0 || atomicCAS(lock, 0, 1) != 0) {}
@@ -650,16 +608,6 @@ TEST_F(RepairSafety, LeavesWhatRestsOnTheOrderAmongItsWords) {
                    "an order among those words");
 }
 
-TEST_F(RepairSafety, LeavesThreadsThatCountOnEachOthersPolls) {
-  expectNoRepair(R"(__global__ void k(volatile int *arrived, float *parts, float *out) {
-  if (threadIdx.x == 0) { parts[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
-  while (arrived[threadIdx.x] == 0) {}
-  for (int block = 0; block < 64; ++block) out[blockIdx.x * 64 + threadIdx.x] += parts[block];
-}
-)",
-                 "another part of this hand-off");
-}
-
 TEST_F(RepairSafety, VolatileDataGetsItsAcquireAlongWithTheRelease) {
   repaired(R"(__global__ void k(unsigned *count, volatile float *parts, float *out) {
   if (threadIdx.x != 0) return;
@@ -736,18 +684,6 @@ TEST_F(RepairSafety, LeavesASwapLoopThatTellsItsWaysOutApart) {
   EXPECT_EQ(repaired(source), source);
 }
 
-TEST_F(RepairSafety, LeavesATicketWhoseDataIsCollectedByAnUpdate) {
-  expectNoRepair(R"(#include <cstdio>
-__global__ void k(int *best, int *count, int *firsts) {
-  atomicAdd(best, threadIdx.x);
-  if (threadIdx.x != 0) return;
-  firsts[blockIdx.x] = 1;
-  if (atomicAdd(count, 1) == gridDim.x - 1) printf("%d %d", firsts[0], atomicAdd(best, 1));
-}
-)",
-                 "another part of this hand-off");
-}
-
 TEST_F(RepairSafety, LeavesALockThatHostThreadsMayGiveToSeveralGpus) {
   expectNoRepair(R"(__global__ void k(int *lock, int *sum) {
   while (atomicCAS(lock, 0, 1) != 0) {}
@@ -786,20 +722,6 @@ TEST_F(RepairSafety, LeavesAFlagThatAnotherKernelClearsPlainly) {
 __global__ void await(volatile int *busy, int *data, int *out) { while (*busy) {} *out = *data; }
 )",
                  "would still race");
-}
-
-TEST_F(RepairSafety, LeavesDataBehindAPublishedPointerThatLacksItsBarrier) {
-  expectNoRepair(R"(__global__ void k(int *row, int **slot, int *flag, int *out) {
-  if (blockIdx.x == 0) {
-    row[threadIdx.x] = 1;
-    if (threadIdx.x == 0) { *slot = row; atomicExch(flag, 1); }
-  } else if (threadIdx.x == 0) {
-    while (atomicAdd(flag, 0) == 0) {}
-    *out = (*slot)[5];
-  }
-}
-)",
-                 "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, LeavesReadersInTheBranchThatTheWaiterDoesNotTake) {
@@ -932,20 +854,6 @@ TEST_F(RepairSafety, LeavesAReaderWriterLockThatTestsByAnUpdate) {
                  "write one word and then go by another");
 }
 
-TEST_F(RepairSafety, LeavesARelayThatLacksItsBarrier) {
-  expectNoRepair(
-      R"(__global__ void k(volatile int *arrived, volatile int *go, int *data, int *out) {
-  if (threadIdx.x == 0) { data[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
-  if (blockIdx.x == 0 && threadIdx.x < gridDim.x) {
-    while (!arrived[threadIdx.x]) {}
-    go[threadIdx.x] = 1;
-  }
-  if (threadIdx.x == 0) { while (!go[blockIdx.x]) {} out[blockIdx.x] = data[gridDim.x - 1 - blockIdx.x]; }
-}
-)",
-      "another part of this hand-off");
-}
-
 TEST_F(RepairSafety, LeavesAFloatTestThatAlsoStartsItsLoop) {
   std::string source = R"(__device__ void raise(float *most, float value) {
   float old = *most, assumed = nanf("");
@@ -970,38 +878,6 @@ TEST_F(RepairSafety, LeavesALoopThatStepsToAFixedPoint) {
 }
 )";
   EXPECT_EQ(repaired(source), source);
-}
-
-TEST_F(RepairSafety, RestsOnNoBarrierWhoseThreadsAreNotKnown) {
-  expectNoRepair(R"(__global__ void k(int *data, int *flag, const int *names, int *out) {
-  if (blockIdx.x == 0) {
-    data[threadIdx.x] = 1;
-    asm volatile("bar.sync %0, 64;" ::"r"(names[threadIdx.x / 32]) : "memory");
-    if (threadIdx.x == 0) atomicExch(flag, 1);
-  } else if (threadIdx.x == 0) {
-    while (atomicAdd(flag, 0) == 0) {}
-    *out = data[100];
-  }
-}
-)",
-                 "another part of this hand-off");
-}
-
-TEST_F(RepairSafety, DoesNotGuessWhichThreadAConditionPicks) {
-  for (const char *writer :
-       {"if (threadIdx.x == n) *data = 1; if (threadIdx.x == 0) atomicExch(flag, 1);",
-        "for (int i = threadIdx.x; i < n; i += blockDim.x) { data[i] = 1; if (i == n - 1) "
-        "atomicExch(flag, 1); }"})
-    expectNoRepair("__global__ void k(int *data, int *flag, int n, int *out) {\n  if (blockIdx.x "
-                   "== 0) {\n    " +
-                       std::string(writer) + R"(
-  } else if (threadIdx.x == 0) {
-    while (atomicAdd(flag, 0) == 0) {}
-    *out = *data;
-  }
-}
-)",
-                   "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, OrdersATicketWithinABlockThatAnotherBlockWaitsFor) {
@@ -1033,72 +909,6 @@ TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
                  "at different sizes");
 }
 
-TEST_F(RepairSafety, LeavesAScatterThatLacksItsBarrier) {
-  expectNoRepair(R"(__global__ void k(int *head, int *body, const int *order, int *flag, int *out) {
-  if (blockIdx.x == 0) {
-    body[order[threadIdx.x]] = 1;
-    if (threadIdx.x == 0) { *head = 5; atomicExch(flag, 1); }
-  } else {
-    if (threadIdx.x == 0) { while (atomicAdd(flag, 0) == 0) {} *out = *head; }
-    __syncthreads();
-    body[order[256 + threadIdx.x]] = 2;
-  }
-}
-)",
-                 "another part of this hand-off");
-}
-
-TEST_F(RepairSafety, LeavesASignalThatSpeaksForThreadsThatItIsNotOrderedWith) {
-  auto program = [](const std::string &signal, const std::string &wait) {
-    return R"(__global__ void k(int *data, int *flag, const int *role, int *out) {
-  if (blockIdx.x < 2) {
-    data[blockIdx.x * 64 + threadIdx.x] = 1;
-    )" + signal +
-           R"(
-  } else {
-    while ()" +
-           wait + R"() {}
-    out[threadIdx.x] = data[127 - threadIdx.x];
-  }
-}
-void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
-)";
-  };
-  for (const auto &[signal, wait] : std::vector<std::pair<std::string, std::string>>{
-           {"atomicExch(flag, 1);", "atomicAdd(flag, 0) == 0"},
-           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) == 0"},
-           {"__syncthreads(); if (threadIdx.x == 0) atomicOr(flag, 1);", "atomicAdd(flag, 0) == 0"},
-           {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"},
-           {"if (threadIdx.x >= 32) return; __syncthreads(); if (threadIdx.x == 0) atomicAdd(flag, "
-            "1);",
-            "atomicAdd(flag, 0) < 2"},
-           {"if (blockIdx.x == 0) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 64"},
-           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) <= threadIdx.x"},
-           {"atomicAdd(flag, 1);", "__shfl_sync(~0u, atomicAdd(flag, 0), 0) < 128"},
-           {"atomicAdd(flag, threadIdx.x == 0);", "atomicAdd(flag, 0) < 2"},
-           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && threadIdx.x == 0"},
-           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && role[threadIdx.x]"},
-           {"atomicAdd(flag, *role * (threadIdx.x == 0));", "atomicAdd(flag, 0) < 128"},
-           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 * (threadIdx.x == 0)"},
-           {"if (atomicAdd(flag + 1 + blockIdx.x, 1) == 0) atomicAdd(flag, 1);",
-            "atomicAdd(flag, 0) < 2"},
-           {"atomicOr(flag, 1 << (blockIdx.x * 2 + threadIdx.x / 32));",
-            "atomicAdd(flag, 0) != 15"},
-           {"if (atomicExch(flag, 1) == 0) out[64] = 1;", "atomicAdd(flag, 0) == 0"},
-           {"atomicSub(flag, 1);", "atomicAdd(flag, 0) == 0"},
-           {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
-           {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
-            "atomicAdd(flag, 0) < 8"},
-           {"atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
-            "atomicAdd(flag + threadIdx.x, 0) == 0"}})
-    expectNoRepair(program(signal, wait), "another part of this hand-off");
-  EXPECT_THAT(repaired(program("atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128")),
-              HasSubstr("scoped::release"));
-  EXPECT_THAT(repaired(program("atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
-                               "atomicAdd(flag + 127 - threadIdx.x, 0) == 0")),
-              HasSubstr("scoped::release"));
-}
-
 TEST_F(RepairSafety, AddsNoBarrierThatLeavesSomeOfTheDataOut) {
   auto program = [](const std::string &writer) {
     return R"(__device__ int flag, data[128], more[128], *alias;
@@ -1124,58 +934,6 @@ void run(int *out) { k<<<2, 128>>>(out); }
     EXPECT_EQ(repaired(program(writer)), program(writer));
   EXPECT_THAT(repaired(program("alias[t] = 1;\ndata[t] = 1;\n" + signal)),
               HasSubstr("__syncthreads();"));
-}
-
-TEST_F(RepairSafety, LeavesOneThreadsDataBehindEveryThreadsFlag) {
-  expectNoRepair(R"(__global__ void k(int *data, int *flags, int *out) {
-  if (blockIdx.x == 0) {
-    if (threadIdx.x == 0) *data = 1;
-    atomicExch(flags + threadIdx.x, 1);
-  } else {
-    while (atomicAdd(flags + threadIdx.x, 0) == 0) {}
-    out[threadIdx.x] = *data;
-  }
-}
-void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
-)",
-                 "another part of this hand-off");
-}
-
-TEST_F(RepairSafety, RestsOnAWarpsBarrierOnlyIfEachRowIsAWarp) {
-  auto program = [](const std::string &row) {
-    return R"(__global__ void k(int *data, int *flags, int *out) {
-  int own = threadIdx.y * blockDim.x + threadIdx.x;
-  if (blockIdx.x == 0) {
-    data[own] = 1;
-    __syncwarp();
-    if (threadIdx.x == 0) atomicExch(flags + threadIdx.y, 1);
-  } else {
-    while (atomicAdd(flags + threadIdx.y, 0) == 0) {}
-    out[own] = data[own];
-  }
-}
-void run(int *d, int *f, int *o, int n) { k<<<2, dim3()" +
-           row + ", 4)>>>(d, f, o); }\n";
-  };
-  EXPECT_THAT(repaired(program("32")), HasSubstr("scoped::release"));
-  expectNoRepair(program("24"), "another part of this hand-off");
-  expectNoRepair(program("n"), "another part of this hand-off");
-}
-
-TEST_F(RepairSafety, RestsOnNoGroupOfActiveLanes) {
-  expectNoRepair(R"(#include <cooperative_groups.h>
-__global__ void k(int *data, int *flag, int *out) {
-  if (blockIdx.x == 0) {
-    if (threadIdx.x == 0) { *data = 1; atomicExch(flag, 1); }
-  } else {
-    if (threadIdx.x == 0) while (atomicAdd(flag, 0) == 0) {}
-    cooperative_groups::coalesced_threads().sync();
-    out[threadIdx.x] = *data;
-  }
-}
-void run(int *d, int *f, int *o) { k<<<2, 32>>>(d, f, o); }
-)",
-                 "another part of this hand-off");
 }
 
 TEST_F(RepairSafety, FollowsEveryWordOfAnArrayOfFlags) {

@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/Chains.h"
 
+#include "checks/rules/ordering/OtherBlocks.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -28,14 +30,13 @@ bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b
 } // namespace
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
-    : search(search), context(search.context) {
+    : search(search), context(search.context), parties(search, diagnosis) {
   for (const Fault &fault : diagnosis.faults) {
     if (fault.formalOnly)
       continue;
     if (fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
       reported.emplace(fault.event, fault.side);
-    if (fault.unjoined)
-      unjoined.try_emplace({fault.event, fault.side}, &fault);
+
     if (fault.kind->proof == FaultKind::Proof::Race)
       weakAccesses.insert(fault.event);
   }
@@ -239,6 +240,9 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     if (!protocol.accesses.contains(next))
       addWord(next, protocol);
   }
+  for (auto accesses : std::exchange(protocol.doubtful, {}))
+    if (!protocol.proved.contains(accesses))
+      protocol.leftOut = accesses.first;
   protocol.isTooLarge |= isNew && context.budget.isSpent();
   return protocol;
 }
@@ -296,7 +300,7 @@ bool Chains::hasUnseenData(EventId signal, Side side) {
         (isUnseen && event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
         (isUnseen && step.marks != joined &&
          context.threads.barrierBetween(event, context[signal]) &&
-         !getsBarrier(step.event, signal, side, ThreadScope::Block));
+         !parties.getsBarrier(step.event, signal, side, ThreadScope::Block));
     step.marks |= event.isBlockBarrier() ? joined : 0;
     return !entry->second;
   });
@@ -312,87 +316,90 @@ void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
+const End &Chains::readerOf(EventId payload, EventId read) {
+  const handoff::Signal &signal = *search.signals.find(read);
+  return parties.reader(
+      payload, read,
+      (signal.waits() ? search.signals.gateAfter(signal) : gateOf(signal, payload)).condition);
+}
+
+/// The links that a chain passes through, from its first to its last.
+std::vector<Chains::Link> Chains::chainOf(const Link &first, llvm::ArrayRef<Link> earlier,
+                                          const Link &last, llvm::ArrayRef<Link> later) {
+  std::vector<Link> chain{first};
+  while (chain.back().inner >= 0)
+    chain.push_back(earlier[chain.back().inner]);
+  size_t own = chain.size();
+  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner])
+    chain.insert(chain.begin() + static_cast<ptrdiff_t>(own), *link);
+  return chain;
+}
+
 /// Each thread on the way from one link to another has to acquire, and then release.
-void Chains::requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
-                           llvm::ArrayRef<Link> later, Protocol &protocol) {
-  auto requireRelay = [&](const Link &in, const Link &out) {
+void Chains::requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol) {
+  for (auto [in, out] : llvm::zip(chain, chain.drop_front())) {
     require(in, Side::Acquire, out.write, protocol.gaps);
     require(out, Side::Release, in.read, protocol.gaps);
-    // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
-    const Event &read = context[in.read];
-    bool hasOwnWord = context.values.has(read.address, analysis::ByThreadIndex) &&
-                      !context.threads.isByOneThread(read);
-    protocol.isIncomplete |= (hasOwnWord ? avoidsBlockBarrier : lacksSureBarrier)(
-        context, in.read, out.write, Side::Release);
-  };
-  for (const Link *link = &first; link->inner >= 0; link = &earlier[link->inner])
-    requireRelay(*link, earlier[link->inner]);
-  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner])
-    requireRelay(later[link->inner], *link);
-}
-
-/// Whether a repair adds a barrier of some scope between the two. It goes beside a statement that
-/// holds the signal, and none of the accesses that the warning is about.
-bool Chains::getsBarrier(EventId payload, EventId signal, Side side, ThreadScope scope) {
-  auto fault = unjoined.find({signal, side});
-  if (fault == unjoined.end())
-    return false;
-  const std::vector<UnorderedAccess> &unordered = fault->second->unordered;
-  for (int index = context[signal].statement; index >= 0;
-       index = context.graph.statements[index].parent) {
-    EventRange events = context.graph.statements[index].events;
-    if (llvm::any_of(unordered, [&](const UnorderedAccess &access) {
-          return access.lacksBarrier && events.contains(access.event);
-        }))
-      break;
-    if (events.contains(payload))
-      return false;
   }
-  auto needsScope = [&](const UnorderedAccess &access) {
-    return access.lacksBarrier &&
-           context.threads.barrierBetween(context[access.event], context[signal]) >= scope;
-  };
-  return llvm::any_of(unordered, needsScope) &&
-         (side == Side::Release ? context.flow.leads(payload, signal)
-                                : context.flow.leads(signal, payload));
 }
 
-bool Chains::isUnjoined(EventId payload, EventId signal, Side side) {
-  if (context.isHosts(signal))
-    return false;
-  if (mayHaveUnknownLeader(search, payload, signal, side))
+/// Two accesses may get their fences and yet be no hand-off: stores that each seem to be to its
+/// thread's own place, or a read and a store that the same link orders the other way round.
+bool Chains::needsNoProof(const Passage &passage) {
+  auto [before, after] = std::pair(passage.writer.payload, passage.reader.payload);
+  if (before == after && !context[before].reads && !context.conflicts.mayMeet(before, after))
     return true;
-  if (getsBarrier(payload, signal, side,
-                  context.threads.barrierBetween(context[payload], context[signal])
-                      .value_or(ThreadScope::Block)))
-    return false;
-  // The checks take some data for a word of its own, or for apart, and say nothing of its barrier.
-  return lacksSureBarrier(context, payload, signal, side);
+  return !context[before].writes && passage.writer.party == Party::Thread &&
+         llvm::is_contained(dataBeyond(passage.writer.signal, Side::Release), after) &&
+         llvm::is_contained(dataBeyond(passage.reader.signal, Side::Acquire), before);
 }
 
-End Chains::endOf(EventId payload, EventId signal, Side side) {
+/// Notes whether a chain orders each thread that runs `before` with each that runs `after`.
+void Chains::addProof(EventId before, llvm::ArrayRef<Link> chain, EventId after,
+                      Protocol &protocol) {
+  auto relays = llvm::zip(chain, chain.drop_front());
+  if (llvm::any_of(relays, [&](auto links) {
+        auto [in, out] = links;
+        return !context.flow.leads(in.read, out.write) &&
+               !context.threads.areByOtherThreads(context[in.read], context[out.write]);
+      }))
+    return;
+  const Link &first = chain.front();
 
-  End end{payload, signal, side,
-          getsBarrier(payload, signal, side, ThreadScope::Block) ||
-              !avoidsBlockBarrier(context, payload, signal, side)};
-  if (const handoff::Signal *read = side == Side::Acquire ? search.signals.find(signal) : nullptr)
-    end.gate = read->waits() ? search.signals.gateAfter(*read).condition
-                             : gateOf(*read, payload).condition;
-  return end;
+  std::vector<EventId> writes;
+  for (const Link &link : linksThrough(first.read, Side::Acquire))
+    writes.push_back(link.write);
+  Passage passage{parties.writer(before, first.write),
+                  readerOf(chain.size() == 1 ? after : chain[1].write, first.read),
+                  readerOf(after, chain.back().read), writes};
+  // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
+  bool isRelayed = llvm::all_of(relays, [&](auto links) {
+    const End &relay = readerOf(std::get<1>(links).write, std::get<0>(links).read);
+    return relay.party != Party::None && relay.isSure && !hasOwnWord(search, parties, relay);
+  });
+  bool isProved =
+      passage.writer.party != Party::None && passage.reader.party != Party::None &&
+      (needsNoProof(passage) || (isRelayed && hearsFromEachParty(search, parties, passage)));
+  if (mayLeaveBlockOut(search, passage) ||
+      (!isProved && chain.size() == 1 && !followsCount(before, first.write)))
+    protocol.leftOut = before;
+  else if (!isProved)
+    protocol.doubtful.emplace(before, after);
+  // A block's signal is only taken to be the right one, which makes up for no other chain.
+  else if (!parties.actsAsOne(passage.writer) || !parties.actsAsOne(passage.reader))
+    protocol.proved.emplace(before, after);
 }
 
-/// Whether some thread with data may stay unordered, whatever fences the two signals get.
-bool Chains::mayLeaveThreadOut(EventId before, const Link &first, const Link &last, EventId after) {
-  if (isUnjoined(before, first.write, Side::Release) || isUnjoined(after, last.read, Side::Acquire))
-    return true;
-  End writer = endOf(before, first.write, Side::Release);
-  End reader = endOf(after, last.read, Side::Acquire);
-  return mayRunIdly(search, writer) || mayRunIdly(search, reader) ||
-         mayLeaveBlockOut(search, writer, reader) ||
-         mayOpenForOthers(search, writer,
-                          first.read == last.read ? reader
-                                                  : endOf(first.read, first.read, Side::Acquire)) ||
-         (first.read == last.read && mayGoByOtherWord(search, writer, reader));
+/// Whether a write waits for a count, at which the payload's threads arrive first.
+bool Chains::followsCount(EventId payload, EventId write) {
+  EventRange events = context.graph.entries[context[write].entry].events;
+  return llvm::any_of(search.signals.in(events), [&](const handoff::Signal &signal) {
+    return context.flow.mayLead(signal.read, write) && gateOf(signal, write) &&
+           llvm::any_of(linksThrough(signal.read, Side::Acquire), [&](const Link &link) {
+             return link.write != write && counts(context[link.write].rmw) &&
+                    context.flow.mayLead(payload, link.write);
+           });
+  });
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.
@@ -422,6 +429,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       const std::vector<EventId> &received = dataBeyond(last.read, Side::Acquire);
       if (!context.budget.spend(1 + 8 * sent.size() * received.size()))
         return;
+      std::vector<Link> chain = chainOf(first, earlier, last, later);
       bool carries = false;
       for (EventId before : sent)
         for (EventId after : received)
@@ -433,13 +441,13 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             addWaitsBefore(before, protocol);
             require(first, Side::Release, before, gaps);
             require(last, Side::Acquire, after, gaps);
-            protocol.isIncomplete |= mayLeaveThreadOut(before, first, last, after);
+            addProof(before, chain, after, protocol);
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);
         protocol.isIncomplete |=
             hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
-        requireRelays(first, earlier, last, later, protocol);
+        requireRelays(chain, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }

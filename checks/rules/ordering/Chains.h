@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Leaders.h"
+#include "checks/rules/ordering/Arrivals.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -21,11 +21,16 @@ public:
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
-    /// It may lack a barrier that no warning names, or have a reader that is not followed.
+    /// Data for which it is not proved that each thread's access would be ordered.
+    std::optional<EventId> leftOut;
+    /// It has data or a reader that is not followed.
+
     bool isIncomplete = false;
     bool hasMixedSizes = false; ///< A link is written at one size and read at another.
     bool isTooLarge = false;
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
+    /// Pairs of accesses that some chain may fail to order, and those that one orders by itself.
+    std::set<std::pair<EventId, EventId>> doubtful, proved;
   };
   const Protocol &protocolAt(EventId access);
   /// Whether a barrier stands between the far end of one of a signal's links and its fence, which
@@ -62,24 +67,25 @@ private:
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   bool hasUnseenData(EventId signal, handoff::Side side);
   void addWaitsBefore(EventId data, Protocol &protocol);
-  bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
-  bool isUnjoined(EventId payload, EventId signal, handoff::Side side);
-  End endOf(EventId payload, EventId signal, handoff::Side side);
-  bool mayLeaveThreadOut(EventId before, const Link &first, const Link &last, EventId after);
+  const End &readerOf(EventId payload, EventId read);
+  static std::vector<Link> chainOf(const Link &first, llvm::ArrayRef<Link> earlier,
+                                   const Link &last, llvm::ArrayRef<Link> later);
+  bool needsNoProof(const Passage &passage);
+  void addProof(EventId before, llvm::ArrayRef<Link> chain, EventId after, Protocol &protocol);
+  bool followsCount(EventId payload, EventId write);
   bool mayMeet(EventId before, EventId after, const Link &first);
   bool hasUnfollowedReader(const Link &link);
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
   void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
-  void requireRelays(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
-                     llvm::ArrayRef<Link> later, Protocol &protocol);
+  void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
 
   Search &search;
   analysis::AnalysisContext &context;
+  Parties parties;
+
   std::set<std::pair<EventId, handoff::Side>> reported;
-  std::map<std::pair<EventId, handoff::Side>, const Fault *>
-      unjoined; ///< Its repair adds a barrier.
   std::set<EventId> weakAccesses;
   std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
   std::map<EventId, bool> unfollowed;                 ///< By the word's write.

@@ -97,6 +97,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
     return {.verdict = RepairVerdict::NeedsTotalOrder};
   if (lacksInnerFence(search, wordsOf(fault)))
     return {.verdict = RepairVerdict::SequenceLock};
+  if (protocol.leftOut)
+    return {.verdict = RepairVerdict::ThreadLeftOut, .obstacle = protocol.leftOut};
   if (protocol.isIncomplete)
     return {.verdict = RepairVerdict::Partial};
   auto isWidened = [&](EventId access) {

@@ -1,0 +1,286 @@
+#include "checks/rules/ordering/Parties.h"
+
+namespace fencelint::ordering {
+
+using analysis::ByStrongRead;
+using analysis::ByThreadIndex;
+using analysis::Divergent;
+using handoff::Side;
+
+bool isOwnTurn(analysis::AnalysisContext &context, TermId value, unsigned entry) {
+  const Polynomial &sum = context.forms.polynomialOf(value);
+  auto isTicket = [&](TermId atom) {
+    const Event *draw = accessOf(context.graph, atom);
+    return draw && draw->writes && counts(draw->rmw) && sum.contains({atom});
+  };
+  std::vector<int64_t> turns = context.threads.evaluate(value, entry, /*guess=*/1);
+  return llvm::any_of(sum.atoms(), isTicket) ||
+         (!turns.empty() && std::set(turns.begin(), turns.end()).size() == turns.size());
+}
+
+Parties::Parties(Search &search, const Diagnosis &diagnosis)
+    : search(search), context(search.context) {
+  for (const Fault &fault : diagnosis.faults)
+    if (fault.unjoined && !fault.formalOnly)
+      unjoined.try_emplace({fault.event, fault.side}, &fault);
+}
+
+const End &Parties::writer(EventId payload, EventId write) {
+  auto [entry, isNew] = ends.try_emplace({payload, write, Side::Release}, End{payload, write});
+  End &end = entry->second;
+  if (!isNew)
+    return end;
+  if (passesBlockBarrier(end, Side::Release)) {
+    end.party = Party::Block;
+    return end;
+  }
+  if (runsAll(write, payload) && context.flow.leads(payload, write))
+    end.party = Party::Thread;
+  else if (isJoinedToLeader(end, Side::Release))
+    end.party = Party::Group;
+  end.isSure = isByOneKnownThread(end) || comesToWrite(payload, write);
+  return end;
+}
+
+const End &Parties::reader(EventId payload, EventId read, TermId gate) {
+  auto [entry, isNew] = ends.try_emplace({payload, read, Side::Acquire}, End{payload, read, gate});
+  End &end = entry->second;
+  if (!isNew)
+    return end;
+  if (passesBlockBarrier(end, Side::Acquire)) {
+    end.party = Party::Block;
+  } else if (runsAll(read, payload) && context.flow.leads(read, payload)) {
+    end.party = Party::Thread;
+    end.isSure = isByOneKnownThread(end) ||
+                 (comesToRead(payload, read) && needsWord(end) && !goesByHearsay(end));
+  } else if (isJoinedToLeader(end, Side::Acquire)) {
+    end.party = Party::Group;
+    end.isSure = isByOneKnownThread(end) || (comesToRead(payload, read) && needsWord(end) &&
+                                             !context.threads.isByNeighbours(context[read]));
+  }
+  return end;
+}
+
+/// With no other thread to count on, whether it runs the signal is a matter of the whole block.
+bool Parties::isByOneKnownThread(const End &end) {
+  const analysis::Runners &runners = context.threads.runnersOf(context[end.signal]);
+  return (runners.threads.count() == 1 && !runners.isGuessed) ||
+         context.shapes.ignoresThreads(context[end.signal].entry);
+}
+
+bool Parties::actsAsOne(const End &end) {
+  const analysis::Runners &runners = context.threads.runnersOf(context[end.signal]);
+  // A thread that a loop's counter picks is another one in each round.
+  auto changes = [&](auto fact) {
+    return context.values.has(fact.first, ByThreadIndex) &&
+           context.values.has(fact.first, analysis::ByIteration | analysis::ByMemory);
+  };
+  return end.party == Party::Block || isByOneKnownThread(end) ||
+
+         (runners.threads.count() == 1 &&
+          llvm::none_of(context.threads.openConditionsOf(context[end.signal]), changes));
+}
+
+bool Parties::isByPayloadsThreads(const End &writer) {
+  return writer.party == Party::Thread && runsAll(writer.payload, writer.signal) &&
+         meetsConditions(context.threads.openConditionsOf(context[writer.payload]), writer.signal,
+                         [&](TermId condition) {
+                           return context.values.has(condition, analysis::ByIteration);
+                         });
+}
+
+/// It goes beside a statement that holds the signal, and none of the accesses that the warning is
+/// about.
+bool Parties::getsBarrier(EventId payload, EventId signal, Side side, ThreadScope scope) {
+  auto fault = unjoined.find({signal, side});
+  if (fault == unjoined.end())
+    return false;
+  const std::vector<UnorderedAccess> &unordered = fault->second->unordered;
+  for (int index = context[signal].statement; index >= 0;
+       index = context.graph.statements[index].parent) {
+    EventRange events = context.graph.statements[index].events;
+    if (llvm::any_of(unordered, [&](const UnorderedAccess &access) {
+          return access.lacksBarrier && events.contains(access.event);
+        }))
+      break;
+    if (events.contains(payload))
+      return false;
+  }
+  auto needsScope = [&](const UnorderedAccess &access) {
+    return access.lacksBarrier &&
+           context.threads.barrierBetween(context[access.event], context[signal]) >= scope;
+  };
+  return llvm::any_of(unordered, needsScope) &&
+         (side == Side::Release ? context.flow.leads(payload, signal)
+                                : context.flow.leads(signal, payload));
+}
+
+/// Events in two arms of a branch have no way between them, and so no such barrier.
+bool Parties::passesBlockBarrier(const End &end, Side side) {
+  if (context.isHosts(end.signal) || getsBarrier(end.payload, end.signal, side, ThreadScope::Block))
+    return true;
+  auto [from, to] = side == Side::Release ? std::pair(end.payload, end.signal)
+                                          : std::pair(end.signal, end.payload);
+  // A thread that has returned takes no part in it.
+  auto joins = [&](EventId id) {
+    return context[id].isBlockBarrier() &&
+           context.barriers.isForAll(context[id], context[end.signal]) &&
+           (side == Side::Acquire ||
+            context.threads.isReachedFrom(context[id], context[end.payload]));
+  };
+  return context.flow.leads(from, to) && !context.flow.leads(from, to, joins);
+}
+
+bool Parties::isJoinedToLeader(const End &end, Side side) {
+  const Event &signal = context[end.signal];
+  ThreadScope scope =
+      context.threads.barrierBetween(context[end.payload], signal).value_or(ThreadScope::Block);
+  // A row of unknown length is only presumed to fit in a warp.
+  const auto &[x, y, z] = context.shapes.of(signal.entry).block;
+  if (context.threads.runnersOf(signal).isGuessed ||
+      context.threads.runnersOf(context[end.payload]).isGuessed ||
+      (scope == ThreadScope::Warp && !x.isLaunched && y.most * z.most > 1))
+    return false;
+  return getsBarrier(end.payload, end.signal, side, scope) ||
+         context.barriers.joinedAnywhere({end.payload, end.signal, handoff::towardsSignal(side),
+                                          scope}) == analysis::Joined::Yes;
+}
+
+/// As far as their indices go. A thread that a value from run time picks may be any.
+bool Parties::runsAll(EventId event, EventId others) {
+  const analysis::Runners &own = context.threads.runnersOf(context[event]);
+  const analysis::Runners &wanted = context.threads.runnersOf(context[others]);
+  auto picksNobody = [&](TermId condition) {
+    return !context.values.has(condition, ByThreadIndex);
+  };
+  if (own.isGuessed
+          ? !meetsConditions(context.threads.openConditionsOf(context[event]), others, picksNobody)
+          : wanted.isGuessed && !own.threads.all())
+    return false;
+  return !wanted.threads.test(own.threads);
+}
+
+/// What holds after a loop just because it has ended.
+const analysis::Facts &Parties::loopEndsOf(unsigned entry) {
+  auto [found, isNew] = loopEnds.try_emplace(entry);
+  if (isNew)
+    for (const Loop &loop : context.graph.loops)
+      if (loop.statement >= 0 && context[loop.events.first].entry == entry) {
+        const Statement &statement = context.graph.statements[loop.statement];
+        found->second.merge(context.conditions.facts(
+            context.graph.terms.conditionsBeyond(statement.guardAfter, statement.guard)));
+      }
+  return found->second;
+}
+
+/// Whether a thread that runs an event is as sure to meet some conditions as the rest of its block.
+bool Parties::meetsConditions(const analysis::Facts &conditions, EventId event,
+                              llvm::function_ref<bool(TermId)> isHarmless) {
+  auto isAmong = [](const analysis::Facts &facts, auto fact) {
+    auto same = facts.find(fact.first);
+    return same != facts.end() && same->second == fact.second;
+  };
+  return context.budget.spend(conditions.size()) && llvm::all_of(conditions, [&](auto fact) {
+           return !context.values.has(fact.first, Divergent) ||
+                  isAmong(context.threads.openConditionsOf(context[event]), fact) ||
+                  isAmong(loopEndsOf(context[event].entry), fact) || isHarmless(fact.first);
+         });
+}
+
+bool Parties::comesToWrite(EventId payload, EventId write) {
+  const Event &event = context[write];
+  // An update is tried until it works, and a thread may have its own list of words to go through.
+  auto isOfOwnLoop = [&](TermId condition) {
+    return !context.values.has(condition, ByThreadIndex) &&
+           llvm::any_of(context.flow.loopsAround(write), [&](int loop) {
+             return variesIn(context.graph, condition, loop) &&
+                    (context.values.flowsFrom(condition, write) ||
+                     (variesIn(context.graph, event.address, loop) &&
+                      context.values.has(event.address, analysis::ByMemory) &&
+                      !context.values.has(condition, ByStrongRead)));
+           });
+  };
+  return meetsConditions(context.threads.openConditionsOf(event), payload, isOfOwnLoop);
+}
+
+bool Parties::comesToRead(EventId payload, EventId read) {
+  // A look at the same word may save the read, which then needs an acquire of its own.
+  auto testsWord = [&](TermId condition) {
+    llvm::ArrayRef<EventId> sources = context.values.sources(condition);
+    return !sources.empty() && !context.values.has(condition, ByThreadIndex) &&
+           llvm::any_of(sources, [&](EventId source) {
+             return context[source].address == context[read].address;
+           });
+  };
+  // What ends a wait is for `needsWord` to judge.
+  Event start = context[read];
+  if (int loop = search.signals.find(read)->waitLoop;
+      loop >= 0 && !context.graph.loops[loop].events.contains(payload))
+    start.guard = context.graph.loops[loop].guard;
+  return meetsConditions(context.threads.openConditionsOf(start), payload, testsWord);
+}
+
+/// The condition under which a thread that has come to a read goes on to the payload.
+TermId Parties::wayThrough(const End &reader) {
+  int index = search.signals.find(reader.signal)->waitLoop;
+  if (index < 0 || context.graph.loops[index].events.contains(reader.payload))
+    return reader.gate;
+  Terms &terms = context.graph.terms;
+  analysis::Facts atPayload = context.conditions.facts(context[reader.payload].guard);
+  TermId way = terms.constant(0);
+  for (TermId exit : context.graph.loops[index].exits)
+    if (TermId own = terms.conditionsBeyond(exit, context.graph.loops[index].guard);
+        !context.conditions.contradicts(atPayload, own))
+      way = terms.apply(Op::Or, way, own);
+  return way;
+}
+
+/// Whether the word asks as much of one thread as of another, so that none goes on for its index
+/// or its data.
+bool Parties::needsWord(const End &reader) {
+  analysis::Values &values = context.values;
+  auto isLoad = [&](EventId id) { return context[id].isStrong() && !context[id].writes; };
+  auto isOwn = [&](TermId term) {
+    return values.has(term, ByThreadIndex) || llvm::any_of(values.sources(term), [&](EventId id) {
+             return context[id].address != context[reader.signal].address && !isLoad(id) &&
+                    (context[id].isStrong() || values.has(context[id].address, Divergent));
+           });
+  };
+  // A thread may wait for its turn, or for an update of its own to work.
+  const Event &own = context[reader.signal];
+  bool isOwnUpdate =
+      own.writes && !counts(own.rmw) && isOwn(own.expected ? own.expected : own.value);
+  auto isTurn = [&](TermId read, TermId value) {
+    return values.flowsFrom(read, reader.signal) && !isOwn(read) &&
+           isOwnTurn(context, value, context[reader.signal].entry);
+  };
+  TermId way = wayThrough(reader);
+  analysis::Facts always = context.conditions.facts(way);
+  return llvm::all_of(context.conditions.leaves(way), [&](auto leaf) {
+    Term test = context.graph.terms[leaf.first];
+    if (!isOwn(leaf.first))
+      return true;
+    if (!values.flowsFrom(leaf.first, reader.signal))
+      return always.contains(leaf.first);
+    return isOwnUpdate ||
+           (test.op == Op::Equal && (isTurn(test.a, test.b) || isTurn(test.b, test.a)));
+  });
+}
+
+/// Whether a shuffle, a vote or a shared variable may tell a thread of another's read.
+bool Parties::goesByHearsay(const End &reader) {
+  const analysis::ThreadSet &runners = context.threads.runnersOf(context[reader.signal]).threads;
+  bool sharesWarp = runners.count() * warpSize > analysis::warpsOf(runners).count();
+  bool isPassedOn = false;
+  walk(context.graph.terms, {wayThrough(reader), context[reader.payload].address},
+       [&](TermId part, TermStack &) {
+         isPassedOn |= ((context.graph.terms[part].op == Op::Spread && sharesWarp) ||
+                        !context.values.sharedWrites(part).empty()) &&
+                       part != context.graph.terms.make(Op::Read, reader.signal) &&
+                       context.values.flowsFrom(part, reader.signal);
+         return context.values.has(part, ByStrongRead);
+       });
+  return isPassedOn;
+}
+
+} // namespace fencelint::ordering

@@ -1,0 +1,69 @@
+// Which threads a fence beside a signal works for.
+
+#pragma once
+
+#include "checks/rules/ordering/Search.h"
+
+namespace fencelint::ordering {
+
+/// Those for whom one run of a signal stands, of the threads that run an access to data.
+enum class Party : uint8_t {
+  None,   ///< Some thread is not proved to be ordered with any run of it.
+  Thread, ///< No thread's index keeps it from running the signal itself.
+  Group,  ///< A barrier for part of the block joins each to a leader.
+  Block,  ///< A barrier for the whole block stands on every way between the two.
+};
+
+/// One side of a hand-off, once it is repaired.
+struct End {
+  EventId payload;
+  EventId signal;
+  TermId gate = 0; ///< For a reader: what lets it through to the payload.
+  Party party = Party::None;
+  /// Nor does anything else keep a party from the signal, or let it by on another's result.
+  bool isSure = true;
+};
+
+class Parties {
+public:
+  Parties(Search &search, const Diagnosis &diagnosis);
+
+  const End &writer(EventId payload, EventId write);
+  /// `gate` is what lets a thread from the read to the payload.
+  const End &reader(EventId payload, EventId read, TermId gate);
+
+  /// Whether a repair adds a barrier of some scope between the two.
+  bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
+  /// Whether a block runs a signal in one thread or as one, and not in several parts.
+  bool actsAsOne(const End &end);
+  /// Whether each thread that runs a writer's signal has come by its payload.
+  bool isByPayloadsThreads(const End &writer);
+
+private:
+  bool passesBlockBarrier(const End &end, handoff::Side side);
+  bool isJoinedToLeader(const End &end, handoff::Side side);
+  bool runsAll(EventId event, EventId others);
+  bool isByOneKnownThread(const End &end);
+
+  const analysis::Facts &loopEndsOf(unsigned entry);
+  bool meetsConditions(const analysis::Facts &conditions, EventId event,
+                       llvm::function_ref<bool(TermId)> isHarmless);
+  bool comesToWrite(EventId payload, EventId write);
+  bool comesToRead(EventId payload, EventId read);
+  TermId wayThrough(const End &reader);
+  bool needsWord(const End &reader);
+  bool goesByHearsay(const End &reader);
+
+  Search &search;
+  analysis::AnalysisContext &context;
+  std::map<std::pair<EventId, handoff::Side>, const Fault *>
+      unjoined; ///< Its repair adds a barrier.
+  std::map<std::tuple<EventId, EventId, handoff::Side>, End> ends;
+  std::map<unsigned, analysis::Facts> loopEnds; ///< By entry point.
+};
+
+/// Whether a value is one that no two threads of a block have: a ticket, or one that their indices
+/// give.
+bool isOwnTurn(analysis::AnalysisContext &context, TermId value, unsigned entry);
+
+} // namespace fencelint::ordering

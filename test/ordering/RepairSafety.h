@@ -1,0 +1,23 @@
+#pragma once
+
+#include "test/ordering/Warnings.h"
+
+namespace fencelint::test {
+
+class RepairSafety : public Ordering {
+protected:
+  std::string repaired(const std::string &source) const {
+    write("a.cu", source);
+    EXPECT_THAT(warnings(), testing::Not(testing::IsEmpty()));
+    fencelint({"migrate", "--repair", orderingOnly});
+    return read("a.cu");
+  }
+
+  void expectNoRepair(const std::string &source, const std::string &reason) const {
+    EXPECT_EQ(repaired(source), source);
+    EXPECT_THAT(warnings(), testing::Contains(testing::Field(
+                                &Warning::notes, testing::Contains(testing::HasSubstr(reason)))));
+  }
+};
+
+} // namespace fencelint::test

@@ -1,0 +1,337 @@
+// A repair has to order every thread that touches the data.
+
+#include "test/ordering/RepairSafety.h"
+
+namespace fencelint::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string unproved = "not proved to order every thread";
+
+class RepairThreads : public RepairSafety {
+protected:
+  /// Block 0 writes and block 1 reads, each with 128 threads.
+  static std::string handOff(const std::string &writer, const std::string &reader) {
+    return R"(__device__ int flag, lock, flags[256], data[4096];
+struct Node { int value; };
+__device__ Node nodes[128], *volatile slot;
+__device__ int peek(int *word) { return atomicAdd(word, 0); }
+__global__ void k(const int *in, int n, int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    )" + writer +
+           "\n  } else {\n    " + reader + R"(
+  }
+}
+void run(const int *in, int n, int *out) { k<<<2, 128>>>(in, n, out); }
+)";
+  }
+
+  void expectRepair(const std::string &source) const {
+    EXPECT_THAT(repaired(source), HasSubstr("scoped::release"));
+    EXPECT_THAT(warnings(), testing::IsEmpty());
+  }
+};
+
+TEST_F(RepairThreads, AFlagHasOneWriter) {
+  auto tiled = [](const std::string &signal, const std::string &word) {
+    return handOff("int tile = in[blockIdx.x]; data[tile * 128 + t] = 1;\n" + signal,
+                   "int tile = in[blockIdx.x]; while (!peek(flags + " + word +
+                       ")) {}\nout[t] = data[tile * 128 + t];");
+  };
+  expectNoRepair(tiled("atomicExch(flags + tile, 1);", "tile"), unproved);
+  expectNoRepair(tiled("if (t % 32 == 0) atomicExch(flags + tile, 1);", "tile"), unproved);
+  expectRepair(tiled("if (t == 0) atomicExch(flags + tile, 1);", "tile"));
+  expectNoRepair(handOff("if (t == 0) { data[0] = 1; atomicExch(&flag, 1); }\n"
+                         "if (t == 32) { data[1] = 1; atomicExch(&flag, 1); }",
+                         "while (!peek(&flag)) {}\nout[t] = data[t % 2];"),
+                 unproved);
+}
+
+TEST_F(RepairThreads, AReaderWaitsForItsDatasOwnFlag) {
+  const std::string writer = "data[t] = 1;\natomicExch(flags + t, 1);";
+  expectRepair(handOff(writer, "while (!peek(flags + in[t])) {}\nout[t] = data[in[t]];"));
+  for (const char *reader :
+       {"if (t < 4) while (!peek(flags + t * 32)) {}\n__syncthreads();\nout[t] = data[t];",
+        "while (!peek(flags + t)) {}\nout[t] = data[in[t]];",
+        "if (in[t] > 0) while (!peek(flags + t)) {}\nout[t] = data[t];"})
+    expectNoRepair(handOff(writer, reader), unproved);
+}
+
+TEST_F(RepairThreads, ACountIsOfAllArrivals) {
+  auto counted = [](const std::string &writer, const std::string &count) {
+    return handOff(writer, "while (peek(&flag) < " + count + ") {}\nout[t] = data[127 - t];");
+  };
+  const std::string arrive = "{ data[t] = 1;\natomicAdd(&flag, 1); }";
+  expectRepair(counted(arrive, "blockDim.x"));
+  expectRepair(counted("if (t < n) " + arrive, "n"));
+  expectNoRepair(counted(arrive, "127"), unproved);
+  expectNoRepair(counted(arrive, "n"), unproved);
+  expectNoRepair(counted("for (int i = 0; i < n; ++i) " + arrive, "128"), unproved);
+}
+
+TEST_F(RepairThreads, APublishedValueLeadsToItsWritersDataAlone) {
+  auto byIndex = [](const std::string &index) {
+    return handOff("data[t] = 1;\natomicExch(&flag, t + 1);",
+                   "int v;\nwhile (!(v = peek(&flag))) {}\nout[t] = data[" + index + "];");
+  };
+  expectRepair(byIndex("v - 1"));
+  expectNoRepair(byIndex("v"), unproved);
+  expectNoRepair(byIndex("(v + t) % 128"), unproved);
+  auto byPointer = [](const std::string &use) {
+    return handOff("nodes[t].value = 1;\nslot = nodes + t;",
+                   "Node *p;\nwhile (!(p = slot)) {}\nout[t] = " + use + ";");
+  };
+  expectRepair(byPointer("p->value"));
+
+  expectNoRepair(byPointer("p[1].value"), unproved);
+}
+
+TEST_F(RepairThreads, ALockIsFreedByTheThreadThatTookIt) {
+  auto locked = [](const std::string &take) {
+    std::string section = take + "\ndata[t] += 1;\natomicExch(&lock, 0);";
+    return handOff(section, section);
+  };
+  expectRepair(locked("while (atomicCAS(&lock, 0, 1)) {}"));
+  expectNoRepair(locked("if (t == 0) while (atomicCAS(&lock, 0, 1)) {}\n__syncthreads();"),
+                 unproved);
+}
+
+TEST_F(RepairThreads, TheLastTicketOfABlockSignalsForTheRest) {
+  auto ticket = [](const std::string &last) {
+    return handOff("data[t] = 1;\nif (atomicAdd(&lock, 1) == " + last + ") atomicExch(&flag, 1);",
+                   "while (!peek(&flag)) {}\nout[t] = data[127 - t];");
+  };
+  expectRepair(ticket("127"));
+  expectNoRepair(ticket("31"), unproved);
+}
+
+TEST_F(RepairThreads, LeavesALeaderWhoseWorkersAreInTheOtherBranch) {
+  expectNoRepair(R"(__global__ void produce(int *header, int *body, int *flag) {
+  if (threadIdx.x == 0) { *header = 1; atomicExch(flag, 1); } else body[threadIdx.x] = 2;
+}
+__global__ void consume(int *header, int *body, int *flag, int *out) {
+  while (atomicAdd(flag, 0) == 0) {}
+  out[threadIdx.x] = *header + body[threadIdx.x];
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, ABarrierOfTheNextRoundJoinsNothing) {
+  expectNoRepair(R"(__global__ void k(int *lock, int *sum, int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    if (threadIdx.x == 0) { while (atomicExch(lock, 1) == 1) {} __threadfence(); }
+    if (threadIdx.x == 32) *sum += blockIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch(lock, 0);
+    __syncthreads();
+  }
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, LeavesThreadsThatCountOnEachOthersPolls) {
+  expectNoRepair(R"(__global__ void k(volatile int *arrived, float *parts, float *out) {
+  if (threadIdx.x == 0) { parts[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
+  while (arrived[threadIdx.x] == 0) {}
+  for (int block = 0; block < 64; ++block) out[blockIdx.x * 64 + threadIdx.x] += parts[block];
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, LeavesATicketWhoseDataIsCollectedByAnUpdate) {
+  expectNoRepair(R"(#include <cstdio>
+__global__ void k(int *best, int *count, int *firsts) {
+  atomicAdd(best, threadIdx.x);
+  if (threadIdx.x != 0) return;
+  firsts[blockIdx.x] = 1;
+  if (atomicAdd(count, 1) == gridDim.x - 1) printf("%d %d", firsts[0], atomicAdd(best, 1));
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, LeavesDataBehindAPublishedPointerThatLacksItsBarrier) {
+  expectNoRepair(R"(__global__ void k(int *row, int **slot, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    row[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { *slot = row; atomicExch(flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = (*slot)[5];
+  }
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, LeavesARelayThatLacksItsBarrier) {
+  expectNoRepair(
+      R"(__global__ void k(volatile int *arrived, volatile int *go, int *data, int *out) {
+  if (threadIdx.x == 0) { data[blockIdx.x] = 1; arrived[blockIdx.x] = 1; }
+  if (blockIdx.x == 0 && threadIdx.x < gridDim.x) {
+    while (!arrived[threadIdx.x]) {}
+    go[threadIdx.x] = 1;
+  }
+  if (threadIdx.x == 0) { while (!go[blockIdx.x]) {} out[blockIdx.x] = data[gridDim.x - 1 - blockIdx.x]; }
+}
+)",
+      unproved);
+}
+
+TEST_F(RepairThreads, RestsOnNoBarrierWhoseThreadsAreNotKnown) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flag, const int *names, int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    asm volatile("bar.sync %0, 64;" ::"r"(names[threadIdx.x / 32]) : "memory");
+    if (threadIdx.x == 0) atomicExch(flag, 1);
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = data[100];
+  }
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, DoesNotGuessWhichThreadAConditionPicks) {
+  for (const char *writer :
+       {"if (threadIdx.x == n) *data = 1; if (threadIdx.x == 0) atomicExch(flag, 1);",
+        "for (int i = threadIdx.x; i < n; i += blockDim.x) { data[i] = 1; if (i == n - 1) "
+        "atomicExch(flag, 1); }"})
+    expectNoRepair("__global__ void k(int *data, int *flag, int n, int *out) {\n  if (blockIdx.x "
+                   "== 0) {\n    " +
+                       std::string(writer) + R"(
+  } else if (threadIdx.x == 0) {
+    while (atomicAdd(flag, 0) == 0) {}
+    *out = *data;
+  }
+}
+)",
+                   unproved);
+}
+
+TEST_F(RepairThreads, LeavesAScatterThatLacksItsBarrier) {
+  expectNoRepair(R"(__global__ void k(int *head, int *body, const int *order, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    body[order[threadIdx.x]] = 1;
+    if (threadIdx.x == 0) { *head = 5; atomicExch(flag, 1); }
+  } else {
+    if (threadIdx.x == 0) { while (atomicAdd(flag, 0) == 0) {} *out = *head; }
+    __syncthreads();
+    body[order[256 + threadIdx.x]] = 2;
+  }
+}
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, LeavesASignalThatSpeaksForThreadsThatItIsNotOrderedWith) {
+  auto program = [](const std::string &signal, const std::string &wait) {
+    return R"(__global__ void k(int *data, int *flag, const int *role, int *out) {
+  if (blockIdx.x < 2) {
+    data[blockIdx.x * 64 + threadIdx.x] = 1;
+    )" + signal +
+           R"(
+  } else {
+    while ()" +
+           wait + R"() {}
+    out[threadIdx.x] = data[127 - threadIdx.x];
+  }
+}
+void run(int *d, int *f, int *r, int *o) { k<<<3, 64>>>(d, f, r, o); }
+)";
+  };
+  for (const auto &[signal, wait] : std::vector<std::pair<std::string, std::string>>{
+           {"atomicExch(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"__syncthreads(); if (threadIdx.x == 0) atomicOr(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"if (role[threadIdx.x]) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 2"},
+           {"if (threadIdx.x >= 32) return; __syncthreads(); if (threadIdx.x == 0) atomicAdd(flag, "
+            "1);",
+            "atomicAdd(flag, 0) < 2"},
+           {"if (blockIdx.x == 0) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 64"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) <= threadIdx.x"},
+           {"atomicAdd(flag, 1);", "__shfl_sync(~0u, atomicAdd(flag, 0), 0) < 128"},
+           {"atomicAdd(flag, threadIdx.x == 0);", "atomicAdd(flag, 0) < 2"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && threadIdx.x == 0"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 && role[threadIdx.x]"},
+           {"atomicAdd(flag, *role * (threadIdx.x == 0));", "atomicAdd(flag, 0) < 128"},
+           {"atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128 * (threadIdx.x == 0)"},
+           {"if (atomicAdd(flag + 1 + blockIdx.x, 1) == 0) atomicAdd(flag, 1);",
+            "atomicAdd(flag, 0) < 2"},
+           {"atomicOr(flag, 1 << (blockIdx.x * 2 + threadIdx.x / 32));",
+            "atomicAdd(flag, 0) != 15"},
+           {"if (atomicExch(flag, 1) == 0) out[64] = 1;", "atomicAdd(flag, 0) == 0"},
+           {"atomicSub(flag, 1);", "atomicAdd(flag, 0) == 0"},
+           {"if (threadIdx.x < 48) atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 96"},
+           {"for (int i = threadIdx.x; i < 4; i += 64) atomicAdd(flag, 1);",
+            "atomicAdd(flag, 0) < 8"},
+           {"atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
+            "atomicAdd(flag + threadIdx.x, 0) == 0"}})
+    expectNoRepair(program(signal, wait), unproved);
+  EXPECT_THAT(repaired(program("atomicAdd(flag, 1);", "atomicAdd(flag, 0) < 128")),
+              HasSubstr("scoped::release"));
+  EXPECT_THAT(repaired(program("atomicExch(flag + blockIdx.x * 64 + threadIdx.x, 1);",
+                               "atomicAdd(flag + 127 - threadIdx.x, 0) == 0")),
+              HasSubstr("scoped::release"));
+}
+
+TEST_F(RepairThreads, LeavesOneThreadsDataBehindEveryThreadsFlag) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flags, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) *data = 1;
+    atomicExch(flags + threadIdx.x, 1);
+  } else {
+    while (atomicAdd(flags + threadIdx.x, 0) == 0) {}
+    out[threadIdx.x] = *data;
+  }
+}
+void run(int *d, int *f, int *o) { k<<<2, 128>>>(d, f, o); }
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, RestsOnAWarpsBarrierOnlyIfEachRowIsAWarp) {
+  auto program = [](const std::string &row) {
+    return R"(__global__ void k(int *data, int *flags, int *out) {
+  int own = threadIdx.y * blockDim.x + threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[own] = 1;
+    __syncwarp();
+    if (threadIdx.x == 0) atomicExch(flags + threadIdx.y, 1);
+  } else {
+    while (atomicAdd(flags + threadIdx.y, 0) == 0) {}
+    out[own] = data[own];
+  }
+}
+void run(int *d, int *f, int *o, int n) { k<<<2, dim3()" +
+           row + ", 4)>>>(d, f, o); }\n";
+  };
+  EXPECT_THAT(repaired(program("32")), HasSubstr("scoped::release"));
+  expectNoRepair(program("24"), unproved);
+  expectNoRepair(program("n"), unproved);
+}
+
+TEST_F(RepairThreads, RestsOnNoGroupOfActiveLanes) {
+  expectNoRepair(R"(#include <cooperative_groups.h>
+__global__ void k(int *data, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { *data = 1; atomicExch(flag, 1); }
+  } else {
+    if (threadIdx.x == 0) while (atomicAdd(flag, 0) == 0) {}
+    cooperative_groups::coalesced_threads().sync();
+    out[threadIdx.x] = *data;
+  }
+}
+void run(int *d, int *f, int *o) { k<<<2, 32>>>(d, f, o); }
+)",
+                 unproved);
+}
+
+} // namespace
+} // namespace fencelint::test
