@@ -69,6 +69,19 @@ TEST_F(RepairThreads, ACountIsOfAllArrivals) {
   expectNoRepair(counted(arrive, "127"), unproved);
   expectNoRepair(counted(arrive, "n"), unproved);
   expectNoRepair(counted("for (int i = 0; i < n; ++i) " + arrive, "128"), unproved);
+  expectNoRepair(counted("if (t / 32 < n) " + arrive, "n"), unproved);
+  expectNoRepair(counted("for (int i = 0; i < 4; ++i) if (t < n) " + arrive, "n"), unproved);
+}
+
+TEST_F(RepairThreads, NoThreadArrivesForTheNextRoundMeanwhile) {
+  auto rounds = [](const std::string &word, const std::string &count) {
+    const std::string loop = "for (int r = 0; r < n; ++r) {\n";
+    return handOff(loop + "data[r * 128 + t] = 1;\natomicAdd(flags + " + word + ", 1); }",
+                   loop + "while (peek(flags + " + word + ") < " + count +
+                       ") {}\nout[t] += data[r * 128 + 127 - t]; }");
+  };
+  expectRepair(rounds("r", "128"));
+  expectNoRepair(rounds("r % 2", "(r / 2 + 1) * 128"), unproved);
 }
 
 TEST_F(RepairThreads, APublishedValueLeadsToItsWritersDataAlone) {
@@ -78,6 +91,8 @@ TEST_F(RepairThreads, APublishedValueLeadsToItsWritersDataAlone) {
   };
   expectRepair(byIndex("v - 1"));
   expectNoRepair(byIndex("v"), unproved);
+  expectNoRepair(byIndex("(v - 1) % 64"), unproved);
+
   expectNoRepair(byIndex("(v + t) % 128"), unproved);
   auto byPointer = [](const std::string &use) {
     return handOff("nodes[t].value = 1;\nslot = nodes + t;",

@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/OtherBlocks.h"
 
+#include "checks/rules/ordering/Counts.h"
+
 namespace fencelint::ordering {
 namespace {
 

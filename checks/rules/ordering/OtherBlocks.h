@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Arrivals.h"
+#include "checks/rules/ordering/Parties.h"
 
 namespace fencelint::ordering {
 

@@ -24,6 +24,15 @@ struct End {
   bool isSure = true;
 };
 
+/// The way from one thread's data to another's.
+struct Passage {
+  End writer;
+  /// The read of the writer's word. It is the reader's, unless other threads pass the news on.
+  End hearer;
+  End reader;
+  llvm::ArrayRef<EventId> writes; ///< All that can let the hearer through.
+};
+
 class Parties {
 public:
   Parties(Search &search, const Diagnosis &diagnosis);

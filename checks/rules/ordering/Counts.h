@@ -1,0 +1,19 @@
+// Compares what a reader asks of a counter with the arrivals that there are.
+
+#pragma once
+
+#include "checks/rules/ordering/Parties.h"
+
+namespace fencelint::ordering {
+
+/// Whether the hearer goes on only once every writer has arrived: all of a block's, and all blocks'
+/// if nothing tells those apart.
+bool isCountedInFull(Search &search, const Passage &passage);
+
+/// Whether one step of a counter from zero lets a reader through.
+bool opensAtFirstArrival(analysis::AnalysisContext &context, const Event &write, const End &reader);
+
+/// How far an update moves a counter, if it is by a constant.
+std::optional<int64_t> stepOf(const Event &update, const Terms &terms);
+
+} // namespace fencelint::ordering
