@@ -54,22 +54,39 @@ int64_t threadsImpliedBy(Terms &terms, const Polynomial &offset) {
              : block->second / thread->second;
 }
 
-/// If an offset goes in step with another, as those of one index do: the two strides, and by how
-/// much it is ahead.
-std::optional<std::array<int64_t, 3>> scaleOf(const Polynomial &offset, const Polynomial &other) {
-  if (offset.isConstant() || other.isConstant())
-    return other.isConstant() ? std::optional(std::array<int64_t, 3>{0, 0, other.constant()})
-                              : std::nullopt;
-  auto [monomial, otherStride] = *other.rbegin();
-  if (!offset.contains(monomial))
-    return std::nullopt;
-  int64_t divisor = std::gcd(offset.at(monomial), otherStride) * (otherStride < 0 ? -1 : 1);
-  Polynomial lead;
-  lead.add(offset, otherStride / divisor);
-  lead.add(other, -offset.at(monomial) / divisor);
-  return lead.isConstant() ? std::optional(std::array{offset.at(monomial) / divisor,
-                                                      otherStride / divisor, lead.constant()})
-                           : std::nullopt;
+/// Data and its word, where one index picks both.
+struct Record {
+  int64_t dataStride;
+  int64_t wordStride;
+  int64_t dataStart;
+  int64_t wordStart;
+};
+
+std::optional<Record> recordOf(const Polynomial &data, const Polynomial &word) {
+  auto indexOf = [](Polynomial offset) {
+    offset.erase(Monomial());
+    int64_t stride = 0;
+    for (int64_t coefficient : llvm::make_second_range(offset))
+      stride = std::gcd(stride, coefficient);
+    for (int64_t &coefficient : llvm::make_second_range(offset))
+      coefficient /= stride;
+    return std::pair(offset, stride);
+  };
+  auto [index, dataStride] = indexOf(data);
+  auto [wordsIndex, wordStride] = indexOf(word);
+  return index == wordsIndex && dataStride > 0
+             ? std::optional(Record{dataStride, wordStride, data.constant(), word.constant()})
+             : std::nullopt;
+}
+
+/// Whether two accesses to records can overlap only where their words are one.
+bool overlapOnlyInOne(const Record &a, int64_t aSize, const Record &b, int64_t bSize) {
+  if (a.dataStride != b.dataStride || a.wordStride != b.wordStride ||
+      (a.wordStart - b.wordStart) % a.wordStride != 0)
+    return false;
+  int64_t lead =
+      a.dataStart - b.dataStart - (a.wordStart - b.wordStart) / a.wordStride * a.dataStride;
+  return lead + a.dataStride >= bSize && lead - a.dataStride <= -aSize;
 }
 
 } // namespace
@@ -163,15 +180,18 @@ bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, Even
   std::array words{locations.of(graph.events[write]).offset,
                    locations.of(graph.events[read]).offset};
   // The offsets tell all, if the word's buffer is the same for every thread, or is the data's own.
-  auto scaleFor = [&](const Event &data, EventId word) {
-    const Location &place = locations.of(graph.events[word]);
-    TermId root = place.places.size() == 1 ? place.places.front().root : 0;
-    return root && (!values.has(root, Divergent) || root == locations.of(data).places.front().root)
-               ? scaleOf(locations.of(data).offset, place.offset)
-               : std::nullopt;
+  auto isInOneBuffer = [&](const Event &data, EventId word) {
+    const std::vector<Place> &places = locations.of(graph.events[word]).places;
+    return places.size() == 1 && (!values.has(places.front().root, Divergent) ||
+                                  places.front().root == locations.of(data).places.front().root);
   };
-  if (auto scale = scaleFor(first, write); scale && scale == scaleFor(second, read))
-    return false;
+  if (isInOneBuffer(first, write) && isInOneBuffer(second, read)) {
+    std::optional<Record> one = recordOf(locations.of(first).offset, words[0]);
+    std::optional<Record> other = recordOf(locations.of(second).offset, words[1]);
+    if (one && other ? overlapOnlyInOne(*one, first.size, *other, second.size)
+                     : words[0].isConstant() && words[0] == words[1])
+      return false;
+  }
   if (!areComparable(first, second) || !areComparable(graph.events[write], graph.events[read]))
     return true;
   return llvm::any_of(std::array{Relation::OtherBlock, Relation::SameBlock},
@@ -187,15 +207,14 @@ bool Conflicts::mayMeetUnderOtherWords(EventId a, EventId b, EventId write, Even
                       });
 }
 
-bool Conflicts::mayMeetUnder(TermId guard, EventId a, EventId b, Relation relation) {
+Conflict Conflicts::under(TermId guard, EventId a, EventId b, Relation relation) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];
   if (guard == first.guard || !areComparable(first, second))
-    return mayMeet(a, b, relation);
+    return between(a, b, relation);
   Footprint own = footprintOf(first);
   own.guard = guard;
-  return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry)
-      .isPossible();
+  return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry);
 }
 
 bool Conflicts::mayShareBlock(EventId a, EventId b) {

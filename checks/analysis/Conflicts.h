@@ -24,8 +24,8 @@ public:
   /// Whether two threads may meet in `a` and `b`, though they mean different words by `write` and
   /// `read`. Nothing is presumed.
   bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
-  /// Whether two threads may meet, if the first runs `a` under a guard in place of its own.
-  bool mayMeetUnder(TermId guard, EventId a, EventId b, Relation relation);
+  /// If the first thread runs `a` under a guard in place of its own.
+  Conflict under(TermId guard, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);

@@ -49,6 +49,15 @@ TEST_F(RepairThreads, AFlagHasOneWriter) {
                  unproved);
 }
 
+TEST_F(RepairThreads, NothingIsPresumedToPickOneThread) {
+  const std::string reader = "while (!peek(flags)) {}\nout[t] = data[t];";
+  for (const char *writer :
+       {"if (t / n == 0) { data[t] = 1;\natomicExch(flags, 1); }",
+        "__shared__ int tile;\nif (t == 0) tile = atomicAdd(&lock, "
+        "1);\n__syncthreads();\ndata[tile * 128 + t] = 1;\natomicExch(flags + tile, 1);"})
+    expectNoRepair(handOff(writer, reader), unproved);
+}
+
 TEST_F(RepairThreads, AReaderWaitsForItsDatasOwnFlag) {
   const std::string writer = "data[t] = 1;\natomicExch(flags + t, 1);";
   expectRepair(handOff(writer, "while (!peek(flags + in[t])) {}\nout[t] = data[in[t]];"));
@@ -99,6 +108,9 @@ TEST_F(RepairThreads, APublishedValueLeadsToItsWritersDataAlone) {
                    "Node *p;\nwhile (!(p = slot)) {}\nout[t] = " + use + ";");
   };
   expectRepair(byPointer("p->value"));
+  expectNoRepair(handOff("atomicAdd(data + t / 32, n);\natomicExch(&flag, t / 32 + 1);",
+                         "int v;\nwhile (!(v = peek(&flag))) {}\nout[t] = data[v - 1];"),
+                 unproved);
 
   expectNoRepair(byPointer("p[1].value"), unproved);
 }
@@ -111,6 +123,39 @@ TEST_F(RepairThreads, ALockIsFreedByTheThreadThatTookIt) {
   expectRepair(locked("while (atomicCAS(&lock, 0, 1)) {}"));
   expectNoRepair(locked("if (t == 0) while (atomicCAS(&lock, 0, 1)) {}\n__syncthreads();"),
                  unproved);
+}
+
+TEST_F(RepairThreads, ATurnIsOneThreads) {
+  auto inTurn = [](const std::string &turn) {
+    std::string section =
+        "__shared__ int drawn;\n" + turn +
+        "\nwhile (peek(&flag) != own) {}\ndata[t] += 1;\natomicExch(&flag, own + 1);";
+    return handOff(section, section);
+  };
+  expectRepair(inTurn("int own = atomicAdd(&lock, 1);"));
+  expectNoRepair(
+      inTurn("if (t == 0) drawn = atomicAdd(&lock, 1);\n__syncthreads();\nint own = drawn;"),
+      unproved);
+  expectNoRepair(inTurn("int own = (blockIdx.x * 128 + t) / n;"), unproved);
+}
+
+TEST_F(RepairThreads, EachReaderHandsTheDataBack) {
+  expectNoRepair(
+      R"(__global__ void k(int *data, volatile int *full, volatile int *empty, int *out) {
+  for (int r = 0; r < 8; ++r)
+    if (blockIdx.x == 0) {
+      while (*empty < r) {}
+      data[threadIdx.x] = r;
+      __syncthreads();
+      if (threadIdx.x == 0) *full = r + 1;
+    } else {
+      while (*full <= r) {}
+      out[r * 64 + threadIdx.x] = data[threadIdx.x];
+      *empty = r + 1;
+    }
+}
+)",
+      unproved);
 }
 
 TEST_F(RepairThreads, TheLastTicketOfABlockSignalsForTheRest) {

@@ -1,7 +1,7 @@
 #include "checks/rules/ordering/Arrivals.h"
 
-#include "checks/ir/Evaluator.h"
 #include "checks/rules/ordering/Counts.h"
+#include "checks/rules/ordering/OwnValues.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -22,36 +22,26 @@ public:
     if (writer.party == Party::None || reader.party == Party::None || !reader.isSure ||
         !passage.hearer.isSure)
       return false;
-    bool hasOwnWords = hasOwnWord(search, parties, writer) || hasOwnWord(search, parties, reader);
-    if (writer.party == Party::Block && !hasOwnWords)
-      return true;
     if (!followsLeadersWord(writer) || !followsLeadersWord(reader))
       return false;
-    return namesOwnData() || holdsWord() || meetsWhereDataSays() ||
-           ((writer.party == Party::Block || isSoleWriter() || isCountedInFull(search, passage)) &&
-            (!hasOwnWords ||
-             (isDirect() && !context.conflicts.mayMeetUnderOtherWords(
-                                writer.payload, reader.payload, writer.signal, reader.signal))));
+    if (writer.party == Party::Block)
+      return agreeOnWord();
+    return namesOwnData() || meetsWhereDataSays() ||
+           (holdsWord() && (isTakenBy(passage.hearer) || agreeOnWord())) ||
+           ((isSoleWriter() || isCountedInFull(search, passage)) && agreeOnWord());
   }
 
 private:
   bool isDirect() const { return passage.hearer.signal == reader.signal; }
-  TermId offsetOf(EventId access) {
-    return context.locations.of(context[access]).offset.toTerm(terms);
+  const Polynomial &offsetOf(EventId access) {
+    return context.locations.of(context[access]).offset;
   }
 
-  bool isSameInWarp(TermId term, unsigned entry) {
-    Evaluator evaluator(terms, term);
-    return analysis::isSameInEachWarp(context.threads.evaluate(term, entry, /*guess=*/1)) &&
-           llvm::all_of(evaluator.leaves(), [&](TermId leaf) {
-             Term part = terms[leaf];
-             const Event *load = accessOf(context.graph, leaf);
-             return !values.has(leaf, Divergent) || part.op == Op::ThreadIndex ||
-                    part.op == Op::Spread ||
-                    (part.op == Op::Loaded &&
-                     isSameInWarp(context.locations.of(part.a).offset.toTerm(terms), entry)) ||
-                    (load && !load->isStrong() && isSameInWarp(offsetOf(part.value), entry));
-           });
+  /// Whether two threads that meet in the data mean the same word.
+  bool agreeOnWord() {
+    return (!hasOwnWord(search, parties, writer) && !hasOwnWord(search, parties, reader)) ||
+           (isDirect() && !context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload,
+                                                                    writer.signal, reader.signal));
   }
 
   /// Whether each thread of a group would pick the word that its leader does.
@@ -59,31 +49,42 @@ private:
     const Event &word = context[end.signal];
     return end.party != Party::Group || !hasOwnWord(search, parties, end) ||
            (context.threads.barrierBetween(context[end.payload], word) == ThreadScope::Warp &&
-            isSameInWarp(offsetOf(end.signal), word.entry));
+            isSameInWarp(context, offsetOf(end.signal), word.entry));
+  }
+
+  /// Whether no two threads that signal have the same data. Their stores would race, and the
+  /// original's are taken not to.
+  bool storesAlone() {
+    const Event &data = context[writer.payload];
+    return data.writes && !data.isStrong() && parties.isByPayloadsThreads(writer);
   }
 
   /// Flags: no other thread of the block writes the word.
   bool isSoleWriter() {
     if (writer.party == Party::Group && !writer.isSure)
       return false;
-    // Two threads that store to one place would race, and the original's stores are taken not to.
-    const Event &data = context[writer.payload];
-    bool isAlone = writer.isSure &&
-                   (parties.actsAsOne(writer) ||
-                    (data.writes && !data.isStrong() && parties.isByPayloadsThreads(writer) &&
-                     !context.conflicts.mayMeetUnderOtherWords(writer.signal, writer.signal,
-                                                               writer.payload, writer.payload)));
+    bool isAlone =
+        writer.isSure &&
+        (parties.actsAsOne(writer) ||
+         (storesAlone() && !context.conflicts.mayMeetUnderOtherWords(
+                               writer.signal, writer.signal, writer.payload, writer.payload)));
     // A thread that may skip the signal must not find it written by another.
-    TermId guard = writer.isSure ? write.guard : data.guard;
-    return llvm::none_of(passage.writes, [&](EventId other) {
-      return context[other].entry == write.entry && !context.shapes.ignoresThreads(write.entry) &&
-             (other != writer.signal || !isAlone) &&
-             context.conflicts.mayMeetUnder(guard, writer.signal, other, Relation::SameBlock);
-    });
+    TermId guard = writer.isSure ? write.guard : context[writer.payload].guard;
+    bool isOwn = isOwnValue(context, offsetOf(writer.signal), write.address, write.entry);
+    return context.shapes.ignoresThreads(write.entry) ||
+           llvm::all_of(passage.writes, [&](EventId other) {
+             return context[other].entry != write.entry || (other == writer.signal && isAlone) ||
+                    (isOwn && context[other].address == write.address) ||
+                    context.conflicts.under(guard, writer.signal, other, Relation::SameBlock)
+                            .answer == analysis::Conflict::Answer::No;
+           });
   }
 
   /// Whether a read lets a thread in only while the word counts it as being inside.
-  bool admits(const Event &read, EventId id, TermId gate) {
+  bool isTakenBy(const End &end) {
+    EventId id = search.signals.confirmationOf(*search.signals.find(end.signal));
+    const Event &read = context[id];
+    TermId gate = end.gate;
     auto equals = [&](llvm::function_ref<bool(TermId)> isWanted) {
       return llvm::any_of(context.conditions.leaves(gate), [&](auto leaf) {
         Term test = terms[leaf.first];
@@ -92,7 +93,9 @@ private:
       });
     };
     if (!read.writes)
-      return equals([&](TermId value) { return isOwnTurn(context, value, read.entry); });
+      return equals([&](TermId value) {
+        return isOwnValue(context, context.forms.polynomialOf(value), gate, read.entry);
+      });
     if (counts(read.rmw))
       return stepOf(read, terms).value_or(0) * stepOf(write, terms).value_or(0) < 0;
     if (read.rmw == RmwKind::CompareAndSwap && read.value != read.expected &&
@@ -101,7 +104,9 @@ private:
     // What it leaves in the word keeps the next thread out.
     std::optional<int64_t> left = terms.constantOf(read.value);
     if (!left)
-      return read.rmw == RmwKind::Bits && write.rmw == RmwKind::Bits;
+      return read.rmw == RmwKind::Bits && write.rmw == RmwKind::Bits &&
+             write.value ==
+                 terms.apply(Op::BitXor, read.value, terms.constant(-1), terms[write.value].type);
     return llvm::any_of(context.conditions.leaves(gate), [&](auto leaf) {
       return context.conditions.valueIf(leaf.first, id, *left) == (leaf.second ? 0 : 1);
     });
@@ -119,20 +124,18 @@ private:
     auto takes = [&](const handoff::Signal &signal) {
       if (!context.budget.spend() || context[signal.read].address != write.address)
         return false;
-      handoff::Gate gate = search.signals.gate(signal, writer.signal);
-      EventId taking = search.signals.confirmationOf(signal);
-      if (!gate || !admits(context[taking], taking, gate.condition))
-        return false;
-      const End &holder = parties.reader(writer.signal, signal.read, gate.condition);
-      return holder.party != Party::None && holder.isSure &&
-             context.threads.runnersOf(context[signal.read]).threads ==
+      auto isInside = [&](EventId event) {
+        handoff::Gate gate = search.signals.gate(signal, event);
+        if (!gate)
+          return false;
+        const End &holder = parties.reader(event, signal.read, gate.condition);
+        return holder.party != Party::None && holder.isSure && isTakenBy(holder);
+      };
+      return context.threads.runnersOf(context[signal.read]).threads ==
                  context.threads.runnersOf(write).threads &&
-             (holder.party == Party::Thread || context.threads.isByLeaders(write)) &&
-             (isLookedUp || (context.flow.leads(signal.read, writer.payload) &&
-                             search.signals.gate(signal, writer.payload)));
+             isInside(writer.signal) && (isLookedUp || isInside(writer.payload));
     };
-    return writer.party != Party::Block &&
-           llvm::any_of(search.signals.in({first, writer.signal}), takes);
+    return llvm::any_of(search.signals.in({first, writer.signal}), takes);
   }
 
   /// The pointer from which fields and their elements lead to an address, or a loop does.
@@ -152,11 +155,8 @@ private:
     TermId seen = terms.make(Op::Read, reader.signal);
     if (!isDirect() || !mentions(context.graph, used.address, seen))
       return false;
-    if (writer.party == Party::Block)
-      return true;
-    if (writer.party != Party::Thread || !values.has(write.value, Divergent) ||
-        (!parties.isByPayloadsThreads(writer) && !isOwnTurn(context, write.value, write.entry)) ||
-        values.has(used.address, ByThreadIndex) ||
+
+    if (writer.party != Party::Thread || values.has(used.address, ByThreadIndex) ||
         !search.handOffs.publishes(writer.signal, writer.payload))
       return false;
 
@@ -173,8 +173,13 @@ private:
       return llvm::is_contained({Op::Read, Op::LoopValue}, terms[term].op) &&
              mentions(context.graph, term, seen);
     };
-    if (isSeen(objectOf(used.address, mayLoop)))
-      return true;
+    if (isSeen(objectOf(used.address, mayLoop))) {
+      const Polynomial &pointer = context.locations.of(write.value).offset;
+      sent.add(pointer, -1);
+      return isOwnValue(context, pointer, write.value, write.entry) ||
+             (storesAlone() && sent.isConstant() &&
+              objectOf(context[writer.payload].address, mayLoop) == write.value);
+    }
     if (mayLoop)
       dropRounds(received);
     // An index has to come out as it went in.
@@ -185,9 +190,11 @@ private:
       return false;
     int64_t stride = index->second;
     received.erase(index);
-    received.add(context.forms.polynomialOf(write.value), stride);
+    const Polynomial &value = context.forms.polynomialOf(write.value);
+    received.add(value, stride);
     received.add(sent, -1);
-    return received.isConstant() &&
+    return (isOwnValue(context, value, write.value, write.entry) || storesAlone()) &&
+           received.isConstant() &&
            std::abs(received.constant()) < std::max(used.size, context[writer.payload].size);
   }
 
@@ -197,7 +204,8 @@ private:
     bool isLinked = values.has(context[writer.payload].address, ByMemory) ||
                     values.has(context[reader.payload].address, ByMemory);
     return isLinked && values.has(write.address, ByMemory) && hasOwnWord(search, parties, writer) &&
-           !isSameInWarp(offsetOf(writer.signal), write.entry) && writer.isSure &&
+           !isSameInWarp(context, offsetOf(writer.signal), write.entry) &&
+           !isPassedOn(context, write.address) && writer.isSure &&
            parties.isByPayloadsThreads(writer) &&
            (writer.signal == passage.hearer.signal ||
             (stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer)));

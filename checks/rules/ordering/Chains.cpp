@@ -349,9 +349,22 @@ bool Chains::needsNoProof(const Passage &passage) {
   auto [before, after] = std::pair(passage.writer.payload, passage.reader.payload);
   if (before == after && !context[before].reads && !context.conflicts.mayMeet(before, after))
     return true;
-  return !context[before].writes && passage.writer.party == Party::Thread &&
+  // In a loop, the way round also leads from one role's code to another's.
+  auto isOfRole = [&](EventId access, EventId signal) {
+    auto [a, b] = std::pair(context[access].guard, context[signal].guard);
+    return llvm::is_contained({a, b}, context.graph.terms.commonGuard(a, b));
+  };
+  // With rounds, the next one's store does have to wait for the read.
+  const Event &write = context[passage.writer.signal];
+  bool isSetOnce = parties.actsAsOne(passage.writer) ||
+                   (!counts(write.rmw) && context.graph.terms.constantOf(write.value)) ||
+                   !context.flow.leads(passage.writer.signal, passage.writer.signal);
+  return !context[before].writes && passage.writer.party == Party::Thread && isSetOnce &&
+         isOfRole(after, passage.writer.signal) && isOfRole(before, passage.reader.signal) &&
          llvm::is_contained(dataBeyond(passage.writer.signal, Side::Release), after) &&
-         llvm::is_contained(dataBeyond(passage.reader.signal, Side::Acquire), before);
+         llvm::is_contained(dataBeyond(passage.reader.signal, Side::Acquire), before) &&
+         (parties.actsAsOne(passage.writer) ||
+          parties.writer(after, passage.writer.signal).party == Party::Thread);
 }
 
 /// Notes whether a chain orders each thread that runs `before` with each that runs `after`.

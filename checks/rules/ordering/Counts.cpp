@@ -1,6 +1,7 @@
 #include "checks/rules/ordering/Counts.h"
 
 #include "checks/ir/Evaluator.h"
+#include "checks/rules/ordering/OwnValues.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -26,20 +27,24 @@ std::optional<Polynomial> leastCount(AnalysisContext &context, TermId comparison
   return least;
 }
 
-/// A quick thread's second arrival would then count for a slow one's first.
-bool mayArriveAgain(Search &search, EventId write, EventId read) {
-  AnalysisContext &context = search.context;
-  const Event &arrival = context[write];
+/// Whether a thread may arrive at one word twice. It does not if the offset is a multiple of the
+/// round.
+bool comesBack(AnalysisContext &context, EventId write) {
   llvm::SmallVector<int, 4> loops = context.flow.loopsAround(write);
-  // Each round has a word of its own, if the offset is a multiple of the round and no more.
-  Polynomial rest = context.locations.of(arrival).offset;
+  Polynomial rest = context.locations.of(context[write]).offset;
   bool isNewWord = loops.size() == 1 &&
                    rest.erase({context.graph.terms.make(Op::Iteration, loops[0])}) > 0 &&
                    !context.values.has(rest.toTerm(context.graph.terms),
                                        analysis::Divergent | analysis::ByIteration);
-  return !isNewWord && context.flow.leads(write, write, [&](EventId id) {
+  return !isNewWord && context.flow.leads(write, write);
+}
+
+/// Without that, a quick thread's second arrival would count for a slow one's first.
+bool waitsForRound(Search &search, EventId write, EventId read) {
+  AnalysisContext &context = search.context;
+  return !context.flow.leads(write, write, [&](EventId id) {
     return context[id].isBlockBarrier() || (id == read && search.signals.find(id)->waits() &&
-                                            context[id].address == arrival.address);
+                                            context[id].address == context[write].address);
   });
 }
 
@@ -53,9 +58,10 @@ int64_t sampleOf(AnalysisContext &context, const Term &size, unsigned entry) {
   return std::array{x, y, z, x * y * z}[size.value];
 }
 
-/// A count in the sample launch, in a loop's first round. Nothing if it hangs on more, or rounds a
-/// size that is not fixed.
-std::optional<int64_t> inSample(AnalysisContext &context, const Polynomial &count, unsigned entry) {
+/// A count in the sample launch, in one of a loop's rounds. Nothing if it hangs on more, or rounds
+/// a size that is not fixed.
+std::optional<int64_t> inSample(AnalysisContext &context, const Polynomial &count, unsigned entry,
+                                int64_t round) {
   TermId term = count.toTerm(context.graph.terms);
   Evaluator evaluator(context.graph.terms, term);
   bool isProduct = llvm::all_of(
@@ -65,7 +71,7 @@ std::optional<int64_t> inSample(AnalysisContext &context, const Polynomial &coun
     bool isSize = leaf.op == Op::BlockSize || leaf.op == Op::GridSize;
     isKnown &= isSize ? isProduct || context.shapes.of(entry).extentOf(leaf).isExact
                       : leaf.op == Op::Iteration;
-    return isSize ? sampleOf(context, leaf, entry) : 0;
+    return isSize ? sampleOf(context, leaf, entry) : round;
   });
   return isKnown ? std::optional(evaluator[term]) : std::nullopt;
 }
@@ -74,9 +80,8 @@ std::optional<int64_t> inSample(AnalysisContext &context, const Polynomial &coun
 std::optional<int64_t> totalOf(AnalysisContext &context, const Event &arrival) {
   int64_t step = stepOf(arrival, context.graph.terms).value_or(0);
   const analysis::Location &word = context.locations.of(arrival);
-  std::vector<int64_t> words =
-      context.threads.evaluate(word.offset.toTerm(context.graph.terms), arrival.entry, /*guess=*/1);
-  if (step <= 0 || words.empty())
+  std::vector<int64_t> words = valuesByIndex(context, word.offset, arrival.entry);
+  if (step <= 0 || words.empty() || context.threads.runnersOf(arrival).isGuessed)
     return std::nullopt;
   std::map<int64_t, int64_t> byWord;
   int64_t most = 0;
@@ -97,7 +102,7 @@ bool arrivesBelow(AnalysisContext &context, const Event &arrival, const Polynomi
            if (!fact.second || test.op != Op::Less || context.forms.polynomialOf(test.b) != count)
              return false;
            std::vector<int64_t> numbers =
-               context.threads.evaluate(test.a, arrival.entry, /*guess=*/0);
+               valuesByIndex(context, context.forms.polynomialOf(test.a), arrival.entry);
            return !numbers.empty() && *llvm::min_element(numbers) >= 0 &&
                   std::set(numbers.begin(), numbers.end()).size() == numbers.size();
          });
@@ -110,10 +115,15 @@ bool isCountedInFull(Search &search, const Passage &passage) {
   EventId read = passage.hearer.signal;
   const Event &own = context[passage.writer.signal];
   int64_t total = 0;
+  bool hasRounds = false;
+
   for (EventId write : passage.writes) {
     std::optional<int64_t> part = totalOf(context, context[write]);
-    if (!part || context[write].entry != own.entry || mayArriveAgain(search, write, read))
+    bool isRepeated = comesBack(context, write);
+    if (!part || context[write].entry != own.entry ||
+        (isRepeated && !waitsForRound(search, write, read)))
       return false;
+    hasRounds |= isRepeated;
     total += *part;
   }
   bool isTested = false;
@@ -125,9 +135,11 @@ bool isCountedInFull(Search &search, const Passage &passage) {
       return false;
     // A ticket returns the count before its own arrival.
     least->add(Monomial(), stepOf(context[read], context.graph.terms).value_or(0));
-    if (inSample(context, *least, context[read].entry) < total &&
-        !(passage.writes.size() == 1 && passage.writer.isSure &&
-          arrivesBelow(context, own, *least)))
+    unsigned entry = context[read].entry;
+    bool isFull = inSample(context, *least, entry, 0) >= total &&
+                  (!hasRounds || inSample(context, *least, entry, 1) >= 2 * total);
+    if (!isFull && (hasRounds || passage.writes.size() > 1 || !passage.writer.isSure ||
+                    !arrivesBelow(context, own, *least)))
       return false;
     isTested = true;
   }

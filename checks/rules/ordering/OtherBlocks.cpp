@@ -115,9 +115,10 @@ bool maySkipSignal(Search &search, const End &writer, const End &reader) {
     constexpr analysis::Relation apart = analysis::Relation::OtherBlock;
     return !terms.constantOf(takesPart) &&
            context.conflicts.mayMeet(end.payload, other.payload, apart) &&
-           context.conflicts.mayMeetUnder(
-               terms.guarded(context[end.payload].guard, terms.apply(Op::Not, takesPart)),
-               end.payload, other.payload, apart);
+           context.conflicts
+               .under(terms.guarded(context[end.payload].guard, terms.apply(Op::Not, takesPart)),
+                      end.payload, other.payload, apart)
+               .isPossible();
   };
   // Where a read comes before a write, the hand-off most likely runs the other way.
   return context[writer.payload].writes && context[reader.payload].reads &&

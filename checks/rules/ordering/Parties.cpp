@@ -1,22 +1,13 @@
 #include "checks/rules/ordering/Parties.h"
 
+#include "checks/rules/ordering/OwnValues.h"
+
 namespace fencelint::ordering {
 
 using analysis::ByStrongRead;
 using analysis::ByThreadIndex;
 using analysis::Divergent;
 using handoff::Side;
-
-bool isOwnTurn(analysis::AnalysisContext &context, TermId value, unsigned entry) {
-  const Polynomial &sum = context.forms.polynomialOf(value);
-  auto isTicket = [&](TermId atom) {
-    const Event *draw = accessOf(context.graph, atom);
-    return draw && draw->writes && counts(draw->rmw) && sum.contains({atom});
-  };
-  std::vector<int64_t> turns = context.threads.evaluate(value, entry, /*guess=*/1);
-  return llvm::any_of(sum.atoms(), isTicket) ||
-         (!turns.empty() && std::set(turns.begin(), turns.end()).size() == turns.size());
-}
 
 Parties::Parties(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context) {
@@ -69,16 +60,9 @@ bool Parties::isByOneKnownThread(const End &end) {
 }
 
 bool Parties::actsAsOne(const End &end) {
-  const analysis::Runners &runners = context.threads.runnersOf(context[end.signal]);
-  // A thread that a loop's counter picks is another one in each round.
-  auto changes = [&](auto fact) {
-    return context.values.has(fact.first, ByThreadIndex) &&
-           context.values.has(fact.first, analysis::ByIteration | analysis::ByMemory);
-  };
   return end.party == Party::Block || isByOneKnownThread(end) ||
-
-         (runners.threads.count() == 1 &&
-          llvm::none_of(context.threads.openConditionsOf(context[end.signal]), changes));
+         (context.threads.isByOneThread(context[end.signal]) &&
+          !context.conflicts.mayShareBlock(end.signal, end.signal));
 }
 
 bool Parties::isByPayloadsThreads(const End &writer) {
@@ -252,7 +236,8 @@ bool Parties::needsWord(const End &reader) {
       own.writes && !counts(own.rmw) && isOwn(own.expected ? own.expected : own.value);
   auto isTurn = [&](TermId read, TermId value) {
     return values.flowsFrom(read, reader.signal) && !isOwn(read) &&
-           isOwnTurn(context, value, context[reader.signal].entry);
+           isOwnValue(context, context.forms.polynomialOf(value), reader.gate,
+                      context[reader.signal].entry);
   };
   TermId way = wayThrough(reader);
   analysis::Facts always = context.conditions.facts(way);
@@ -271,16 +256,12 @@ bool Parties::needsWord(const End &reader) {
 bool Parties::goesByHearsay(const End &reader) {
   const analysis::ThreadSet &runners = context.threads.runnersOf(context[reader.signal]).threads;
   bool sharesWarp = runners.count() * warpSize > analysis::warpsOf(runners).count();
-  bool isPassedOn = false;
-  walk(context.graph.terms, {wayThrough(reader), context[reader.payload].address},
-       [&](TermId part, TermStack &) {
-         isPassedOn |= ((context.graph.terms[part].op == Op::Spread && sharesWarp) ||
-                        !context.values.sharedWrites(part).empty()) &&
-                       part != context.graph.terms.make(Op::Read, reader.signal) &&
-                       context.values.flowsFrom(part, reader.signal);
-         return context.values.has(part, ByStrongRead);
-       });
-  return isPassedOn;
+  Terms &terms = context.graph.terms;
+  return isPassedOn(
+      context, {wayThrough(reader), context[reader.payload].address}, [&](TermId part) {
+        return (terms[part].op == Op::Spread ? sharesWarp
+                                             : part != terms.make(Op::Read, reader.signal)) &&
+               context.values.flowsFrom(part, reader.signal);
+      });
 }
-
 } // namespace fencelint::ordering

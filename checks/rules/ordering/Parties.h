@@ -71,8 +71,4 @@ private:
   std::map<unsigned, analysis::Facts> loopEnds; ///< By entry point.
 };
 
-/// Whether a value is one that no two threads of a block have: a ticket, or one that their indices
-/// give.
-bool isOwnTurn(analysis::AnalysisContext &context, TermId value, unsigned entry);
-
 } // namespace fencelint::ordering

@@ -1,0 +1,65 @@
+#include "checks/rules/ordering/OwnValues.h"
+
+#include "checks/ir/Evaluator.h"
+
+namespace fencelint::ordering {
+
+using analysis::Divergent;
+
+std::vector<int64_t> valuesByIndex(analysis::AnalysisContext &context, const Polynomial &sum,
+                                   unsigned entry) {
+  Terms &terms = context.graph.terms;
+  Polynomial own = sum;
+  std::erase_if(own, [&](const auto &summand) {
+    return !summand.first.empty() && llvm::none_of(summand.first, [&](TermId atom) {
+      return context.values.has(atom, Divergent);
+    });
+  });
+  TermId term = own.toTerm(terms);
+  // The guess is then only for the block's index and the grid's size.
+  bool isOfIndices = llvm::all_of(Evaluator(terms, term).leaves(), [&](TermId leaf) {
+    return analysis::isLaunchRegister(terms[leaf].op);
+  });
+  return context.threads.evaluate(term, entry, isOfIndices ? std::optional(1) : std::nullopt);
+}
+
+bool isPassedOn(analysis::AnalysisContext &context, llvm::ArrayRef<TermId> terms,
+                llvm::function_ref<bool(TermId)> counts) {
+  bool isFound = false;
+  walk(context.graph.terms, terms, [&](TermId part, TermStack &) {
+    if (!context.values.has(part, analysis::ByStrongRead))
+      return false;
+    isFound |= (context.graph.terms[part].op == Op::Spread ||
+                !context.values.sharedWrites(part).empty()) &&
+               (!counts || counts(part));
+    return true;
+  });
+  return isFound;
+}
+
+bool isOwnValue(analysis::AnalysisContext &context, const Polynomial &value, TermId whole,
+                unsigned entry) {
+  Polynomial sum = value;
+  size_t tickets = isPassedOn(context, whole) ? 0 : std::erase_if(sum, [&](const auto &summand) {
+    const Event *draw =
+        summand.first.size() == 1 ? accessOf(context.graph, summand.first[0]) : nullptr;
+    return draw && draw->writes && counts(draw->rmw);
+  });
+  std::vector<int64_t> rest = valuesByIndex(context, sum, entry);
+  size_t different = std::set(rest.begin(), rest.end()).size();
+  return tickets == 0 ? different > 0 && different == rest.size() : tickets == 1 && different == 1;
+}
+
+bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, unsigned entry) {
+  Terms &terms = context.graph.terms;
+  return llvm::all_of(sum.atoms(), [&](TermId atom) {
+    Term term = terms[terms.unconverted(atom)];
+    if (!context.values.has(atom, Divergent))
+      return true;
+    if (term.op == Op::Loaded)
+      return isSameInWarp(context, context.locations.of(term.a).offset, entry);
+    return analysis::isSameInEachWarp(valuesByIndex(context, {{{atom}, 1}}, entry));
+  });
+}
+
+} // namespace fencelint::ordering
