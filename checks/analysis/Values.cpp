@@ -122,6 +122,9 @@ unsigned Values::computeTraits(TermId id) const {
   case Op::LoopValue:
   case Op::Iteration:
     return inherited | ByIteration;
+  case Op::Update:
+    // The term does not say which element was set, and each thread may have picked its own.
+    return term.value == anyElement ? inherited | Divergent : inherited;
   case Op::Spread:
     return inherited & ~((term.value & BlockAgrees) ? ByThreadIndex | Divergent : ByThreadIndex);
   case Op::Read:

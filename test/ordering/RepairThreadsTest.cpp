@@ -125,6 +125,20 @@ TEST_F(RepairThreads, ALockIsFreedByTheThreadThatTookIt) {
                  unproved);
 }
 
+TEST_F(RepairThreads, ALockOrdersNoOtherThreadsEarlierData) {
+  const std::string take = "while (atomicCAS(&lock, 0, 1)) {}\n";
+  expectNoRepair(handOff("data[t] = 1;\n" + take + "flag = 128;\natomicExch(&lock, 0);",
+                         take + "if (flag) out[t] = data[flag - 1];\natomicExch(&lock, 0);"),
+                 unproved);
+}
+
+TEST_F(RepairThreads, AThreadsOwnArrayMayPickABranch) {
+  std::string source = handOff("bool role[2] = {};\nrole[t / 64] = true;\nif (role[0]) {\ndata[t] "
+                               "= 1;\nif (t == 0) atomicExch(&flag, 1);\n}",
+                               "while (!peek(&flag)) {}\nout[t] = data[t % 64];");
+  EXPECT_EQ(repaired(source), source);
+}
+
 TEST_F(RepairThreads, ATurnIsOneThreads) {
   auto inTurn = [](const std::string &turn) {
     std::string section =

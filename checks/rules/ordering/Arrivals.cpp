@@ -115,12 +115,6 @@ private:
   /// Locks: the thread took the word itself, and touches the data before it gives the word back.
   bool holdsWord() {
     EventId first = context.graph.entries[write.entry].events.first;
-    // What it wrote before that, a reader may find by way of what the lock guards.
-    bool isLookedUp =
-        llvm::any_of(values.sources(context[reader.payload].address), [&](EventId load) {
-          return load > reader.signal &&
-                 !context.sharing.aliasesAnywhere(load, analysis::Among::Writes).empty();
-        });
     auto takes = [&](const handoff::Signal &signal) {
       if (!context.budget.spend() || context[signal.read].address != write.address)
         return false;
@@ -133,7 +127,7 @@ private:
       };
       return context.threads.runnersOf(context[signal.read]).threads ==
                  context.threads.runnersOf(write).threads &&
-             isInside(writer.signal) && (isLookedUp || isInside(writer.payload));
+             isInside(writer.signal) && isInside(writer.payload);
     };
     return llvm::any_of(search.signals.in({first, writer.signal}), takes);
   }
