@@ -82,6 +82,31 @@ TEST_F(RepairThreads, ACountIsOfAllArrivals) {
   expectNoRepair(counted("for (int i = 0; i < 4; ++i) if (t < n) " + arrive, "n"), unproved);
 }
 
+TEST_F(RepairThreads, ThoseThatDoNotArriveHaveNoData) {
+  for (const char *others : {"else data[t] = 0;", "if (t >= n) data[t] = 0;"}) {
+    std::string source =
+        handOff(std::string("if (t < n) { data[t] = 1;\natomicAdd(&flag, 1); }\n") + others,
+                "while (peek(&flag) < n) {}\nout[t] = data[127 - t];");
+    EXPECT_EQ(repaired(source), source);
+  }
+}
+
+TEST_F(RepairThreads, AWordForTheGridMayServeItsOwnBlock) {
+  expectNoRepair(R"(__global__ void k(int *header, int *flag, int *out) {
+  __shared__ int staged[128];
+  if (blockIdx.x == 0) {
+    staged[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { *header = 1; atomicExch(flag, 1); }
+  }
+  if (threadIdx.x == 32) {
+    while (atomicAdd(flag, 0) == 0) {}
+    out[blockIdx.x] = *header + (blockIdx.x == 0 ? staged[1] : 0);
+  }
+}
+)",
+                 unproved);
+}
+
 TEST_F(RepairThreads, NoThreadArrivesForTheNextRoundMeanwhile) {
   auto rounds = [](const std::string &word, const std::string &count) {
     const std::string loop = "for (int r = 0; r < n; ++r) {\n";

@@ -141,23 +141,40 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
       found.push_back(step.event);
     return true;
   });
-  // A leader may also stand for what the others do in the branch that it does not take.
-  if (context.threads.isByLeaders(context[signal])) {
+  if (!context.threads.runnersOf(context[signal]).threads.all() ||
+      !context.threads.knowsRunnersOf(context[signal])) {
     EventRange events = context.graph.entries[context[signal].entry].events;
-    // What follows another read of the word belongs to the hand-off's far end.
-    auto followsRead = [&](EventId id) {
-      return llvm::any_of(context.sharing.aliasesBeside(signal), [&](EventId other) {
-        return search.signals.find(other) && context.flow.leads(other, id);
-      });
-    };
     for (EventId id : llvm::seq(events.first, events.last))
-      if (isData(id) && !llvm::is_contained(found, id) && !context.flow.leads(signal, id) &&
-          !context.flow.leads(id, signal) &&
-          (context[id].writes || side == Side::Acquire || !followsRead(id)) &&
-          context.conflicts.mayShareBlock(id, signal))
+      if (isData(id) && !llvm::is_contained(found, id) && mayStandFor(signal, side, id))
         found.push_back(id);
   }
   return found;
+}
+
+/// Whether the threads that run a signal may stand for others of their block, which touch data
+/// meanwhile and never come to it.
+bool Chains::mayStandFor(EventId signal, Side side, EventId access) {
+  auto [near, far] = side == Side::Release ? std::pair(access, signal) : std::pair(signal, access);
+  if (context.flow.leads(near, far))
+    return false;
+  auto isBarrier = [&](EventId id) { return context[id].isBlockBarrier(); };
+  if (context.flow.leads(far, near) &&
+      (side == Side::Acquire || context.values.flowsFrom(context[access].address, signal) ||
+       !context.threads.areByOtherThreads(context[access], context[signal]) ||
+       !context.flow.leads(far, near, isBarrier)))
+    return false;
+  // A load after another read of the word belongs to the hand-off's far end. Where each thread acts
+  // for itself, so does whatever has a use of the word in its own branch.
+  bool isLed = context.threads.isByLeaders(context[signal]);
+  auto serves = [&](EventId other) {
+    bool isAfterRead = search.signals.find(other) && context.flow.leads(other, access);
+    if (isLed)
+      return isAfterRead && side == Side::Release && !context[access].writes;
+    return other != signal && context.sharing.mayBeWordOf(other, signal) &&
+           (isAfterRead || (context[other].writes && context.flow.leads(access, other)));
+  };
+  return llvm::none_of(context.sharing.aliasesBeside(signal), serves) &&
+         context.conflicts.mayShareBlock(access, signal);
 }
 
 /// Notes a gap if no fence orders one end of a link with another event of its thread.
@@ -426,9 +443,19 @@ bool Chains::mayMeet(EventId before, EventId after, const Link &first) {
            analysis::Conflict::Answer::No;
   };
   // A later link may take the data out of the first one's block.
-  return meets(analysis::Relation::OtherBlock) ||
-         (search.handOffs.spanOf(first.write, first.read).surelyInBlock &&
-          meets(analysis::Relation::SameBlock));
+
+  if (meets(analysis::Relation::OtherBlock))
+    return true;
+  if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)
+    return meets(analysis::Relation::SameBlock);
+  // A word for the grid may serve the writer's own block too, where no barrier does.
+  return search.signals.find(first.read)->waits() && !context[first.read].writes &&
+         context.conflicts.between(before, after, analysis::Relation::SameBlock).answer ==
+             analysis::Conflict::Answer::Yes &&
+         context.conflicts.mayMeet(first.write, first.read, analysis::Relation::SameBlock) &&
+         (!context.flow.leads(before, after) || context.flow.leads(before, after, [&](EventId id) {
+           return context[id].isBlockBarrier();
+         }));
 }
 
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {

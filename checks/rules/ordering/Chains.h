@@ -78,6 +78,7 @@ private:
   void addGapsAround(const Link &own, Protocol &protocol);
   std::vector<Link> linksOn(handoff::Side side, Link own);
   const std::vector<EventId> &dataBeyond(EventId signal, handoff::Side side);
+  bool mayStandFor(EventId signal, handoff::Side side, EventId access);
   void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
 
