@@ -91,6 +91,28 @@ TEST_F(RepairThreads, ThoseThatDoNotArriveHaveNoData) {
   }
 }
 
+TEST_F(RepairThreads, TheWayRoundALoopJoinsNoTwoArms) {
+  const std::string loop = "for (int r = 0; r < 4; ++r) {\n";
+  std::string source = handOff(
+      loop + "data[r * 128 + t] = 1;\n__syncthreads();\nif (t == 0) atomicExch(&flag, r + 1); }",
+      loop + "if (t == 0) { while (peek(&flag) <= r) {}\nout[0] += data[r * 128]; }\nelse out[t] "
+             "+= data[r * 128 + t];\n__syncthreads(); }");
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairThreads, ALoopsBoundIsData) {
+  expectNoRepair(R"(__device__ int most, count, parts[2];
+__global__ void k(const int *in, int *out) {
+  atomicMax(&most, in[blockIdx.x * 128 + threadIdx.x]);
+  if (threadIdx.x != 0) return;
+  parts[blockIdx.x] = 1;
+  if (atomicAdd(&count, 1) == gridDim.x - 1)
+    for (int i = 0; i < *(volatile int *)&most; ++i) out[i] = parts[0];
+}
+)",
+                 unproved);
+}
+
 TEST_F(RepairThreads, AWordForTheGridMayServeItsOwnBlock) {
   expectNoRepair(R"(__global__ void k(int *header, int *flag, int *out) {
   __shared__ int staged[128];

@@ -146,7 +146,12 @@ private:
     const char *other = std::getenv("FENCELINT_COMMAND");
     arguments.insert(arguments.begin(), other ? other : FENCELINT_BINARY_DIR "/bin/fencelint");
     ProcessResult result = run(arguments);
-    EXPECT_THAT(result.status, testing::AnyOf(0, 1)) << result.out << result.err;
+    // A kernel that is not analysed has a warning, and so counts as faulty.
+    bool isUnanalysed = result.status == 2 &&
+                        llvm::StringRef(result.out).contains("[fencelint-not-analysed]") &&
+                        !llvm::StringRef(result.out + result.err).contains("error:");
+    EXPECT_TRUE(result.status == 0 || result.status == 1 || isUnanalysed)
+        << result.out << result.err;
     return result.out;
   }
 

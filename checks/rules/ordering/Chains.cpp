@@ -125,11 +125,21 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   if (!isNew)
     return found;
   // Data may be branched on as well, but a word that is waited for has hand-offs of its own.
+  auto awaits = [&](const handoff::Signal *read) {
+    // A loop that counts up to a word's value may just use it as a bound.
+    return read->waits() &&
+           llvm::none_of(context.conditions.leaves(search.signals.gateAfter(*read).condition),
+                         [&](auto leaf) {
+                           return context.graph.terms[leaf.first].op == Op::Less &&
+                                  context.values.flowsFrom(leaf.first, read->read) &&
+                                  variesIn(context.graph, leaf.first, read->waitLoop,
+                                           [](EventId) { return true; });
+                         });
+  };
   auto isWaitedFor = [&](EventId id) {
     const handoff::Signal *own = search.signals.find(id);
-    return (own && (own->waits() || !context[id].isStrong())) ||
-           (context[id].isStrong() &&
-            llvm::any_of(search.handOffs.readersOf(id), std::mem_fn(&handoff::Signal::waits)));
+    return (own && (awaits(own) || !context[id].isStrong())) ||
+           (context[id].isStrong() && llvm::any_of(search.handOffs.readersOf(id), awaits));
   };
   auto isData = [&](EventId id) {
     return context[id].kind == Event::Kind::Access && !isWaitedFor(id) &&

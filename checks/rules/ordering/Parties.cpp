@@ -99,9 +99,43 @@ bool Parties::getsBarrier(EventId payload, EventId signal, Side side, ThreadScop
                                 : context.flow.leads(signal, payload));
 }
 
+/// Whether other threads touch the payload beside the signal, in the same round of a loop. A
+/// barrier on the way round then joins them to another round's signal, which may not be the one for
+/// their data.
+bool Parties::runsBeside(const End &end, Side side) {
+  Terms &terms = context.graph.terms;
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(end.signal);
+  const int *loop = llvm::find_if(
+      loops, [&](int index) { return context.graph.loops[index].events.contains(end.payload); });
+  if (loop == loops.end())
+    return false;
+  auto leadsInRound = [&](EventId from, EventId to, bool stopsAtBarriers) {
+    return context.flow.leads(from, to, [&](EventId id) {
+      return id <= context.graph.loops[*loop].events.first ||
+             (stopsAtBarriers && context[id].isBlockBarrier());
+    });
+  };
+  auto [near, far] = side == Side::Release ? std::pair(end.payload, end.signal)
+                                           : std::pair(end.signal, end.payload);
+  if (leadsInRound(near, far, false) || !context.flow.leads(near, far))
+    return false;
+  if (leadsInRound(far, near, false))
+    return leadsInRound(far, near, true) &&
+           context.threads.areByOtherThreads(context[end.payload], context[end.signal]);
+  TermId common = terms.commonGuard(context[near].guard, context[far].guard);
+  TermId arm = context[end.signal].guard;
+  while (arm != common && terms[arm].a != common)
+    arm = terms[arm].a;
+  return context.values.has(terms[arm].b, Divergent);
+}
+
 /// Events in two arms of a branch have no way between them, and so no such barrier.
 bool Parties::passesBlockBarrier(const End &end, Side side) {
-  if (context.isHosts(end.signal) || getsBarrier(end.payload, end.signal, side, ThreadScope::Block))
+  if (context.isHosts(end.signal))
+    return true;
+  if (runsBeside(end, side))
+    return false;
+  if (getsBarrier(end.payload, end.signal, side, ThreadScope::Block))
     return true;
   auto [from, to] = side == Side::Release ? std::pair(end.payload, end.signal)
                                           : std::pair(end.signal, end.payload);
@@ -121,7 +155,7 @@ bool Parties::isJoinedToLeader(const End &end, Side side) {
       context.threads.barrierBetween(context[end.payload], signal).value_or(ThreadScope::Block);
   // A row of unknown length is only presumed to fit in a warp.
   const auto &[x, y, z] = context.shapes.of(signal.entry).block;
-  if (context.threads.runnersOf(signal).isGuessed ||
+  if (runsBeside(end, side) || context.threads.runnersOf(signal).isGuessed ||
       context.threads.runnersOf(context[end.payload]).isGuessed ||
       (scope == ThreadScope::Warp && !x.isLaunched && y.most * z.most > 1))
     return false;

@@ -49,6 +49,7 @@ public:
   bool isByPayloadsThreads(const End &writer);
 
 private:
+  bool runsBeside(const End &end, handoff::Side side);
   bool passesBlockBarrier(const End &end, handoff::Side side);
   bool isJoinedToLeader(const End &end, handoff::Side side);
   bool runsAll(EventId event, EventId others);
