@@ -82,6 +82,15 @@ TEST_F(RepairThreads, ACountIsOfAllArrivals) {
   expectNoRepair(counted("for (int i = 0; i < 4; ++i) if (t < n) " + arrive, "n"), unproved);
 }
 
+TEST_F(RepairThreads, ANodesCountIsForThatNodesData) {
+  auto atNode = [](const std::string &index) {
+    return handOff("int node = in[t];\natomicAdd(data + node, n);\natomicSub(flags + node, 1);",
+                   "while (peek(flags + t) != 0) {}\nout[t] = data[" + index + "];");
+  };
+  expectRepair(atNode("t"));
+  expectNoRepair(atNode("127 - t"), unproved);
+}
+
 TEST_F(RepairThreads, ThoseThatDoNotArriveHaveNoData) {
   for (const char *others : {"else data[t] = 0;", "if (t >= n) data[t] = 0;"}) {
     std::string source =

@@ -195,14 +195,19 @@ private:
   /// Trees and graphs: each thread arrives by itself, at a word that its data picks. How many meet
   /// there is a matter of that data too.
   bool meetsWhereDataSays() {
-    bool isLinked = values.has(context[writer.payload].address, ByMemory) ||
-                    values.has(context[reader.payload].address, ByMemory);
-    return isLinked && values.has(write.address, ByMemory) && hasOwnWord(search, parties, writer) &&
-           !isSameInWarp(context, offsetOf(writer.signal), write.entry) &&
-           !isPassedOn(context, write.address) && writer.isSure &&
-           parties.isByPayloadsThreads(writer) &&
-           (writer.signal == passage.hearer.signal ||
-            (stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer)));
+    if (!values.has(write.address, ByMemory) || !hasOwnWord(search, parties, writer) ||
+        isSameInWarp(context, offsetOf(writer.signal), write.entry) ||
+        isPassedOn(context, write.address) || !writer.isSure ||
+        !parties.isByPayloadsThreads(writer))
+      return false;
+    // One that goes on from its own arrival looks the others' data up. One that waits reads the
+    // node's.
+    if (writer.signal == reader.signal)
+      return reader.party == Party::Thread &&
+             (values.has(context[reader.payload].address, ByMemory) ||
+              !context.sharing.mayAlias(writer.payload, reader.payload));
+    return stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer) &&
+           agreeOnWord();
   }
 
   Search &search;
