@@ -25,6 +25,7 @@ public:
   Threads(EventGraph &graph, Values &values, Conditions &conditions, const Shapes &shapes)
       : graph(graph), values(values), conditions(conditions), shapes(shapes) {}
 
+  /// The size of the block whose threads are evaluated.
   std::array<int64_t, 3> sampleBlock(unsigned entry) const;
   /// A term's value in each thread, with `guess` for whatever does not come from the thread's
   /// index. Empty if that does not decide it.

@@ -109,6 +109,19 @@ TEST_F(RepairThreads, TheWayRoundALoopJoinsNoTwoArms) {
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairThreads, UnseenCodeMayBeEitherEndOfData) {
+  const std::string signal = "if (t == 0) { lock = 1;\natomicExch(&flag, 1); }\n";
+  auto waiting = [](const std::string &use) {
+    return "if (t == 0) { while (!peek(&flag)) {}\n*out = lock + " + use + "; }";
+  };
+  for (const std::string &program :
+       {handOff("data[t] = 1;\n" + signal, waiting("touch(data)")),
+        handOff(signal + "else touch(data + t);", waiting("data[77]"))}) {
+    std::string source = "__device__ int touch(int *);\n" + program;
+    EXPECT_EQ(repaired(source), source);
+  }
+}
+
 TEST_F(RepairThreads, ALoopsBoundIsData) {
   expectNoRepair(R"(__device__ int most, count, parts[2];
 __global__ void k(const int *in, int *out) {

@@ -27,6 +27,23 @@ bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b
          });
 }
 
+/// Whether only other threads' writes end a loop. One that also counts, or that has another way
+/// out, may take the word for data.
+bool isBareWait(analysis::AnalysisContext &context, const handoff::Signal &read) {
+  auto isOfWords = [&](std::pair<TermId, bool> leaf) {
+    return context.values.has(leaf.first, analysis::ByStrongRead) &&
+           (context.graph.terms[leaf.first].op != Op::Less ||
+            !variesIn(context.graph, leaf.first, read.waitLoop, [](EventId) { return true; }));
+  };
+  return read.waits() && llvm::all_of(context.graph.loops[read.waitLoop].exits, [&](TermId exit) {
+           return llvm::all_of(context.conditions.leaves(context.graph.terms[exit].b), isOfWords);
+         });
+}
+
+bool isUnseen(const Event &event) {
+  return event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
+}
+
 } // namespace
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
@@ -36,7 +53,6 @@ Chains::Chains(Search &search, const Diagnosis &diagnosis)
       continue;
     if (fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
       reported.emplace(fault.event, fault.side);
-
     if (fault.kind->proof == FaultKind::Proof::Race)
       weakAccesses.insert(fault.event);
   }
@@ -125,17 +141,7 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
   if (!isNew)
     return found;
   // Data may be branched on as well, but a word that is waited for has hand-offs of its own.
-  auto awaits = [&](const handoff::Signal *read) {
-    // A loop that counts up to a word's value may just use it as a bound.
-    return read->waits() &&
-           llvm::none_of(context.conditions.leaves(search.signals.gateAfter(*read).condition),
-                         [&](auto leaf) {
-                           return context.graph.terms[leaf.first].op == Op::Less &&
-                                  context.values.flowsFrom(leaf.first, read->read) &&
-                                  variesIn(context.graph, leaf.first, read->waitLoop,
-                                           [](EventId) { return true; });
-                         });
-  };
+  auto awaits = [&](const handoff::Signal *read) { return isBareWait(context, *read); };
   auto isWaitedFor = [&](EventId id) {
     const handoff::Signal *own = search.signals.find(id);
     return (own && (awaits(own) || !context[id].isStrong())) ||
@@ -151,19 +157,19 @@ const std::vector<EventId> &Chains::dataBeyond(EventId signal, Side side) {
       found.push_back(step.event);
     return true;
   });
-  if (!context.threads.runnersOf(context[signal]).threads.all() ||
-      !context.threads.knowsRunnersOf(context[signal])) {
-    EventRange events = context.graph.entries[context[signal].entry].events;
-    for (EventId id : llvm::seq(events.first, events.last))
-      if (isData(id) && !llvm::is_contained(found, id) && mayStandFor(signal, side, id))
-        found.push_back(id);
-  }
+  EventRange events = context.graph.entries[context[signal].entry].events;
+  for (EventId id : llvm::seq(events.first, events.last))
+    if (isData(id) && !llvm::is_contained(found, id) && mayStandFor(signal, side, id))
+      found.push_back(id);
   return found;
 }
 
 /// Whether the threads that run a signal may stand for others of their block, which touch data
 /// meanwhile and never come to it.
 bool Chains::mayStandFor(EventId signal, Side side, EventId access) {
+  if (context.threads.runnersOf(context[signal]).threads.all() &&
+      context.threads.knowsRunnersOf(context[signal]))
+    return false;
   auto [near, far] = side == Side::Release ? std::pair(access, signal) : std::pair(signal, access);
   if (context.flow.leads(near, far))
     return false;
@@ -311,27 +317,46 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
-/// Whether code that is not followed may touch data beside a signal, where no repair would order
-/// it: in other threads with no barrier between, by a copy that goes on by itself, or through a
-/// texture, whose cache no fence refreshes.
-bool Chains::hasUnseenData(EventId signal, Side side) {
-  auto [entry, isNew] = unseenData.try_emplace({signal, side}, false);
+Chains::UnseenData Chains::unseenDataBeyond(EventId signal, Side side) {
+  auto [entry, isNew] = unseenData.try_emplace({signal, side}, UnseenData::None);
+  UnseenData &found = entry->second;
   if (!isNew || context.isHosts(signal))
-    return entry->second;
+    return found;
   constexpr uint8_t joined = 1;
   context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
     const Event &event = context[step.event];
-    bool isUnseen = event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
-    entry->second |=
-        event.kind == Event::Kind::AsyncIssue ||
-        (isUnseen && event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
-        (isUnseen && step.marks != joined &&
-         context.threads.barrierBetween(event, context[signal]) &&
-         !parties.getsBarrier(step.event, signal, side, ThreadScope::Block));
+    if (event.kind == Event::Kind::AsyncIssue ||
+        (isUnseen(event) && ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
+                             (step.marks != joined && !isOrdered(step.event, signal, side)))))
+      found = UnseenData::Unordered;
+    else if (isUnseen(event))
+      found = std::max(found, UnseenData::Ordered);
     step.marks |= event.isBlockBarrier() ? joined : 0;
-    return !entry->second;
+    return found != UnseenData::Unordered;
   });
-  return entry->second;
+  EventRange events = context.graph.entries[context[signal].entry].events;
+  if (llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
+        return isUnseen(context[id]) && mayStandFor(signal, side, id);
+      }))
+    found = UnseenData::Unordered;
+  return found;
+}
+
+bool Chains::isOrdered(EventId event, EventId signal, Side side) {
+  const End &end = side == Side::Release ? parties.writer(event, signal) : readerOf(event, signal);
+  return end.party != Party::None && end.isSure;
+}
+
+/// Whether code that is not followed may leave a part of a hand-off unordered. It may also be the
+/// other end of any data on the far side.
+bool Chains::mayHideData(EventId signal, Side side, EventId peer) {
+  UnseenData unseen = unseenDataBeyond(signal, side);
+  Side far = handoff::opposite(side);
+  return unseen == UnseenData::Unordered ||
+         (unseen == UnseenData::Ordered && llvm::any_of(dataBeyond(peer, far), [&](EventId access) {
+            return !context.locations.of(context[access]).isShared() &&
+                   !isOrdered(access, peer, far);
+          }));
 }
 
 /// They may be what hands the data back to its writer.
@@ -495,8 +520,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
           }
       if (carries) {
         protocol.entries.insert(context[first.write].entry);
-        protocol.isIncomplete |=
-            hasUnseenData(first.write, Side::Release) || hasUnseenData(last.read, Side::Acquire);
+        protocol.isIncomplete |= mayHideData(first.write, Side::Release, last.read) ||
+                                 mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }

@@ -57,6 +57,15 @@ private:
     TermId condition;
   };
 
+  /// Code that is not followed, and that may touch data beside a signal.
+  enum class UnseenData {
+    None,
+    Ordered,
+    /// Other threads run it with no barrier between, or it is a copy that goes on by itself, or a
+    /// texture, whose cache no fence refreshes.
+    Unordered,
+  };
+
   /// A warning counts only a load of the wait's own word as a way round it.
   handoff::Gate gateOf(const handoff::Signal &signal, EventId event);
   /// Whether a read helps to end a loop, whose count of rounds may then decide all that follows.
@@ -65,7 +74,10 @@ private:
   std::vector<Link> linksThrough(EventId access, handoff::Side side);
   void addWord(EventId member, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
-  bool hasUnseenData(EventId signal, handoff::Side side);
+  UnseenData unseenDataBeyond(EventId signal, handoff::Side side);
+  bool isOrdered(EventId event, EventId signal, handoff::Side side);
+  bool mayHideData(EventId signal, handoff::Side side, EventId peer);
+
   void addWaitsBefore(EventId data, Protocol &protocol);
   const End &readerOf(EventId payload, EventId read);
   static std::vector<Link> chainOf(const Link &first, llvm::ArrayRef<Link> earlier,
@@ -88,7 +100,7 @@ private:
 
   std::set<std::pair<EventId, handoff::Side>> reported;
   std::set<EventId> weakAccesses;
-  std::map<std::pair<EventId, handoff::Side>, bool> unseenData;
+  std::map<std::pair<EventId, handoff::Side>, UnseenData> unseenData;
   std::map<EventId, bool> unfollowed;                 ///< By the word's write.
   std::map<EventId, Shortcut> shortcuts;              ///< By the signal's read.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.

@@ -298,4 +298,5 @@ bool Parties::goesByHearsay(const End &reader) {
                context.values.flowsFrom(part, reader.signal);
       });
 }
+
 } // namespace fencelint::ordering

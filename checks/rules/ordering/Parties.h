@@ -41,14 +41,15 @@ public:
   /// `gate` is what lets a thread from the read to the payload.
   const End &reader(EventId payload, EventId read, TermId gate);
 
-  /// Whether a repair adds a barrier of some scope between the two.
-  bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
   /// Whether a block runs a signal in one thread or as one, and not in several parts.
   bool actsAsOne(const End &end);
   /// Whether each thread that runs a writer's signal has come by its payload.
   bool isByPayloadsThreads(const End &writer);
 
 private:
+  /// Whether a repair adds a barrier of some scope between the two.
+  bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
+
   bool runsBeside(const End &end, handoff::Side side);
   bool passesBlockBarrier(const End &end, handoff::Side side);
   bool isJoinedToLeader(const End &end, handoff::Side side);
