@@ -122,6 +122,18 @@ TEST_F(RepairThreads, UnseenCodeMayBeEitherEndOfData) {
   }
 }
 
+TEST_F(RepairThreads, NoThreadGoesByTheNextRoundsPoll) {
+  auto polled = [](const std::string &end) {
+    return handOff("data[t] = 1;\n__syncthreads();\nif (t == 0) atomicExch(&flag, 1);",
+                   "__shared__ int seen;\nfor (int i = 0; i < n; ++i) {\nif (t == 0) seen = "
+                   "peek(&flag);\n__syncthreads();\n"
+                   "if (seen) out[t] += data[127 - t];\n" +
+                       end + "}");
+  };
+  expectRepair(polled("__syncthreads();"));
+  expectNoRepair(polled(""), unproved);
+}
+
 TEST_F(RepairThreads, ALoopsBoundIsData) {
   expectNoRepair(R"(__device__ int most, count, parts[2];
 __global__ void k(const int *in, int *out) {

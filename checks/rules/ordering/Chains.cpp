@@ -430,7 +430,6 @@ void Chains::addProof(EventId before, llvm::ArrayRef<Link> chain, EventId after,
       }))
     return;
   const Link &first = chain.front();
-
   std::vector<EventId> writes;
   for (const Link &link : linksThrough(first.read, Side::Acquire))
     writes.push_back(link.write);
@@ -478,7 +477,6 @@ bool Chains::mayMeet(EventId before, EventId after, const Link &first) {
            analysis::Conflict::Answer::No;
   };
   // A later link may take the data out of the first one's block.
-
   if (meets(analysis::Relation::OtherBlock))
     return true;
   if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)

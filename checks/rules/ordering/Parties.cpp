@@ -38,6 +38,8 @@ const End &Parties::reader(EventId payload, EventId read, TermId gate) {
   End &end = entry->second;
   if (!isNew)
     return end;
+  if (mayHearTooEarly(end))
+    return end;
   if (passesBlockBarrier(end, Side::Acquire)) {
     end.party = Party::Block;
   } else if (runsAll(read, payload) && context.flow.leads(read, payload)) {
@@ -50,6 +52,20 @@ const End &Parties::reader(EventId payload, EventId read, TermId gate) {
                                              !context.threads.isByNeighbours(context[read]));
   }
   return end;
+}
+
+/// Whether a shared variable that passes a read's result on may be set again while a slow thread
+/// has yet to load it. That thread would go by a later read, with no barrier after it.
+bool Parties::mayHearTooEarly(const End &reader) {
+  auto isBarrier = [&](EventId id) { return context[id].isBlockBarrier(); };
+  return isPassedOn(context, {reader.gate, context[reader.payload].address}, [&](TermId part) {
+    EventId load = context.graph.terms[part].value;
+    return context.values.flowsFrom(part, reader.signal) &&
+           llvm::any_of(context.values.sharedWrites(part), [&](EventId store) {
+             return context.flow.leads(load, reader.signal, isBarrier) &&
+                    context.flow.leads(reader.signal, store, isBarrier);
+           });
+  });
 }
 
 /// With no other thread to count on, whether it runs the signal is a matter of the whole block.

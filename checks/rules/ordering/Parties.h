@@ -50,6 +50,7 @@ private:
   /// Whether a repair adds a barrier of some scope between the two.
   bool getsBarrier(EventId payload, EventId signal, handoff::Side side, ThreadScope scope);
 
+  bool mayHearTooEarly(const End &reader);
   bool runsBeside(const End &end, handoff::Side side);
   bool passesBlockBarrier(const End &end, handoff::Side side);
   bool isJoinedToLeader(const End &end, handoff::Side side);
