@@ -63,6 +63,7 @@ TEST_F(RepairThreads, AReaderWaitsForItsDatasOwnFlag) {
   expectRepair(handOff(writer, "while (!peek(flags + in[t])) {}\nout[t] = data[in[t]];"));
   for (const char *reader :
        {"if (t < 4) while (!peek(flags + t * 32)) {}\n__syncthreads();\nout[t] = data[t];",
+        "if (t == 0) while (!peek(flags + t)) {}\n__syncthreads();\nout[t] = data[t];",
         "while (!peek(flags + t)) {}\nout[t] = data[in[t]];",
         "if (in[t] > 0) while (!peek(flags + t)) {}\nout[t] = data[t];"})
     expectNoRepair(handOff(writer, reader), unproved);

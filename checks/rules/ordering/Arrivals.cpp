@@ -39,6 +39,15 @@ private:
 
   /// Whether two threads that meet in the data mean the same word.
   bool agreeOnWord() {
+    // The query takes the data's thread to pick the word. A leader's index picks only its own.
+    const Event &read = context[reader.signal];
+    bool picksOwn =
+        reader.party == Party::Thread || !values.has(read.address, Divergent) ||
+        hasOwnWord(search, parties, reader) ||
+        (context.threads.runnersOf(read).threads.all() && context.threads.knowsRunnersOf(read));
+    if (!picksOwn && hasOwnWord(search, parties, writer))
+      return false;
+
     return (!hasOwnWord(search, parties, writer) && !hasOwnWord(search, parties, reader)) ||
            (isDirect() && !context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload,
                                                                     writer.signal, reader.signal));
