@@ -131,15 +131,11 @@ Joined Barriers::countsAll(const Event &barrier, const ThreadSet &coming, const 
 bool Barriers::follows(const Event &event, const Event &own, const Event &others,
                        llvm::function_ref<bool(TermId)> isTrusted) {
   const Facts &open = threads.openConditionsOf(event);
-  auto holdsAt = [&](const Event &other, auto fact) {
-    const Facts &known = threads.openConditionsOf(other);
-    auto same = known.find(fact.first);
-    return same != known.end() && same->second == fact.second;
-  };
   return budget.spend(open.size()) && llvm::all_of(open, [&](auto fact) {
-           return holdsAt(own, fact) ||
+           return holds(fact, threads.openConditionsOf(own)) ||
                   (!values.has(fact.first, Divergent) &&
-                   ((isTrusted && isTrusted(fact.first)) || holdsAt(others, fact)));
+                   ((isTrusted && isTrusted(fact.first)) ||
+                    holds(fact, threads.openConditionsOf(others))));
          });
 }
 

@@ -10,6 +10,11 @@ namespace fencelint::analysis {
 /// Comparisons that are known to be true or false.
 using Facts = std::map<TermId, bool>;
 
+inline bool holds(Facts::value_type fact, const Facts &facts) {
+  auto same = facts.find(fact.first);
+  return same != facts.end() && same->second == fact.second;
+}
+
 /// Reasons about the conditions under which events run.
 class Conditions {
 public:

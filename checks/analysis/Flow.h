@@ -38,6 +38,10 @@ public:
   bool leads(EventId from, EventId to) {
     return leads(from, to, [](EventId) { return false; });
   }
+  /// Whether such a path passes no barrier for the whole block.
+  bool leadsUnjoined(EventId from, EventId to) {
+    return leads(from, to, [&](EventId id) { return graph.events[id].isBlockBarrier(); });
+  }
   /// A quick test that every path passes.
   bool mayLead(EventId from, EventId to) const {
     return graph.events[from].entry == graph.events[to].entry && from <= lastBefore(to);

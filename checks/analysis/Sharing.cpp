@@ -1,5 +1,7 @@
 #include "checks/analysis/Sharing.h"
 
+#include <numeric>
+
 namespace fencelint::analysis {
 namespace {
 
@@ -171,9 +173,16 @@ bool Sharing::mayBeWordOf(EventId access, EventId signal) {
   };
   Polynomial apart = carving(own.offset);
   apart.add(carving(word.offset), -1);
-  // A few words away is a neighbour's flag.
+  // A few words away is a neighbour's flag, unless it lies between two, as a record's data does.
   constexpr int64_t neighbourhood = 16;
-  bool isNear = apart.isConstant() && std::abs(apart.constant() / extentOf(event)) < neighbourhood;
+  Polynomial moving = word.offset;
+  moving.add(carving(word.offset), -1);
+  int64_t stride = 0;
+  for (int64_t coefficient : llvm::make_second_range(moving))
+    stride = std::gcd(stride, coefficient);
+  bool isNear = apart.isConstant() &&
+                std::abs(apart.constant() / extentOf(event)) < neighbourhood &&
+                (stride == 0 || apart.constant() % stride == 0);
   // An index is not negative, so it reaches a fixed word only from below.
   if (carving(word.offset) == word.offset)
     return apart.empty() || (event.isStrong() && (carving(own.offset) == own.offset ||

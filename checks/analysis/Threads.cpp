@@ -166,7 +166,7 @@ bool Threads::isReachedFrom(const Event &event, const Event &earlier) {
          llvm::all_of(openConditionsOf(event), [&](auto fact) {
            return !values.has(fact.first, Divergent) ||
                   values.has(fact.first, ByStrongRead | ByIteration) ||
-                  llvm::is_contained(openConditionsOf(earlier), fact);
+                  holds(fact, openConditionsOf(earlier));
          });
 }
 

@@ -50,6 +50,9 @@ public:
   /// Whether no more than half of a block, picked by index, runs an event.
   bool isByLeaders(const Event &event);
   bool isByOneThread(const Event &event) { return runnersOf(event).threads.count() == 1; }
+  bool isByAll(const Event &event) {
+    return runnersOf(event).threads.all() && knowsRunnersOf(event);
+  }
   /// Whether two threads that are next to each other run it.
   bool isByNeighbours(const Event &event);
   /// Whether each thread that runs `event` runs one of `others` too.

@@ -16,6 +16,11 @@ constexpr analysis::Direction towardsSignal(Side side) {
 }
 constexpr analysis::Direction towardsPayload(Side side) { return towardsSignal(opposite(side)); }
 
+/// A payload and its signal, the earlier one first.
+constexpr std::pair<EventId, EventId> inOrder(EventId payload, EventId signal, Side side) {
+  return side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);
+}
+
 /// What the paths between a signal and its payload have to pass.
 struct Requirement {
   Side side;

@@ -35,14 +35,14 @@ void run(const int *in, int n, int *out) { k<<<2, 128>>>(in, n, out); }
 };
 
 TEST_F(RepairThreads, AFlagHasOneWriter) {
-  auto tiled = [](const std::string &signal, const std::string &word) {
+  auto tiled = [](const std::string &signal) {
     return handOff("int tile = in[blockIdx.x]; data[tile * 128 + t] = 1;\n" + signal,
-                   "int tile = in[blockIdx.x]; while (!peek(flags + " + word +
-                       ")) {}\nout[t] = data[tile * 128 + t];");
+                   "int tile = in[blockIdx.x]; while (!peek(flags + tile)) {}\nout[t] = data[tile "
+                   "* 128 + t];");
   };
-  expectNoRepair(tiled("atomicExch(flags + tile, 1);", "tile"), unproved);
-  expectNoRepair(tiled("if (t % 32 == 0) atomicExch(flags + tile, 1);", "tile"), unproved);
-  expectRepair(tiled("if (t == 0) atomicExch(flags + tile, 1);", "tile"));
+  expectNoRepair(tiled("atomicExch(flags + tile, 1);"), unproved);
+  expectNoRepair(tiled("if (t % 32 == 0) atomicExch(flags + tile, 1);"), unproved);
+  expectRepair(tiled("if (t == 0) atomicExch(flags + tile, 1);"));
   expectNoRepair(handOff("if (t == 0) { data[0] = 1; atomicExch(&flag, 1); }\n"
                          "if (t == 32) { data[1] = 1; atomicExch(&flag, 1); }",
                          "while (!peek(&flag)) {}\nout[t] = data[t % 2];"),
@@ -471,6 +471,27 @@ void run(int *d, int *f, int *o, int n) { k<<<2, dim3()" +
   EXPECT_THAT(repaired(program("32")), HasSubstr("scoped::release"));
   expectNoRepair(program("24"), unproved);
   expectNoRepair(program("n"), unproved);
+}
+
+TEST_F(RepairThreads, ARecordsDataIsNotItsNeighboursFlag) {
+  auto records = [](const std::string &type, const std::string &length) {
+    return "__global__ void k(int *sums, " + type + R"( *records, int n, int *out) {
+  int t = threadIdx.x, b = blockIdx.x, length = )" +
+           length + R"(;
+  if (t == 0) sums[b] = 1;
+  records[b * length + 1 + t] = t;
+  if (t == 0) atomicExch((int *)records + b * length, 1);
+  if (b > 0 && t == 0) {
+    while (!atomicAdd((int *)records + (b - 1) * length, 0)) {}
+    out[b] = sums[b - 1] + records[(b - 1) * length + 65];
+  }
+}
+void run(int *s, int *r, int n, int *o) { k<<<2, 128>>>(s, r, n, o); }
+)";
+  };
+  EXPECT_THAT(repaired(records("int", "129")), HasSubstr("__syncthreads()"));
+  expectNoRepair(records("int", "n"), unproved);
+  expectNoRepair(records("volatile int", "129"), unproved);
 }
 
 TEST_F(RepairThreads, RestsOnNoGroupOfActiveLanes) {

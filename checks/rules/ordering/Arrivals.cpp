@@ -19,10 +19,8 @@ public:
         write(context[writer.signal]) {}
 
   bool run() {
-    if (writer.party == Party::None || reader.party == Party::None || !reader.isSure ||
-        !passage.hearer.isSure)
-      return false;
-    if (!followsLeadersWord(writer) || !followsLeadersWord(reader))
+    if (!reader.isSure || !passage.hearer.isSure || !followsLeadersWord(writer) ||
+        !followsLeadersWord(reader))
       return false;
     if (writer.party == Party::Block)
       return agreeOnWord();
@@ -39,18 +37,18 @@ private:
 
   /// Whether two threads that meet in the data mean the same word.
   bool agreeOnWord() {
-    // The query takes the data's thread to pick the word. A leader's index picks only its own.
-    const Event &read = context[reader.signal];
-    bool picksOwn =
-        reader.party == Party::Thread || !values.has(read.address, Divergent) ||
-        hasOwnWord(search, parties, reader) ||
-        (context.threads.runnersOf(read).threads.all() && context.threads.knowsRunnersOf(read));
-    if (!picksOwn && hasOwnWord(search, parties, writer))
-      return false;
-
-    return (!hasOwnWord(search, parties, writer) && !hasOwnWord(search, parties, reader)) ||
-           (isDirect() && !context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload,
-                                                                    writer.signal, reader.signal));
+    bool writersDiffer = hasOwnWord(search, parties, writer);
+    if (!hasOwnWord(search, parties, reader)) {
+      if (!writersDiffer)
+        return true;
+      // The query takes the data's thread to pick the word. A leader's index picks only its own.
+      const Event &read = context[reader.signal];
+      if (reader.party != Party::Thread && values.has(read.address, Divergent) &&
+          !context.threads.isByAll(read))
+        return false;
+    }
+    return isDirect() && !context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload,
+                                                                   writer.signal, reader.signal);
   }
 
   /// Whether each thread of a group would pick the word that its leader does.
@@ -132,7 +130,7 @@ private:
         if (!gate)
           return false;
         const End &holder = parties.reader(event, signal.read, gate.condition);
-        return holder.party != Party::None && holder.isSure && isTakenBy(holder);
+        return holder.isOrdered() && isTakenBy(holder);
       };
       return context.threads.runnersOf(context[signal.read]).threads ==
                  context.threads.runnersOf(write).threads &&

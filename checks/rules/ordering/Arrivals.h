@@ -8,7 +8,7 @@ namespace fencelint::ordering {
 
 /// A block's threads may signal one by one, with no barrier to make them one party. The first of
 /// them must then not let a reader through to the others' data. That holds in a few shapes, and any
-/// other counts as a missing barrier.
+/// other counts as a missing barrier. Both ends must have a party.
 bool hearsFromEachParty(Search &search, Parties &parties, const Passage &passage);
 
 /// Whether a block's parties may each mean another word by a signal.

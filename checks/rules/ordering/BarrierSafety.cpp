@@ -188,9 +188,7 @@ bool BarrierSafety::mayUnblock(EventId id, bool isPeerUnseen) {
 bool BarrierSafety::dependsAlready(EventId signal, EventId wait) {
   if (!context.flow.leads(wait, signal))
     return false;
-  return anyLaunch.areOfOneThread(wait, signal) ||
-         !context.flow.leads(wait, signal,
-                             [&](EventId id) { return context[id].isBlockBarrier(); });
+  return anyLaunch.areOfOneThread(wait, signal) || !context.flow.leadsUnjoined(wait, signal);
 }
 
 bool BarrierSafety::mayHoldUpSignal(const Statement &statement, Where where) {

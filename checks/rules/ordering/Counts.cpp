@@ -103,8 +103,7 @@ bool arrivesBelow(AnalysisContext &context, const Event &arrival, const Polynomi
              return false;
            std::vector<int64_t> numbers =
                valuesByIndex(context, context.forms.polynomialOf(test.a), arrival.entry);
-           return !numbers.empty() && *llvm::min_element(numbers) >= 0 &&
-                  std::set(numbers.begin(), numbers.end()).size() == numbers.size();
+           return areAllDifferent(numbers) && *llvm::min_element(numbers) >= 0;
          });
 }
 
@@ -154,13 +153,6 @@ bool opensAtFirstArrival(analysis::AnalysisContext &context, const Event &write,
   std::optional<int64_t> step = stepOf(write, context.graph.terms);
   return step && reader.gate && !counts(context[reader.signal].rmw) && opensAt(*step) &&
          !opensAt(0);
-}
-
-std::optional<int64_t> stepOf(const Event &update, const Terms &terms) {
-  if (!update.writes || !counts(update.rmw))
-    return std::nullopt;
-  std::optional<int64_t> step = update.rmw == RmwKind::Wrap ? 1 : terms.constantOf(update.value);
-  return step && update.rmw == RmwKind::Subtract ? -*step : step;
 }
 
 } // namespace fencelint::ordering

@@ -13,7 +13,4 @@ bool isCountedInFull(Search &search, const Passage &passage);
 /// Whether one step of a counter from zero lets a reader through.
 bool opensAtFirstArrival(analysis::AnalysisContext &context, const Event &write, const End &reader);
 
-/// How far an update moves a counter, if it is by a constant.
-std::optional<int64_t> stepOf(const Event &update, const Terms &terms);
-
 } // namespace fencelint::ordering

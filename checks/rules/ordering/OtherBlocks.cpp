@@ -97,7 +97,7 @@ bool maySkipSignal(Search &search, const End &writer, const End &reader) {
     TermId all = terms.constant(1);
     for (auto fact : context.threads.openConditionsOf(context[signal]))
       if (context.values.traits(fact.first) == analysis::ByBlock &&
-          !llvm::is_contained(context.threads.openConditionsOf(context[payload]), fact))
+          !analysis::holds(fact, context.threads.openConditionsOf(context[payload])))
         all =
             terms.apply(Op::And, all, fact.second ? fact.first : terms.apply(Op::Not, fact.first));
     return all;

@@ -37,17 +37,28 @@ bool isPassedOn(analysis::AnalysisContext &context, llvm::ArrayRef<TermId> terms
   return isFound;
 }
 
+std::optional<int64_t> stepOf(const Event &update, const Terms &terms) {
+  if (!update.writes || !counts(update.rmw))
+    return std::nullopt;
+  std::optional<int64_t> step = update.rmw == RmwKind::Wrap ? 1 : terms.constantOf(update.value);
+  return step && update.rmw == RmwKind::Subtract ? -*step : step;
+}
+
+bool areAllDifferent(llvm::ArrayRef<int64_t> byThread) {
+  return !byThread.empty() && std::set(byThread.begin(), byThread.end()).size() == byThread.size();
+}
+
 bool isOwnValue(analysis::AnalysisContext &context, const Polynomial &value, TermId whole,
                 unsigned entry) {
   Polynomial sum = value;
   size_t tickets = isPassedOn(context, whole) ? 0 : std::erase_if(sum, [&](const auto &summand) {
     const Event *draw =
         summand.first.size() == 1 ? accessOf(context.graph, summand.first[0]) : nullptr;
-    return draw && draw->writes && counts(draw->rmw);
+    return draw && stepOf(*draw, context.graph.terms).value_or(0) != 0;
   });
   std::vector<int64_t> rest = valuesByIndex(context, sum, entry);
-  size_t different = std::set(rest.begin(), rest.end()).size();
-  return tickets == 0 ? different > 0 && different == rest.size() : tickets == 1 && different == 1;
+  return tickets == 0 ? areAllDifferent(rest)
+                      : tickets == 1 && !rest.empty() && llvm::all_equal(rest);
 }
 
 bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, unsigned entry) {

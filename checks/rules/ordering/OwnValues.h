@@ -16,6 +16,12 @@ std::vector<int64_t> valuesByIndex(analysis::AnalysisContext &context, const Pol
 bool isPassedOn(analysis::AnalysisContext &context, llvm::ArrayRef<TermId> terms,
                 llvm::function_ref<bool(TermId)> counts = nullptr);
 
+/// How far an update moves a counter, if it is by a constant.
+std::optional<int64_t> stepOf(const Event &update, const Terms &terms);
+
+/// Of values by thread. False if there are none.
+bool areAllDifferent(llvm::ArrayRef<int64_t> byThread);
+
 /// Whether no two threads of a block have one value: it is a ticket that each drew for itself, or
 /// their indices give it. It is taken from `whole`, which still shows how it got there.
 bool isOwnValue(analysis::AnalysisContext &context, const Polynomial &value, TermId whole,

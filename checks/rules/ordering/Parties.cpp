@@ -16,8 +16,14 @@ Parties::Parties(Search &search, const Diagnosis &diagnosis)
       unjoined.try_emplace({fault.event, fault.side}, &fault);
 }
 
+void Parties::forget() {
+  writers.clear();
+  readers.clear();
+  loopEnds.clear();
+}
+
 const End &Parties::writer(EventId payload, EventId write) {
-  auto [entry, isNew] = ends.try_emplace({payload, write, Side::Release}, End{payload, write});
+  auto [entry, isNew] = writers.try_emplace({payload, write}, End{payload, write});
   End &end = entry->second;
   if (!isNew)
     return end;
@@ -34,7 +40,7 @@ const End &Parties::writer(EventId payload, EventId write) {
 }
 
 const End &Parties::reader(EventId payload, EventId read, TermId gate) {
-  auto [entry, isNew] = ends.try_emplace({payload, read, Side::Acquire}, End{payload, read, gate});
+  auto [entry, isNew] = readers.try_emplace({payload, read, gate}, End{payload, read, gate});
   End &end = entry->second;
   if (!isNew)
     return end;
@@ -57,13 +63,12 @@ const End &Parties::reader(EventId payload, EventId read, TermId gate) {
 /// Whether a shared variable that passes a read's result on may be set again while a slow thread
 /// has yet to load it. That thread would go by a later read, with no barrier after it.
 bool Parties::mayHearTooEarly(const End &reader) {
-  auto isBarrier = [&](EventId id) { return context[id].isBlockBarrier(); };
   return isPassedOn(context, {reader.gate, context[reader.payload].address}, [&](TermId part) {
     EventId load = context.graph.terms[part].value;
     return context.values.flowsFrom(part, reader.signal) &&
            llvm::any_of(context.values.sharedWrites(part), [&](EventId store) {
-             return context.flow.leads(load, reader.signal, isBarrier) &&
-                    context.flow.leads(reader.signal, store, isBarrier);
+             return context.flow.leadsUnjoined(load, reader.signal) &&
+                    context.flow.leadsUnjoined(reader.signal, store);
            });
   });
 }
@@ -110,9 +115,8 @@ bool Parties::getsBarrier(EventId payload, EventId signal, Side side, ThreadScop
     return access.lacksBarrier &&
            context.threads.barrierBetween(context[access.event], context[signal]) >= scope;
   };
-  return llvm::any_of(unordered, needsScope) &&
-         (side == Side::Release ? context.flow.leads(payload, signal)
-                                : context.flow.leads(signal, payload));
+  auto [from, to] = inOrder(payload, signal, side);
+  return llvm::any_of(unordered, needsScope) && context.flow.leads(from, to);
 }
 
 /// Whether other threads touch the payload beside the signal, in the same round of a loop. A
@@ -131,8 +135,7 @@ bool Parties::runsBeside(const End &end, Side side) {
              (stopsAtBarriers && context[id].isBlockBarrier());
     });
   };
-  auto [near, far] = side == Side::Release ? std::pair(end.payload, end.signal)
-                                           : std::pair(end.signal, end.payload);
+  auto [near, far] = inOrder(end.payload, end.signal, side);
   if (leadsInRound(near, far, false) || !context.flow.leads(near, far))
     return false;
   if (leadsInRound(far, near, false))
@@ -153,8 +156,7 @@ bool Parties::passesBlockBarrier(const End &end, Side side) {
     return false;
   if (getsBarrier(end.payload, end.signal, side, ThreadScope::Block))
     return true;
-  auto [from, to] = side == Side::Release ? std::pair(end.payload, end.signal)
-                                          : std::pair(end.signal, end.payload);
+  auto [from, to] = inOrder(end.payload, end.signal, side);
   // A thread that has returned takes no part in it.
   auto joins = [&](EventId id) {
     return context[id].isBlockBarrier() &&
@@ -210,14 +212,10 @@ const analysis::Facts &Parties::loopEndsOf(unsigned entry) {
 /// Whether a thread that runs an event is as sure to meet some conditions as the rest of its block.
 bool Parties::meetsConditions(const analysis::Facts &conditions, EventId event,
                               llvm::function_ref<bool(TermId)> isHarmless) {
-  auto isAmong = [](const analysis::Facts &facts, auto fact) {
-    auto same = facts.find(fact.first);
-    return same != facts.end() && same->second == fact.second;
-  };
   return context.budget.spend(conditions.size()) && llvm::all_of(conditions, [&](auto fact) {
            return !context.values.has(fact.first, Divergent) ||
-                  isAmong(context.threads.openConditionsOf(context[event]), fact) ||
-                  isAmong(loopEndsOf(context[event].entry), fact) || isHarmless(fact.first);
+                  analysis::holds(fact, context.threads.openConditionsOf(context[event])) ||
+                  analysis::holds(fact, loopEndsOf(context[event].entry)) || isHarmless(fact.first);
          });
 }
 

@@ -22,6 +22,8 @@ struct End {
   Party party = Party::None;
   /// Nor does anything else keep a party from the signal, or let it by on another's result.
   bool isSure = true;
+
+  bool isOrdered() const { return party != Party::None && isSure; }
 };
 
 /// The way from one thread's data to another's.
@@ -45,6 +47,9 @@ public:
   bool actsAsOne(const End &end);
   /// Whether each thread that runs a writer's signal has come by its payload.
   bool isByPayloadsThreads(const End &writer);
+
+  /// Drops what was worked out, which a spent budget may have cut short.
+  void forget();
 
 private:
   /// Whether a repair adds a barrier of some scope between the two.
@@ -70,7 +75,8 @@ private:
   analysis::AnalysisContext &context;
   std::map<std::pair<EventId, handoff::Side>, const Fault *>
       unjoined; ///< Its repair adds a barrier.
-  std::map<std::tuple<EventId, EventId, handoff::Side>, End> ends;
+  std::map<std::pair<EventId, EventId>, End> writers;
+  std::map<std::tuple<EventId, EventId, TermId>, End> readers;
   std::map<unsigned, analysis::Facts> loopEnds; ///< By entry point.
 };
 

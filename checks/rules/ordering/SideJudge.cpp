@@ -164,7 +164,7 @@ private:
     bool release = side == handoff::Side::Acquire;
     EventId from = release ? handOff.before : handOff.signal->read;
     EventId to = release ? handOff.write : handOff.after;
-    return !context.flow.leads(from, to, [&](EventId id) { return context[id].isBlockBarrier(); });
+    return !context.flow.leadsUnjoined(from, to);
   }
 
   static void keep(std::optional<Fault> &kept, const Fault &fault) {

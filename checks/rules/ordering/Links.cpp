@@ -1,0 +1,104 @@
+#include "checks/rules/ordering/Links.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+
+using handoff::Side;
+
+Links::Links(Search &search) : search(search), context(search.context) {
+  Terms &terms = context.graph.terms;
+  for (const auto &[wait, signal] : search.signals.all())
+    for (TermId guard = signal.waits() ? context.graph.loops[signal.waitLoop].guard : 0;
+         context.values.has(guard, analysis::ByStrongRead); guard = terms[guard].a)
+      for (EventId read : context.values.sources(terms[guard].b))
+        if (const handoff::Signal *look = search.signals.find(read); look && !look->waits())
+          shortcuts.try_emplace(read, Shortcut{wait, terms.apply(Op::Not, terms[guard].b)});
+}
+
+std::optional<EventId> Links::waitSavedBy(EventId read) const {
+  auto shortcut = shortcuts.find(read);
+  return shortcut == shortcuts.end() ? std::nullopt : std::optional(shortcut->second.wait);
+}
+
+handoff::Gate Links::gateOf(EventId read, EventId event) {
+  const handoff::Signal &signal = *search.signals.find(read);
+  auto shortcut = shortcuts.find(read);
+  if (shortcut != shortcuts.end() && shortcut->second.wait < event &&
+      !context.values.flowsFrom(context[event].guard, read))
+    return {handoff::Gate::Kind::Wait, shortcut->second.condition};
+  handoff::Gate gate = search.signals.gate(signal, event);
+  if (!gate && !signal.waits() && endsLoop(read))
+    return {handoff::Gate::Kind::Branch, context.graph.terms.constant(1)};
+  return gate;
+}
+
+bool Links::endsLoop(EventId read) {
+  return !context[read].writes && llvm::any_of(context.flow.loopsAround(read), [&](int index) {
+    const Loop &loop = context.graph.loops[index];
+    return llvm::any_of(loop.exits,
+                        [&](TermId exit) { return context.values.flowsFrom(exit, read); });
+  });
+}
+
+/// A warning joins two kernels only by a wait. They may run at once without one.
+std::vector<Link> Links::through(EventId access, Side side) {
+  if (auto found = known.find({access, side}); found != known.end())
+    return context.budget.spend(found->second.size()) ? found->second : std::vector<Link>();
+  std::vector<Link> links;
+  for (EventId other : search.aliasesAtOnce(access)) {
+    Link link = side == Side::Release ? Link{access, other} : Link{other, access};
+    const handoff::Signal *signal = search.signals.find(link.read);
+    if (signal && context.budget.spend() && context[link.write].writes &&
+        (signal->waits() || context[link.write].isStrong()) &&
+        context.sharing.mayBeWordOf(link.write, link.read) &&
+        (search.signals.opensAny(link.write, *signal) ||
+         (!signal->waits() && endsLoop(link.read)) ||
+         (shortcuts.contains(link.read) &&
+          search.signals.opens(link.write, *signal,
+                               {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition}))))
+      links.push_back(link);
+  }
+  return context.budget.isSpent() ? links : known[{access, side}] = links;
+}
+
+std::vector<Link> Links::beyond(Link own, Side side) {
+  std::vector<Link> links{own};
+  std::set<EventId> seen{own.write, own.read};
+  auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
+    // An update passes on what was released to its word, but a store does not.
+    return context.budget.spend() &&
+           !(context[write].reads && context[write].address == context[signal.read].address) &&
+           context.flow.mayLead(signal.read, write) && gateOf(signal.read, write);
+  };
+  for (int next = 0; next < static_cast<int>(links.size()); ++next) {
+    EventId end = links[next].endOn(side);
+    EventRange events = context.graph.entries[context[end].entry].events;
+    if (side == Side::Release) {
+      for (const handoff::Signal &signal : search.signals.in(events))
+        if (isRelayed(signal, end) && seen.insert(signal.read).second)
+          for (const Link &link : through(signal.read, Side::Acquire))
+            links.push_back({link.write, link.read, next});
+      continue;
+    }
+    for (EventId write : llvm::seq(events.first, events.last))
+      if (context[write].writes && isRelayed(*search.signals.find(end), write) &&
+          seen.insert(write).second)
+        for (const Link &link : through(write, Side::Release))
+          links.push_back({link.write, link.read, next});
+  }
+  return links;
+}
+
+std::vector<Link> Links::chainOf(const Link &first, llvm::ArrayRef<Link> earlier, const Link &last,
+                                 llvm::ArrayRef<Link> later) {
+  std::vector<Link> chain{first};
+  while (chain.back().inner >= 0)
+    chain.push_back(earlier[chain.back().inner]);
+  size_t own = chain.size();
+  for (const Link *link = &last; link->inner >= 0; link = &later[link->inner])
+    chain.insert(chain.begin() + static_cast<ptrdiff_t>(own), *link);
+  return chain;
+}
+
+} // namespace fencelint::ordering

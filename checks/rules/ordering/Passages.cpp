@@ -1,0 +1,139 @@
+#include "checks/rules/ordering/Passages.h"
+
+#include "checks/rules/ordering/Arrivals.h"
+#include "checks/rules/ordering/OtherBlocks.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace fencelint::ordering {
+
+using handoff::Side;
+
+namespace {
+
+bool isUnseen(const Event &event) {
+  return event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
+}
+
+} // namespace
+
+void Passages::forget() {
+  parties.forget();
+  unseenData.clear();
+}
+
+const End &Passages::endOf(EventId payload, EventId signal, Side side) {
+  if (side == Side::Release)
+    return parties.writer(payload, signal);
+  const handoff::Signal &read = *search.signals.find(signal);
+  return parties.reader(
+      payload, signal,
+      (read.waits() ? search.signals.gateAfter(read) : links.gateOf(signal, payload)).condition);
+}
+
+Coverage Passages::judge(EventId before, llvm::ArrayRef<Link> chain, EventId after) {
+  auto relays = llvm::zip(chain, chain.drop_front());
+  if (llvm::any_of(relays, [&](auto relay) {
+        auto [in, out] = relay;
+        return !context.flow.leads(in.read, out.write) &&
+               !context.threads.areByOtherThreads(context[in.read], context[out.write]);
+      }))
+    return Coverage::Idle;
+  const Link &first = chain.front();
+  llvm::SmallVector<EventId> writes =
+      llvm::map_to_vector(links.through(first.read, Side::Acquire), std::mem_fn(&Link::write));
+  Passage passage{endOf(before, first.write, Side::Release),
+                  endOf(chain.size() == 1 ? after : chain[1].write, first.read, Side::Acquire),
+                  endOf(after, chain.back().read, Side::Acquire), writes};
+  if (mayLeaveBlockOut(search, passage))
+    return Coverage::Broken;
+  // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
+  auto passesOn = [&](auto relay) {
+    auto [in, out] = relay;
+    const End &end = endOf(out.write, in.read, Side::Acquire);
+    return end.isOrdered() && !hasOwnWord(search, parties, end);
+  };
+  if (passage.writer.party == Party::None || passage.reader.party == Party::None ||
+      !(needsNoProof(passage) ||
+        (llvm::all_of(relays, passesOn) && hearsFromEachParty(search, parties, passage))))
+    return chain.size() > 1 || followsCount(before, first.write) ? Coverage::Partial
+                                                                 : Coverage::Broken;
+  return parties.actsAsOne(passage.writer) && parties.actsAsOne(passage.reader) ? Coverage::Taken
+                                                                                : Coverage::Whole;
+}
+
+/// Two accesses may get their fences and yet be no hand-off: stores that each seem to be to its
+/// thread's own place, or a read and a store that the same link orders the other way round.
+bool Passages::needsNoProof(const Passage &passage) {
+  auto [before, after] = std::pair(passage.writer.payload, passage.reader.payload);
+  if (before == after && !context[before].reads && !context.conflicts.mayMeet(before, after))
+    return true;
+  // In a loop, the way round also leads from one role's code to another's.
+  auto isOfRole = [&](EventId access, EventId signal) {
+    auto [a, b] = std::pair(context[access].guard, context[signal].guard);
+    return llvm::is_contained({a, b}, context.graph.terms.commonGuard(a, b));
+  };
+  // With rounds, the next one's store does have to wait for the read.
+  const Event &write = context[passage.writer.signal];
+  bool isSetOnce = parties.actsAsOne(passage.writer) ||
+                   (!counts(write.rmw) && context.graph.terms.constantOf(write.value)) ||
+                   !context.flow.leads(passage.writer.signal, passage.writer.signal);
+  return !context[before].writes && passage.writer.party == Party::Thread && isSetOnce &&
+         isOfRole(after, passage.writer.signal) && isOfRole(before, passage.reader.signal) &&
+         llvm::is_contained(payloads.beyond(passage.writer.signal, Side::Release), after) &&
+         llvm::is_contained(payloads.beyond(passage.reader.signal, Side::Acquire), before) &&
+         (parties.actsAsOne(passage.writer) ||
+          parties.writer(after, passage.writer.signal).party == Party::Thread);
+}
+
+/// Whether a write waits for a count, at which the payload's threads arrive first.
+bool Passages::followsCount(EventId payload, EventId write) {
+  EventRange events = context.graph.entries[context[write].entry].events;
+  return llvm::any_of(search.signals.in(events), [&](const handoff::Signal &signal) {
+    return context.flow.mayLead(signal.read, write) && links.gateOf(signal.read, write) &&
+           llvm::any_of(links.through(signal.read, Side::Acquire), [&](const Link &link) {
+             return link.write != write && counts(context[link.write].rmw) &&
+                    context.flow.mayLead(payload, link.write);
+           });
+  });
+}
+
+Passages::UnseenData Passages::unseenDataBeyond(EventId signal, Side side) {
+  auto [entry, isNew] = unseenData.try_emplace({signal, side}, UnseenData::None);
+  UnseenData &found = entry->second;
+  if (!isNew || context.isHosts(signal))
+    return found;
+  constexpr uint8_t joined = 1;
+  context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
+    const Event &event = context[step.event];
+    if (event.kind == Event::Kind::AsyncIssue ||
+        (isUnseen(event) &&
+         ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
+          (step.marks != joined && !endOf(step.event, signal, side).isOrdered()))))
+      found = UnseenData::Unordered;
+    else if (isUnseen(event))
+      found = std::max(found, UnseenData::Ordered);
+    step.marks |= event.isBlockBarrier() ? joined : 0;
+    return found != UnseenData::Unordered;
+  });
+  EventRange events = context.graph.entries[context[signal].entry].events;
+  if (llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
+        return isUnseen(context[id]) && payloads.mayStandFor(signal, side, id);
+      }))
+    found = UnseenData::Unordered;
+  return found;
+}
+
+bool Passages::mayHideData(EventId signal, Side side, EventId peer) {
+  UnseenData unseen = unseenDataBeyond(signal, side);
+  Side far = handoff::opposite(side);
+  return unseen == UnseenData::Unordered ||
+         (unseen == UnseenData::Ordered &&
+          llvm::any_of(payloads.beyond(peer, far), [&](EventId access) {
+            return !context.locations.of(context[access]).isShared() &&
+                   !endOf(access, peer, far).isOrdered();
+          }));
+}
+
+} // namespace fencelint::ordering

@@ -1,0 +1,158 @@
+#include "checks/rules/ordering/Payloads.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+
+using handoff::Side;
+
+namespace {
+
+/// The checks take a pointer that was read from memory, or that came from code that is not
+/// followed, for a buffer of its own. It may lead into any other.
+bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b) {
+  const analysis::Location &one = context.locations.of(context[a]);
+  const analysis::Location &other = context.locations.of(context[b]);
+  auto isTraced = [&](const analysis::Place &place) {
+    return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
+                              context.graph.terms[place.root].op);
+  };
+  return !one.isShared() && !other.isShared() &&
+         llvm::any_of(one.places, [&](const analysis::Place &x) {
+           return llvm::any_of(other.places, [&](const analysis::Place &y) {
+             return x.root != y.root && !(isTraced(x) && isTraced(y));
+           });
+         });
+}
+
+/// Whether only other threads' writes end a loop. One that also counts, or that has another way
+/// out, may take the word for data.
+bool isBareWait(analysis::AnalysisContext &context, const handoff::Signal &read) {
+  auto isOfWords = [&](std::pair<TermId, bool> leaf) {
+    return context.values.has(leaf.first, analysis::ByStrongRead) &&
+           (context.graph.terms[leaf.first].op != Op::Less ||
+            !variesIn(context.graph, leaf.first, read.waitLoop, [](EventId) { return true; }));
+  };
+  return read.waits() && llvm::all_of(context.graph.loops[read.waitLoop].exits, [&](TermId exit) {
+           return llvm::all_of(context.conditions.leaves(context.graph.terms[exit].b), isOfWords);
+         });
+}
+
+} // namespace
+
+Payloads::Payloads(Search &search, Links &links, const Diagnosis &diagnosis)
+    : search(search), context(search.context), links(links) {
+  for (const Fault &fault : diagnosis.faults)
+    if (!fault.formalOnly && fault.kind->proof == FaultKind::Proof::Race)
+      weakAccesses.insert(fault.event);
+}
+
+void Payloads::forget() {
+  data.clear();
+  unfollowed.clear();
+}
+
+bool Payloads::isData(EventId access, EventId signal) {
+  const Event &event = context[access];
+  if (event.kind != Event::Kind::Access)
+    return false;
+  // Data may be branched on as well, but a word that is waited for has hand-offs of its own.
+  auto isWait = [&](const handoff::Signal *read) { return isBareWait(context, *read); };
+  const handoff::Signal *own = search.signals.find(access);
+  if ((own && (isWait(own) || !event.isStrong())) ||
+      ((event.isStrong() || hasFaultOfItsOwn(access)) &&
+       llvm::any_of(search.handOffs.readersOf(access), isWait)))
+    return false;
+  // The checks guess which parts of a buffer are its words. Here that takes more than a guess.
+  return !context.sharing.mayBeWordOf(access, signal) ||
+         (event.address != context[signal].address &&
+          !((event.isStrong() || hasFaultOfItsOwn(access)) &&
+            context.conflicts.mayMeet(access, signal)));
+}
+
+const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
+  auto [entry, isNew] = data.try_emplace({signal, side});
+  std::vector<EventId> &found = entry->second;
+  if (!isNew)
+    return found;
+  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
+    if (isData(step.event, signal) && (side == Side::Release || links.gateOf(signal, step.event)))
+      found.push_back(step.event);
+    return true;
+  });
+  EventRange events = context.graph.entries[context[signal].entry].events;
+  for (EventId id : llvm::seq(events.first, events.last))
+    if (isData(id, signal) && !llvm::is_contained(found, id) && mayStandFor(signal, side, id))
+      found.push_back(id);
+  return found;
+}
+
+bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
+  if (context.threads.isByAll(context[signal]))
+    return false;
+  auto [near, far] = inOrder(access, signal, side);
+  if (context.flow.leads(near, far))
+    return false;
+  if (context.flow.leads(far, near) &&
+      (side == Side::Acquire || context.values.flowsFrom(context[access].address, signal) ||
+       !context.threads.areByOtherThreads(context[access], context[signal]) ||
+       !context.flow.leadsUnjoined(far, near)))
+    return false;
+  // A load after another read of the word belongs to the hand-off's far end. Where each thread acts
+  // for itself, so does whatever has a use of the word in its own branch.
+  bool isLed = context.threads.isByLeaders(context[signal]);
+  auto serves = [&](EventId other) {
+    bool isAfterRead = search.signals.find(other) && context.flow.leads(other, access);
+    if (isLed)
+      return isAfterRead && side == Side::Release && !context[access].writes;
+    return other != signal && context.sharing.mayBeWordOf(other, signal) &&
+           (isAfterRead || (context[other].writes && context.flow.leads(access, other)));
+  };
+  return llvm::none_of(context.sharing.aliasesBeside(signal), serves) &&
+         context.conflicts.mayShareBlock(access, signal);
+}
+
+bool Payloads::hasUnfollowedReader(const Link &link) {
+  auto [entry, isNew] = unfollowed.try_emplace(link.write, false);
+  if (!isNew)
+    return entry->second;
+  for (EventId read : search.aliasesAtOnce(link.write, analysis::Among::Strong)) {
+    if (context[read].writes || context[read].acquires || search.signals.find(read) ||
+        !context.values.isUsed(read) || !context.sharing.mayBeWordOf(link.write, read))
+      continue;
+    context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
+      const Event &event = context[step.event];
+      entry->second |=
+          event.reads && llvm::any_of(beyond(link.write, Side::Release), [&](EventId before) {
+            return mayMeet(before, step.event, link);
+          });
+      return !entry->second && !(event.kind == Event::Kind::Fence && event.acquires);
+    });
+  }
+  return entry->second;
+}
+
+// Two updates count too, since what the later one returns may be used out of sight.
+bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
+  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes))
+    return false;
+  if (!context.sharing.mayAlias(before, after))
+    return mayLeadToOneBuffer(context, before, after);
+  auto meets = [&](analysis::Relation relation) {
+    return context.conflicts.between(before, after, relation).answer !=
+           analysis::Conflict::Answer::No;
+  };
+  // A later link may take the data out of the first one's block.
+  if (meets(analysis::Relation::OtherBlock))
+    return true;
+  if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)
+    return meets(analysis::Relation::SameBlock);
+  // A word for the grid may serve the writer's own block too, where no barrier does.
+  return search.signals.find(first.read)->waits() && !context[first.read].writes &&
+         context.conflicts.between(before, after, analysis::Relation::SameBlock).answer ==
+             analysis::Conflict::Answer::Yes &&
+         context.conflicts.mayMeet(first.write, first.read, analysis::Relation::SameBlock) &&
+         (!context.flow.leads(before, after) || context.flow.leadsUnjoined(before, after));
+}
+
+} // namespace fencelint::ordering

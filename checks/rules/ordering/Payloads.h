@@ -1,0 +1,39 @@
+// Finds all the data that a signal may hand over.
+
+#pragma once
+
+#include "checks/rules/ordering/Links.h"
+
+namespace fencelint::ordering {
+
+class Payloads {
+public:
+  Payloads(Search &search, Links &links, const Diagnosis &diagnosis);
+
+  /// The accesses to data before a write, or those that depend on a read. The nearest come first.
+  const std::vector<EventId> &beyond(EventId signal, handoff::Side side);
+  /// Whether two of them may conflict, at the ends of a chain that starts with a link.
+  bool mayMeet(EventId before, EventId after, const Link &first);
+  /// Whether the threads that run a signal may stand for others of their block, which touch data
+  /// meanwhile and never come to it.
+  bool mayStandFor(EventId signal, handoff::Side side, EventId access);
+  /// Whether a load of a link's word may pass its news on through memory, where no signal shows.
+  bool hasUnfollowedReader(const Link &link);
+  /// Whether a warning is about the access itself, such as its scope.
+  bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
+
+  /// Drops what was worked out, which a spent budget may have cut short.
+  void forget();
+
+private:
+  bool isData(EventId access, EventId signal);
+
+  Search &search;
+  analysis::AnalysisContext &context;
+  Links &links;
+  std::set<EventId> weakAccesses;
+  std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;
+  std::map<EventId, bool> unfollowed; ///< By the word's write.
+};
+
+} // namespace fencelint::ordering
