@@ -56,6 +56,15 @@ EventId Flow::lastBefore(EventId event) const {
   return last;
 }
 
+bool Flow::areSeparated(EventId a, EventId b, ThreadScope scope) {
+  auto isOpen = [&](llvm::function_ref<bool(EventId)> stops) {
+    return (mayLead(a, b) && leads(a, b, stops)) || (mayLead(b, a) && leads(b, a, stops));
+  };
+  return !isOpen([&](EventId id) {
+    return graph.events[id].waits() && graph.events[id].scope >= scope;
+  }) && isOpen([](EventId) { return false; });
+}
+
 std::vector<EventId> Flow::cheapestPath(EventId from, EventId to,
                                         llvm::function_ref<uint64_t(const Event &)> costOf) const {
   using Candidate = std::pair<uint64_t, EventId>;

@@ -42,6 +42,8 @@ public:
   bool leadsUnjoined(EventId from, EventId to) {
     return leads(from, to, [&](EventId id) { return graph.events[id].isBlockBarrier(); });
   }
+  /// Whether one event leads to the other, and only by way of a barrier of at least some scope.
+  bool areSeparated(EventId a, EventId b, ThreadScope scope);
   /// A quick test that every path passes.
   bool mayLead(EventId from, EventId to) const {
     return graph.events[from].entry == graph.events[to].entry && from <= lastBefore(to);

@@ -13,6 +13,11 @@ protected:
     return read("a.cu");
   }
 
+  void expectRepair(const std::string &source) const {
+    EXPECT_THAT(repaired(source), testing::HasSubstr("scoped::release"));
+    EXPECT_THAT(warnings(), testing::IsEmpty());
+  }
+
   void expectNoRepair(const std::string &source, const std::string &reason) const {
     EXPECT_EQ(repaired(source), source);
     EXPECT_THAT(warnings(), testing::Contains(testing::Field(

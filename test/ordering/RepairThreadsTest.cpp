@@ -27,11 +27,6 @@ __global__ void k(const int *in, int n, int *out) {
 void run(const int *in, int n, int *out) { k<<<2, 128>>>(in, n, out); }
 )";
   }
-
-  void expectRepair(const std::string &source) const {
-    EXPECT_THAT(repaired(source), HasSubstr("scoped::release"));
-    EXPECT_THAT(warnings(), testing::IsEmpty());
-  }
 };
 
 TEST_F(RepairThreads, AFlagHasOneWriter) {

@@ -6,7 +6,7 @@ using handoff::Side;
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(search), payloads(search, links, diagnosis),
-      passages(search, links, payloads, diagnosis) {
+      passages(search, links, payloads, diagnosis), bypasses(search, links, payloads) {
   for (const Fault &fault : diagnosis.faults)
     if (!fault.formalOnly && fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
       reported.emplace(fault.event, fault.side);
@@ -35,10 +35,15 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
+  for (auto accesses : std::exchange(protocol.rivals, {}))
+    if (!protocol.linked.contains(accesses) &&
+        protocol.entries.contains(context[accesses.second].entry))
+      protocol.stray = accesses.second;
   protocol.isTooLarge |= isNew && context.budget.isSpent();
   if (context.budget.isSpent()) {
     payloads.forget();
     passages.forget();
+    bypasses.forget();
   }
   return protocol;
 }
@@ -62,7 +67,6 @@ void Chains::addWord(EventId member, Protocol &protocol) {
       protocol.unexplored.push_back(*wait);
     for (const Link &link : links.through(alias, Side::Acquire)) {
       protocol.hasMixedSizes |= context[link.write].size != context[link.read].size;
-      protocol.isIncomplete |= payloads.hasUnfollowedReader(link);
       addGapsAround(link, protocol);
     }
   }
@@ -73,6 +77,10 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
   std::set<EventId> carried;
   std::vector<Link> earlier = links.beyond(own, Side::Release);
   std::vector<Link> later = links.beyond(own, Side::Acquire);
+  protocol.isIncomplete |=
+      bypasses.entersWord(own.write) || llvm::any_of(earlier, [&](const Link &first) {
+        return bypasses.leavesWord(own.write, first.write);
+      });
   for (const Link &first : earlier)
     for (const Link &last : later) {
       const std::vector<EventId> &sent = payloads.beyond(first.write, Side::Release);
@@ -98,6 +106,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
                                  passages.mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
+        addRivals(first.write, Side::Release, protocol);
+        addRivals(last.read, Side::Acquire, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }
@@ -108,12 +118,33 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
 }
 
 void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
+  if (coverage != Coverage::Idle)
+    linked.insert({{before, after}, {after, before}});
   if (coverage == Coverage::Broken)
     leftOut = before;
   else if (coverage == Coverage::Partial)
     doubtful.emplace(before, after);
   else if (coverage == Coverage::Whole)
     proved.emplace(before, after);
+}
+
+/// Who else comes to one side's data is a matter of the protocol's logic, if it is on that side
+/// too. Any other needs a chain, which may run through another word.
+void Chains::addRivals(EventId signal, Side side, Protocol &protocol) {
+  const std::vector<EventId> &data = payloads.beyond(signal, side);
+  for (EventId access : data)
+    for (EventId rival : payloads.rivalsOf(access)) {
+      if (!context.budget.spend() || llvm::is_contained(data, rival) ||
+          !payloads.isData(rival, signal) || protocol.linked.contains({access, rival}) ||
+          !protocol.rivals.emplace(access, rival).second)
+        continue;
+      for (EventId end : {access, rival})
+        for (const handoff::Signal &read :
+             search.signals.in(context.graph.entries[context[end].entry].events))
+          if (context.budget.spend() && !protocol.accesses.contains(read.read) &&
+              context.flow.mayLead(read.read, end) && links.gateOf(read.read, end))
+            protocol.unexplored.push_back(read.read);
+    }
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/rules/ordering/Bypasses.h"
 #include "checks/rules/ordering/Passages.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -21,12 +22,17 @@ public:
     std::set<EventId> payload;
     /// Data for which it is not proved that each thread's access would be ordered.
     std::optional<EventId> leftOut;
+    /// An access that may race with the data, and that no chain leads to or from.
+    std::optional<EventId> stray;
     bool isIncomplete = false;  ///< It has data or a reader that is not followed.
     bool hasMixedSizes = false; ///< A link is written at one size and read at another.
     bool isTooLarge = false;
     std::vector<EventId> unexplored; ///< Accesses whose words are yet to be added.
     /// Pairs of accesses that some chain may fail to order, and those that one orders by itself.
     std::set<std::pair<EventId, EventId>> doubtful, proved;
+
+    /// Pairs that may race, and those that are the two ends of a chain, in either order.
+    std::set<std::pair<EventId, EventId>> rivals, linked;
 
     void note(EventId before, EventId after, Coverage coverage);
   };
@@ -39,6 +45,7 @@ public:
 private:
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
+  void addRivals(EventId signal, handoff::Side side, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
@@ -49,6 +56,7 @@ private:
   Links links;
   Payloads payloads;
   Passages passages;
+  Bypasses bypasses;
   std::set<std::pair<EventId, handoff::Side>> reported;
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };

@@ -66,20 +66,11 @@ private:
              context.conflicts.mayMeet(access, other,
                                        event.scope == ThreadScope::Block ? Relation::OtherBlock
                                                                          : Relation::OtherGpu);
-    return (!isSeparated(access, other, ThreadScope::Cluster) &&
+    return (!context.flow.areSeparated(access, other, ThreadScope::Cluster) &&
             context.conflicts.mayMeet(access, other, Relation::OtherBlock)) ||
-           (event.entry == context[other].entry && !isSeparated(access, other, ThreadScope::Warp) &&
+           (event.entry == context[other].entry &&
+            !context.flow.areSeparated(access, other, ThreadScope::Warp) &&
             context.conflicts.mayMeet(access, other, Relation::SameBlock));
-  }
-
-  /// Whether one event leads to the other, and only by way of a barrier.
-  bool isSeparated(EventId a, EventId b, ThreadScope scope) {
-    auto isOpen = [&](llvm::function_ref<bool(EventId)> stops) {
-      return (context.flow.mayLead(a, b) && context.flow.leads(a, b, stops)) ||
-             (context.flow.mayLead(b, a) && context.flow.leads(b, a, stops));
-    };
-    return !isOpen([&](EventId id) { return context[id].waits() && context[id].scope >= scope; }) &&
-           isOpen([](EventId) { return false; });
   }
 
   Search &search;

@@ -49,7 +49,7 @@ Payloads::Payloads(Search &search, Links &links, const Diagnosis &diagnosis)
 
 void Payloads::forget() {
   data.clear();
-  unfollowed.clear();
+  rivals.clear();
 }
 
 bool Payloads::isData(EventId access, EventId signal) {
@@ -87,6 +87,22 @@ const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
   return found;
 }
 
+const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
+  auto [entry, isNew] = rivals.try_emplace(access);
+  if (!isNew || context.isHosts(access))
+    return entry->second;
+  const Event &own = context[access];
+  llvm::copy_if(
+      search.aliasesAtOnce(access, own.writes ? analysis::Among::All : analysis::Among::Writes),
+      std::back_inserter(entry->second), [&](EventId other) {
+        return context.budget.spend() && !context.isHosts(other) &&
+               !(own.isStrong() && context[other].isStrong()) &&
+               context.conflicts.mayMeet(access, other, analysis::Relation::OtherBlock) &&
+               !context.flow.areSeparated(access, other, ThreadScope::Cluster);
+      });
+  return entry->second;
+}
+
 bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
   if (context.threads.isByAll(context[signal]))
     return false;
@@ -112,26 +128,6 @@ bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
          context.conflicts.mayShareBlock(access, signal);
 }
 
-bool Payloads::hasUnfollowedReader(const Link &link) {
-  auto [entry, isNew] = unfollowed.try_emplace(link.write, false);
-  if (!isNew)
-    return entry->second;
-  for (EventId read : search.aliasesAtOnce(link.write, analysis::Among::Strong)) {
-    if (context[read].writes || context[read].acquires || search.signals.find(read) ||
-        !context.values.isUsed(read) || !context.sharing.mayBeWordOf(link.write, read))
-      continue;
-    context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
-      const Event &event = context[step.event];
-      entry->second |=
-          event.reads && llvm::any_of(beyond(link.write, Side::Release), [&](EventId before) {
-            return mayMeet(before, step.event, link);
-          });
-      return !entry->second && !(event.kind == Event::Kind::Fence && event.acquires);
-    });
-  }
-  return entry->second;
-}
-
 // Two updates count too, since what the later one returns may be used out of sight.
 bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
   if (context.budget.isSpent() || (!context[before].writes && !context[after].writes))
@@ -148,7 +144,8 @@ bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
   if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)
     return meets(analysis::Relation::SameBlock);
   // A word for the grid may serve the writer's own block too, where no barrier does.
-  return search.signals.find(first.read)->waits() && !context[first.read].writes &&
+  const handoff::Signal *signal = search.signals.find(first.read);
+  return signal && signal->waits() && !context[first.read].writes &&
          context.conflicts.between(before, after, analysis::Relation::SameBlock).answer ==
              analysis::Conflict::Answer::Yes &&
          context.conflicts.mayMeet(first.write, first.read, analysis::Relation::SameBlock) &&

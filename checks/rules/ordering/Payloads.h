@@ -10,15 +10,17 @@ class Payloads {
 public:
   Payloads(Search &search, Links &links, const Diagnosis &diagnosis);
 
+  /// Whether an event is an access to data, and not to a signal's word or one that is waited for.
+  bool isData(EventId access, EventId signal);
   /// The accesses to data before a write, or those that depend on a read. The nearest come first.
   const std::vector<EventId> &beyond(EventId signal, handoff::Side side);
   /// Whether two of them may conflict, at the ends of a chain that starts with a link.
   bool mayMeet(EventId before, EventId after, const Link &first);
+  /// The accesses by other blocks that may race with one, unless a hand-off orders the two.
+  const std::vector<EventId> &rivalsOf(EventId access);
   /// Whether the threads that run a signal may stand for others of their block, which touch data
   /// meanwhile and never come to it.
   bool mayStandFor(EventId signal, handoff::Side side, EventId access);
-  /// Whether a load of a link's word may pass its news on through memory, where no signal shows.
-  bool hasUnfollowedReader(const Link &link);
   /// Whether a warning is about the access itself, such as its scope.
   bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
 
@@ -26,14 +28,12 @@ public:
   void forget();
 
 private:
-  bool isData(EventId access, EventId signal);
-
   Search &search;
   analysis::AnalysisContext &context;
   Links &links;
   std::set<EventId> weakAccesses;
   std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;
-  std::map<EventId, bool> unfollowed; ///< By the word's write.
+  std::map<EventId, std::vector<EventId>> rivals;
 };
 
 } // namespace fencelint::ordering

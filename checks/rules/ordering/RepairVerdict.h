@@ -18,6 +18,7 @@ enum class RepairVerdict {
   NeedsTotalOrder, ///< Its protocol may rest on the order of a write and a later load.
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.
   OtherRace,       ///< An access with no warning would still race on one of its words.
+  StrayAccess,     ///< Another block may touch its data, and no signal orders that.
   StaleLoad,       ///< The compiler may cache a load of its data, or move it past a fence.
   ThreadLeftOut,   ///< Some thread with data is not proved to be ordered with the signal.
   Partial,         ///< Another part of the hand-off, or of its chain, has no repair.

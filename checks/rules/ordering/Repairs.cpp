@@ -109,6 +109,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
     if (protocol.entries.contains(context[access].entry) && !context.isHosts(access) &&
         !isWidened(access) && !chains.hasFaultOfItsOwn(access) && mayRaceOnWord(search, access))
       return {.verdict = RepairVerdict::OtherRace, .obstacle = access};
+  if (protocol.stray)
+    return {.verdict = RepairVerdict::StrayAccess, .obstacle = protocol.stray};
   return offer;
 }
 

@@ -133,6 +133,9 @@ std::string whyWithheld(RepairVerdict verdict) {
                    "acquire fence before the reader looks again";
   case RepairVerdict::OtherRace:
     return start + "this ordinary or narrow access would still race on one of the protocol's words";
+  case RepairVerdict::StrayAccess:
+    return start + "this access may still race with another block's, since no signal is known to "
+                   "order the two";
   case RepairVerdict::ThreadLeftOut:
     return start + "fences are not proved to order every thread that touches this data; a barrier "
                    "may be missing, or the reader may not wait for all of them";

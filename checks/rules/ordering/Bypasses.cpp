@@ -1,0 +1,109 @@
+#include "checks/rules/ordering/Bypasses.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+
+using handoff::Side;
+
+bool Bypasses::leavesWord(EventId write, EventId sender) {
+  auto [entry, isNew] = known.try_emplace({write, sender}, false);
+  if (!isNew || payloads.beyond(sender, Side::Release).empty())
+    return entry->second;
+  return entry->second = llvm::any_of(readersOf(write), [&](EventId read) {
+           // What follows a signal without going by it has other hand-offs to order it.
+           auto isMissed = [&](EventId event) {
+             return !search.signals.find(read) ||
+                    (dependsOn(event, read) && !isFollowed(read, event));
+           };
+           std::vector<EventId> relays = relaysOf(read);
+           std::erase_if(relays, [&](EventId relay) { return isFollowed(read, relay); });
+           return touchesData(read, sender, isMissed, write == sender) ||
+                  relaysData(std::move(relays), sender);
+         });
+}
+
+bool Bypasses::entersWord(EventId write) {
+  auto bringsData = [&](EventId read) {
+    return context[read].isStrong() && !context.sharing.mayBeWordOf(read, write) &&
+           !isFollowed(read, write) &&
+           llvm::any_of(search.aliasesAtOnce(read, analysis::Among::Strong), [&](EventId sender) {
+             return context[sender].writes && context.sharing.mayBeWordOf(sender, read) &&
+                    relaysData({write}, sender);
+           });
+  };
+  return llvm::any_of(context.values.sources(context[write].value), bringsData) ||
+         llvm::any_of(context.values.sources(context[write].guard), bringsData);
+}
+
+std::vector<EventId> Bypasses::readersOf(EventId write) {
+  std::vector<EventId> reads = search.aliasesAtOnce(write, analysis::Among::Strong);
+  std::erase_if(reads, [&](EventId read) {
+    return !context.budget.spend() || !context[read].reads || !context.values.isUsed(read) ||
+           !context.sharing.mayBeWordOf(write, read);
+  });
+  return reads;
+}
+
+bool Bypasses::isFollowed(EventId read, EventId event) {
+  return search.signals.find(read) && links.gateOf(read, event);
+}
+
+bool Bypasses::dependsOn(EventId event, EventId read) {
+  const Event &own = context[event];
+  return llvm::any_of(std::array{own.guard, own.address, own.value, own.expected},
+                      [&](TermId term) { return context.values.flowsFrom(term, read); });
+}
+
+/// The strong writes to other words that may tell of a read's value.
+std::vector<EventId> Bypasses::relaysOf(EventId read) {
+  std::vector<EventId> relays;
+  EventRange events = context.graph.entries[context[read].entry].events;
+  for (EventId id : llvm::seq(events.first, events.last))
+    if (context[id].writes && context[id].isStrong() &&
+        context[id].address != context[read].address && context.budget.spend() &&
+        dependsOn(id, read))
+      relays.push_back(id);
+  return relays;
+}
+
+/// Whether a thread may go on from a read to a sender's data. Its own acquire is enough only if
+/// the sender's release is all that it needs besides.
+bool Bypasses::touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts,
+                           bool mayBeFenced) {
+  auto acquires = [&](const Event &event) {
+    return mayBeFenced && event.acquires &&
+           event.scope >= search.handOffs.spanOf(sender, read).demanded;
+  };
+  if (acquires(context[read]))
+    return false;
+  bool isFound = false;
+  context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
+    const Event &event = context[step.event];
+    isFound |= payloads.isData(step.event, read) && counts(step.event) &&
+               llvm::any_of(payloads.beyond(sender, Side::Release), [&](EventId before) {
+                 return payloads.mayMeet(before, step.event, {sender, read});
+               });
+    return !isFound && !(event.kind == Event::Kind::Fence && acquires(event));
+  });
+  return isFound;
+}
+
+/// Whether those who read some writes, or hear of them in turn, may touch a sender's data.
+bool Bypasses::relaysData(std::vector<EventId> relays, EventId sender) {
+  std::set<EventId> seen;
+  while (!relays.empty() && context.budget.spend()) {
+    EventId relay = relays.back();
+    relays.pop_back();
+    for (EventId read : readersOf(relay)) {
+      if (!seen.insert(read).second)
+        continue;
+      if (touchesData(read, sender, [](EventId) { return true; }, false))
+        return true;
+      llvm::append_range(relays, relaysOf(read));
+    }
+  }
+  return false;
+}
+
+} // namespace fencelint::ordering

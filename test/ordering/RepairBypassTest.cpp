@@ -1,0 +1,85 @@
+// A repair must not leave out a thread that hears of a signal in a way that no link shows.
+
+#include "test/ordering/RepairSafety.h"
+
+namespace fencelint::test {
+namespace {
+
+const std::string partial = "another part of this hand-off cannot be repaired";
+
+class RepairBypass : public RepairSafety {
+protected:
+  /// Block 0 hands data to block 1, and two more blocks do as they are told.
+  static std::string withBlocks(const std::string &third, const std::string &fourth = "") {
+    return R"(__device__ int flag, copy, data[4], notes[4];
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data[1] = 1;
+    atomicExch(&flag, 1);
+  } else if (blockIdx.x == 1) {
+    while (!atomicAdd(&flag, 0)) {}
+    out[0] = data[1];
+  } else if (blockIdx.x == 2) {
+    )" + third +
+           "\n  } else {\n    " + fourth + R"(
+  }
+}
+void run(int *out) { k<<<4, 1>>>(out); }
+)";
+  }
+};
+
+TEST_F(RepairBypass, AnUpdatesResultMayLeadToTheData) {
+  for (const char *reader :
+       {"out[1] = data[atomicMax(&flag, 0)];", "if (atomicMax(&flag, 0)) out[1] = data[1];",
+        "if (atomicMax(&flag, 0)) data[1] = 2;", "out[1] = data[atomicAdd(&flag, 2)];",
+        "int n = atomicAdd(&flag, 2);\nif (n < 4) out[1] = data[n];",
+        "int n = atomicMax(&flag, 0);\n__threadfence_block();\nout[1] = data[n];"})
+    expectNoRepair(withBlocks(reader), partial);
+}
+
+TEST_F(RepairBypass, AReadThatAcquiresOrLeadsElsewhereIsNoObstacle) {
+  expectRepair(withBlocks("int n = atomicMax(&flag, 0);\n__threadfence();\nout[1] = data[n];"));
+  expectRepair(withBlocks("out[1] = notes[atomicMax(&flag, 0)];"));
+  expectRepair(withBlocks("atomicExch(&copy, atomicAdd(&flag, 0));",
+                          "while (!atomicAdd(&copy, 0)) {}\nout[1] = notes[1];"));
+}
+
+TEST_F(RepairBypass, AThreadMayCopyTheWordIntoAnother) {
+  for (const char *relay :
+       {"atomicExch(&copy, atomicAdd(&flag, 0));", "atomicMax(&copy, atomicAdd(&flag, 0));",
+        "if (atomicMax(&flag, 0)) atomicExch(&copy, 1);",
+        "int n = atomicAdd(&flag, 0);\nif (n) out[2] = 1;\natomicExch(&copy, n);"})
+    expectNoRepair(withBlocks(relay, "while (!atomicAdd(&copy, 0)) {}\nout[1] = data[1];"),
+                   partial);
+}
+
+TEST_F(RepairBypass, TheWordMayBeACopyOfAnother) {
+  expectNoRepair(R"(__device__ int flag, copy, first, second;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    first = 1;
+    atomicExch(&flag, 1);
+  } else if (blockIdx.x == 1) {
+    second = 1;
+    atomicExch(&copy, atomicAdd(&flag, 0));
+  } else {
+    while (!atomicAdd(&copy, 0)) {}
+    *out = first + second;
+  }
+}
+void run(int *out) { k<<<3, 1>>>(out); }
+)",
+                 partial);
+}
+
+TEST_F(RepairBypass, AnotherBlockMayComeToTheDataWithNoSignal) {
+  for (const char *third : {"out[1] = data[1];", "data[1] = 2;", "if (notes[0]) out[1] = data[1];",
+                            "while (!atomicAdd(&copy, 0)) {}\n__threadfence();\nout[1] = data[1];"})
+    expectNoRepair(withBlocks(third, "__threadfence();\natomicExch(&copy, 1);"),
+                   "may still race with another block's");
+  expectRepair(withBlocks("out[1] = data[2];"));
+}
+
+} // namespace
+} // namespace fencelint::test
