@@ -174,7 +174,6 @@ void Signals::findWaits(int index) {
 }
 
 void Signals::findFastPaths(const Signal &wait) {
-
   Terms &terms = context.graph.terms;
   for (TermId guard = context.graph.loops[wait.waitLoop].guard;
        context.values.has(guard, analysis::ByStrongRead); guard = terms[guard].a) {
@@ -262,7 +261,8 @@ bool Signals::passesOnMore(TermId comparison, bool truth, EventId read) {
          llvm::any_of(room, [&](const auto &summand) { return isPositive(summand) == truth; });
 }
 
-bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const Signal &signal) {
+bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const Signal &signal,
+                               Doubt doubt) {
   const Event &write = context[id];
   Terms &terms = context.graph.terms;
   Term term = terms[comparison];
@@ -273,14 +273,18 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
                 write.rmw == RmwKind::CompareAndSwap;
   if (std::optional<int64_t> stored = terms.constantOf(write.value); stored && stores) {
     std::optional<int64_t> outcome = context.conditions.valueIf(comparison, signal.read, *stored);
-    // Zero is what a word starts as, so storing it resets a flag, and frees a lock.
-    return outcome ? (*outcome != 0) == truth
-                   : *stored != 0 || (signal.waits() && (context[signal.read].writes ||
-                                                         (term.op == Op::Equal && !truth)));
+    if (outcome)
+      return (*outcome != 0) == truth;
+    // Zero is what a word starts as, so storing it frees a lock, and resets a ticket or a flag.
+    const Event &read = context[signal.read];
+    return *stored != 0 || (signal.waits() && (read.writes || (term.op == Op::Equal && !truth))) ||
+           (doubt == Doubt::Opens && !(read.writes && counts(read.rmw)));
   }
+  // It replaces the value that it expects, though another thread may expect a different one.
   if (write.rmw == RmwKind::CompareAndSwap)
     return !(term.op == Op::Equal && truth && !isUpdate(id) &&
-             (term.a == write.expected || term.b == write.expected));
+             (term.a == write.expected || term.b == write.expected)) ||
+           (doubt == Doubt::Opens && context.values.traits(write.expected) != 0);
 
   bool rises = (write.rmw == RmwKind::Add &&
                 llvm::all_of(context.forms.polynomialOf(write.value), isPositive)) ||
@@ -290,10 +294,12 @@ bool Signals::allowsComparison(TermId comparison, bool truth, EventId id, const 
   // Arrivals cannot be what a test for "none yet" or "still room" waits for.
   if (term.op == Op::Less || term.op == Op::FloatLess)
     return passesOnMore(comparison, truth, signal.read);
-  return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1;
+  return !truth || context.conditions.valueIf(comparison, signal.read, 0) != 1 ||
+         (doubt == Doubt::Opens && id != signal.read);
 }
 
-Signals::Answer Signals::allows(TermId implication, EventId write, const Signal &signal,
+Signals::Answer Signals::allows(TermId implication, const Signal &signal,
+                                llvm::function_ref<bool(TermId, bool)> allowsLeaf,
                                 llvm::SmallDenseMap<TermId, Answer> &answers, unsigned depth) {
   Term term = context.graph.terms[implication];
   if (!context.values.flowsFrom(implication, signal.read) || !context.budget.allowsDepth(depth))
@@ -301,15 +307,13 @@ Signals::Answer Signals::allows(TermId implication, EventId write, const Signal 
   if (term.op != Op::And && term.op != Op::Or) {
     if (!isDecidedBy(implication, signal.read))
       return Answer::Irrelevant;
-    return allowsComparison(term.op == Op::Not ? term.a : implication, term.op != Op::Not, write,
-                            signal)
-               ? Answer::Yes
-               : Answer::No;
+    return allowsLeaf(term.op == Op::Not ? term.a : implication, term.op != Op::Not) ? Answer::Yes
+                                                                                     : Answer::No;
   }
   if (auto known = answers.find(implication); known != answers.end())
     return known->second;
-  Answer first = allows(term.a, write, signal, answers, depth + 1);
-  Answer second = allows(term.b, write, signal, answers, depth + 1);
+  Answer first = allows(term.a, signal, allowsLeaf, answers, depth + 1);
+  Answer second = allows(term.b, signal, allowsLeaf, answers, depth + 1);
   bool isRuledOut = term.op == Op::And && (first == Answer::No || second == Answer::No);
   return answers[implication] = isRuledOut ? Answer::No : std::max(first, second);
 }
@@ -328,9 +332,9 @@ const std::set<TermId> &Signals::conditionsOf(const Signal &signal) {
   return entry->second;
 }
 
-bool Signals::opensAny(EventId write, const Signal &signal) {
+bool Signals::opensAny(EventId write, const Signal &signal, Doubt doubt) {
   return llvm::any_of(conditionsOf(signal), [&](TermId condition) {
-    return opens(write, signal, {Gate::Kind::Branch, condition});
+    return opens(write, signal, {Gate::Kind::Branch, condition}, doubt);
   });
 }
 
@@ -342,17 +346,19 @@ bool Signals::isOpenAtZero(const Signal &signal) {
   });
 }
 
-bool Signals::opens(EventId write, const Signal &signal, const Gate &gate) {
-
+bool Signals::opens(EventId write, const Signal &signal, const Gate &gate, Doubt doubt) {
   // Trying a lock again and again frees nothing.
   const Signal *attempt = find(write);
-  if (!context[write].writes || (attempt && attempt->waits()))
+  if (!context[write].writes || (attempt && attempt->waits() && doubt == Doubt::GoesByIdiom))
     return false;
   if (signal.waits() && counts(context[signal.read].rmw) &&
       context.graph.loops[signal.waitLoop].events.contains(write))
     return false;
   llvm::SmallDenseMap<TermId, Answer> answers;
-  return allows(context.conditions.implication(gate.condition), write, signal, answers, 0) !=
+  auto allowsLeaf = [&](TermId comparison, bool truth) {
+    return allowsComparison(comparison, truth, write, signal, doubt);
+  };
+  return allows(context.conditions.implication(gate.condition), signal, allowsLeaf, answers, 0) !=
          Answer::No;
 }
 

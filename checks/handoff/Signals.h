@@ -28,6 +28,12 @@ struct Gate {
   explicit operator bool() const { return kind != Kind::None; }
 };
 
+/// What to make of a write whose effect on a gate cannot be worked out.
+enum class Doubt {
+  GoesByIdiom, ///< A zero resets, a retried update takes a lock, and a count starts from zero.
+  Opens,
+};
+
 class Signals {
 public:
   explicit Signals(analysis::AnalysisContext &context);
@@ -43,9 +49,10 @@ public:
 
   Gate gate(const Signal &signal, EventId event);
   /// Whether the value that a write leaves can be the one that opens a gate.
-  bool opens(EventId write, const Signal &signal, const Gate &gate);
+  bool opens(EventId write, const Signal &signal, const Gate &gate,
+             Doubt doubt = Doubt::GoesByIdiom);
   /// Whether it can open any gate that the signal keeps on an access.
-  bool opensAny(EventId write, const Signal &signal);
+  bool opensAny(EventId write, const Signal &signal, Doubt doubt = Doubt::GoesByIdiom);
   /// Whether a word that nobody has written yet lets the reader through.
   bool isOpenAtZero(const Signal &signal);
   /// Those of all its gates.
@@ -76,9 +83,11 @@ private:
   void noteUses(EventId event);
   void findWaits(int loop);
   void findFastPaths(const Signal &wait);
-  Answer allows(TermId implication, EventId write, const Signal &signal,
+  Answer allows(TermId implication, const Signal &signal,
+                llvm::function_ref<bool(TermId, bool)> allowsLeaf,
                 llvm::SmallDenseMap<TermId, Answer> &answers, unsigned depth);
-  bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal);
+  bool allowsComparison(TermId comparison, bool truth, EventId write, const Signal &signal,
+                        Doubt doubt);
 
   analysis::AnalysisContext &context;
   std::map<EventId, Signal> signals;

@@ -38,8 +38,7 @@ TEST_F(RepairBypass, AnUpdatesResultMayLeadToTheData) {
     expectNoRepair(withBlocks(reader), partial);
 }
 
-TEST_F(RepairBypass, AReadThatAcquiresOrLeadsElsewhereIsNoObstacle) {
-  expectRepair(withBlocks("int n = atomicMax(&flag, 0);\n__threadfence();\nout[1] = data[n];"));
+TEST_F(RepairBypass, AReadThatLeadsElsewhereIsNoObstacle) {
   expectRepair(withBlocks("out[1] = notes[atomicMax(&flag, 0)];"));
   expectRepair(withBlocks("atomicExch(&copy, atomicAdd(&flag, 0));",
                           "while (!atomicAdd(&copy, 0)) {}\nout[1] = notes[1];"));
@@ -79,6 +78,73 @@ TEST_F(RepairBypass, AnotherBlockMayComeToTheDataWithNoSignal) {
     expectNoRepair(withBlocks(third, "__threadfence();\natomicExch(&copy, 1);"),
                    "may still race with another block's");
   expectRepair(withBlocks("out[1] = data[2];"));
+}
+
+TEST_F(RepairBypass, AtomicDataIsNoRaceAndCanStillBeStale) {
+  expectNoRepair(R"(__device__ int flag, data, totals[4];
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data = 1;
+    atomicExch(&totals[1], 1);
+    atomicExch(&flag, 1);
+  } else if (blockIdx.x == 1) {
+    while (!atomicAdd(&flag, 0)) {}
+    out[0] = data;
+  } else {
+    out[1] = atomicAdd(&totals[atomicMax(&flag, 0)], 0);
+  }
+}
+void run(int *out) { k<<<3, 1>>>(out); }
+)",
+                 partial);
+}
+
+TEST_F(RepairBypass, AnyWriteThatMayPassTheTurnGetsARelease) {
+  for (auto [turn, release] :
+       {std::pair("atomicExch(&turn, 0);", "exchange(0, scoped::release)"),
+        {"while (atomicCAS(&turn, me, me - 1) != me) {}", "me - 1, scoped::release"}})
+    EXPECT_THAT(repaired(R"(__device__ int turn, box;
+__global__ void k(int *out, int n) {
+  int me = blockIdx.x;
+  for (int i = 0; i < n; ++i) {
+    while (atomicAdd(&turn, 0) != me) {}
+    if (me == 0) {
+      box = i;
+      atomicExch(&turn, 1);
+    } else {
+      out[i] = box;
+      )" + std::string(turn) +
+                         R"(
+    }
+  }
+}
+void run(int *out) { k<<<2, 1>>>(out, 9); }
+)"),
+                testing::HasSubstr(release));
+}
+
+TEST_F(RepairBypass, AWordThatIsWaitedForMayBeAnotherSignalsData) {
+  for (const char *use : {"busy[40] = 0;", "while (busy[40]) {}"})
+    expectNoRepair(R"(__device__ volatile int go, busy[64];
+__device__ int data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    busy[threadIdx.x] = 1;
+    if (threadIdx.x == 0) {
+      data = 2;
+      go = 1;
+    }
+    while (busy[threadIdx.x]) {}
+  } else if (threadIdx.x == 0) {
+    while (!go) {}
+    *out = data;
+    )" + std::string(use) +
+                       R"(
+  }
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)",
+                   "not proved to order every thread");
 }
 
 } // namespace

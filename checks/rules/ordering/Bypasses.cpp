@@ -14,12 +14,12 @@ bool Bypasses::leavesWord(EventId write, EventId sender) {
            // What follows a signal without going by it has other hand-offs to order it.
            auto isMissed = [&](EventId event) {
              return !search.signals.find(read) ||
-                    (dependsOn(event, read) && !isFollowed(read, event));
+                    (flowsInto(read, {context[event].guard, context[event].address}) &&
+                     !isFollowed(read, event));
            };
            std::vector<EventId> relays = relaysOf(read);
            std::erase_if(relays, [&](EventId relay) { return isFollowed(read, relay); });
-           return touchesData(read, sender, isMissed, write == sender) ||
-                  relaysData(std::move(relays), sender);
+           return touchesData(read, sender, isMissed) || relaysData(std::move(relays), sender);
          });
 }
 
@@ -49,10 +49,8 @@ bool Bypasses::isFollowed(EventId read, EventId event) {
   return search.signals.find(read) && links.gateOf(read, event);
 }
 
-bool Bypasses::dependsOn(EventId event, EventId read) {
-  const Event &own = context[event];
-  return llvm::any_of(std::array{own.guard, own.address, own.value, own.expected},
-                      [&](TermId term) { return context.values.flowsFrom(term, read); });
+bool Bypasses::flowsInto(EventId read, llvm::ArrayRef<TermId> terms) {
+  return llvm::any_of(terms, [&](TermId term) { return context.values.flowsFrom(term, read); });
 }
 
 /// The strong writes to other words that may tell of a read's value.
@@ -60,31 +58,23 @@ std::vector<EventId> Bypasses::relaysOf(EventId read) {
   std::vector<EventId> relays;
   EventRange events = context.graph.entries[context[read].entry].events;
   for (EventId id : llvm::seq(events.first, events.last))
-    if (context[id].writes && context[id].isStrong() &&
-        context[id].address != context[read].address && context.budget.spend() &&
-        dependsOn(id, read))
+    if (const Event &write = context[id];
+        write.writes && write.isStrong() && write.address != context[read].address &&
+        context.budget.spend() &&
+        flowsInto(read, {write.guard, write.address, write.value, write.expected}))
       relays.push_back(id);
   return relays;
 }
 
-/// Whether a thread may go on from a read to a sender's data. Its own acquire is enough only if
-/// the sender's release is all that it needs besides.
-bool Bypasses::touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts,
-                           bool mayBeFenced) {
-  auto acquires = [&](const Event &event) {
-    return mayBeFenced && event.acquires &&
-           event.scope >= search.handOffs.spanOf(sender, read).demanded;
-  };
-  if (acquires(context[read]))
-    return false;
+/// Whether a thread may go on from a read to a sender's data.
+bool Bypasses::touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts) {
   bool isFound = false;
   context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
-    const Event &event = context[step.event];
     isFound |= payloads.isData(step.event, read) && counts(step.event) &&
                llvm::any_of(payloads.beyond(sender, Side::Release), [&](EventId before) {
                  return payloads.mayMeet(before, step.event, {sender, read});
                });
-    return !isFound && !(event.kind == Event::Kind::Fence && acquires(event));
+    return !isFound;
   });
   return isFound;
 }
@@ -98,7 +88,7 @@ bool Bypasses::relaysData(std::vector<EventId> relays, EventId sender) {
     for (EventId read : readersOf(relay)) {
       if (!seen.insert(read).second)
         continue;
-      if (touchesData(read, sender, [](EventId) { return true; }, false))
+      if (touchesData(read, sender, [](EventId) { return true; }))
         return true;
       llvm::append_range(relays, relaysOf(read));
     }

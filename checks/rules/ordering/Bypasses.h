@@ -24,9 +24,8 @@ public:
 private:
   std::vector<EventId> readersOf(EventId write);
   bool isFollowed(EventId read, EventId event);
-  bool dependsOn(EventId event, EventId read);
-  bool touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts,
-                   bool mayBeFenced);
+  bool flowsInto(EventId read, llvm::ArrayRef<TermId> terms);
+  bool touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts);
   bool relaysData(std::vector<EventId> relays, EventId sender);
   std::vector<EventId> relaysOf(EventId read);
 

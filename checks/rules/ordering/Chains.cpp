@@ -106,8 +106,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
                                  passages.mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
-        addRivals(first.write, Side::Release, protocol);
-        addRivals(last.read, Side::Acquire, protocol);
+        addRivals(first, Side::Release, protocol);
+        addRivals(last, Side::Acquire, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }
@@ -130,11 +130,17 @@ void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
 
 /// Who else comes to one side's data is a matter of the protocol's logic, if it is on that side
 /// too. Any other needs a chain, which may run through another word.
-void Chains::addRivals(EventId signal, Side side, Protocol &protocol) {
-  const std::vector<EventId> &data = payloads.beyond(signal, side);
-  for (EventId access : data)
+void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
+  EventId signal = link.endOn(side);
+  Side far = handoff::opposite(side);
+  std::set<EventId> onThisSide;
+  for (const Link &fellow : links.through(link.endOn(far), far))
+    for (EventId access : payloads.beyond(fellow.endOn(side), side))
+      if (context.budget.spend())
+        onThisSide.insert(access);
+  for (EventId access : payloads.beyond(signal, side))
     for (EventId rival : payloads.rivalsOf(access)) {
-      if (!context.budget.spend() || llvm::is_contained(data, rival) ||
+      if (!context.budget.spend() || onThisSide.contains(rival) ||
           !payloads.isData(rival, signal) || protocol.linked.contains({access, rival}) ||
           !protocol.rivals.emplace(access, rival).second)
         continue;

@@ -45,7 +45,7 @@ public:
 private:
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
-  void addRivals(EventId signal, handoff::Side side, Protocol &protocol);
+  void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);

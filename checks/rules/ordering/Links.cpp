@@ -4,6 +4,7 @@
 
 namespace fencelint::ordering {
 
+using handoff::Doubt;
 using handoff::Side;
 
 Links::Links(Search &search) : search(search), context(search.context) {
@@ -30,6 +31,10 @@ handoff::Gate Links::gateOf(EventId read, EventId event) {
   handoff::Gate gate = search.signals.gate(signal, event);
   if (!gate && !signal.waits() && endsLoop(read))
     return {handoff::Gate::Kind::Branch, context.graph.terms.constant(1)};
+  // What the last round of a wait loads is kept.
+  if (!gate && signal.waits() && read < event && context[event].reads &&
+      !context[event].isStrong() && context.graph.loops[signal.waitLoop].events.contains(event))
+    return search.signals.gateAfter(signal);
   return gate;
 }
 
@@ -52,11 +57,12 @@ std::vector<Link> Links::through(EventId access, Side side) {
     if (signal && context.budget.spend() && context[link.write].writes &&
         (signal->waits() || context[link.write].isStrong()) &&
         context.sharing.mayBeWordOf(link.write, link.read) &&
-        (search.signals.opensAny(link.write, *signal) ||
+        (search.signals.opensAny(link.write, *signal, Doubt::Opens) ||
          (!signal->waits() && endsLoop(link.read)) ||
          (shortcuts.contains(link.read) &&
           search.signals.opens(link.write, *signal,
-                               {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition}))))
+                               {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition},
+                               Doubt::Opens))))
       links.push_back(link);
   }
   return context.budget.isSpent() ? links : known[{access, side}] = links;

@@ -56,18 +56,10 @@ bool Payloads::isData(EventId access, EventId signal) {
   const Event &event = context[access];
   if (event.kind != Event::Kind::Access)
     return false;
-  // Data may be branched on as well, but a word that is waited for has hand-offs of its own.
-  auto isWait = [&](const handoff::Signal *read) { return isBareWait(context, *read); };
-  const handoff::Signal *own = search.signals.find(access);
-  if ((own && (isWait(own) || !event.isStrong())) ||
-      ((event.isStrong() || hasFaultOfItsOwn(access)) &&
-       llvm::any_of(search.handOffs.readersOf(access), isWait)))
-    return false;
   // The checks guess which parts of a buffer are its words. Here that takes more than a guess.
   return !context.sharing.mayBeWordOf(access, signal) ||
          (event.address != context[signal].address &&
-          !((event.isStrong() || hasFaultOfItsOwn(access)) &&
-            context.conflicts.mayMeet(access, signal)));
+          !(isOrBecomesStrong(access) && context.conflicts.mayMeet(access, signal)));
 }
 
 const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
@@ -96,7 +88,7 @@ const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
       search.aliasesAtOnce(access, own.writes ? analysis::Among::All : analysis::Among::Writes),
       std::back_inserter(entry->second), [&](EventId other) {
         return context.budget.spend() && !context.isHosts(other) &&
-               !(own.isStrong() && context[other].isStrong()) &&
+               !(isOrBecomesStrong(access) && isOrBecomesStrong(other)) &&
                context.conflicts.mayMeet(access, other, analysis::Relation::OtherBlock) &&
                !context.flow.areSeparated(access, other, ThreadScope::Cluster);
       });
@@ -128,9 +120,17 @@ bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
          context.conflicts.mayShareBlock(access, signal);
 }
 
+/// Such a pair is a hand-off of its own. Other uses of its word, such as setting it up, may count
+/// on this one.
+bool Payloads::isAwaited(EventId write, EventId read) {
+  const handoff::Signal *wait = search.signals.find(read);
+  return wait && isBareWait(context, *wait) && search.signals.opensAny(write, *wait);
+}
+
 // Two updates count too, since what the later one returns may be used out of sight.
 bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
-  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes))
+  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes) ||
+      isAwaited(before, after) || isAwaited(after, before))
     return false;
   if (!context.sharing.mayAlias(before, after))
     return mayLeadToOneBuffer(context, before, after);

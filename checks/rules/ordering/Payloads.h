@@ -10,7 +10,7 @@ class Payloads {
 public:
   Payloads(Search &search, Links &links, const Diagnosis &diagnosis);
 
-  /// Whether an event is an access to data, and not to a signal's word or one that is waited for.
+  /// Whether an event is an access to data, and not to a signal's word.
   bool isData(EventId access, EventId signal);
   /// The accesses to data before a write, or those that depend on a read. The nearest come first.
   const std::vector<EventId> &beyond(EventId signal, handoff::Side side);
@@ -28,6 +28,11 @@ public:
   void forget();
 
 private:
+  bool isOrBecomesStrong(EventId access) const {
+    return context[access].isStrong() || hasFaultOfItsOwn(access);
+  }
+  bool isAwaited(EventId write, EventId read);
+
   Search &search;
   analysis::AnalysisContext &context;
   Links &links;
