@@ -48,13 +48,15 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     unsigned host = graph.events[launch.event].entry;
     for (auto [root, pointer] : bindings(launch)) {
       const Location &location = locations.of(pointer);
-      noteOrigins(root, location);
+      noteOrigins(root, location, host);
       // Buffers that swap roles in a loop are never the same in one launch.
       if (location.places.size() != 1)
         continue;
       auto [entry, isNew] = numbers.try_emplace({host, location.places[0], location.offset}, count);
       count += isNew ? 1 : 0;
       add(root, entry->second);
+      if (graph.terms[location.places[0].root].op == Op::Variable && location.offset.empty())
+        add(location.places[0].root, entry->second);
     }
     if (busyEntries.contains(host))
       followHost(launch, std::prev(devices.upper_bound(launch.event))->second);
@@ -64,9 +66,13 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
     mirrorImports();
 }
 
-void Buffers::noteOrigins(TermId root, const Location &passed) {
+void Buffers::noteOrigins(TermId root, const Location &passed, unsigned host) {
   for (const Place &place : passed.places) {
     allocations[root].insert(place.root);
+    hosts[place.root] = host;
+    // Another kernel may use a variable by its name.
+    if (graph.terms[place.root].op == Op::Variable)
+      allocations[place.root].insert(place.root);
     if (isImported(place.root))
       imported.insert(root);
   }
@@ -138,6 +144,24 @@ bool Buffers::shareAllocation(TermId a, TermId b) const {
   auto other = allocations.find(b);
   return one != allocations.end() && other != allocations.end() &&
          llvm::any_of(one->second, [&](TermId root) { return other->second.contains(root); });
+}
+
+bool Buffers::mayShareAllocation(TermId a, TermId b) const {
+  auto one = allocations.find(a);
+  auto other = allocations.find(b);
+  if (one == allocations.end() || other == allocations.end())
+    return false;
+  auto isUnknown = [&](TermId root) {
+    return !graph.allocations.contains(root) &&
+           !llvm::is_contained({Op::Parameter, Op::Field, Op::Variable}, graph.terms[root].op);
+  };
+  return llvm::any_of(one->second, [&](TermId x) {
+    return llvm::any_of(other->second, [&](TermId y) {
+      return x == y || isUnknown(x) || isUnknown(y) ||
+             (hosts.at(x) != hosts.at(y) && graph.terms[x].op == Op::Parameter &&
+              graph.terms[y].op == Op::Parameter);
+    });
+  });
 }
 
 llvm::ArrayRef<Buffers::HostAccess> Buffers::hostAccessesTo(TermId root) const {

@@ -22,6 +22,8 @@ public:
   llvm::ArrayRef<unsigned> of(TermId root) const;
   /// Whether launches pass pointers into one allocation for two roots, at whatever offsets.
   bool shareAllocation(TermId a, TermId b) const;
+  /// Whether they may, for all that is known of where the host got those pointers.
+  bool mayShareAllocation(TermId a, TermId b) const;
   llvm::ArrayRef<HostAccess> hostAccessesTo(TermId root) const;
   /// Whether a kernel on another GPU has it too.
   bool isAcrossDevices(TermId root) const {
@@ -43,7 +45,7 @@ private:
   std::vector<Binding> bindings(const Launch &launch);
   void add(TermId root, unsigned buffer);
 
-  void noteOrigins(TermId root, const Location &passed);
+  void noteOrigins(TermId root, const Location &passed, unsigned host);
   void addLaunchesElsewhere();
   void mirrorImports();
   void followHost(const Launch &launch, TermId device);
@@ -57,6 +59,7 @@ private:
   std::map<unsigned, std::set<TermId>> roots; ///< By entry point.
   std::map<TermId, std::vector<unsigned>> buffers;
   std::map<TermId, std::set<TermId>> allocations; ///< The host's roots, by the kernel's.
+  std::map<TermId, unsigned> hosts; ///< The entry point that passes each of the host's roots.
   std::map<TermId, std::vector<HostAccess>> hostAccesses;
   std::set<TermId> acrossDevices;
   std::set<TermId> imported; ///< The roots for which a launch passes a peer's memory.

@@ -36,6 +36,10 @@ public:
   const Shape &of(unsigned entry) const { return usages[entry].shape; }
   llvm::ArrayRef<const Launch *> launchesOf(unsigned entry) const { return usages[entry].launches; }
   bool isLaunched(unsigned entry) const { return usages[entry].isLaunched; }
+  /// Whether a launch in sight may run beside another of the same kernel.
+  bool mayOverlapItself(unsigned entry) const {
+    return !llvm::all_of(launchesOf(entry), std::mem_fn(&Launch::isInDefaultStream));
+  }
   /// Nothing for a kernel that is not in the graph.
   std::optional<unsigned> entryOf(const Launch &launch) const;
 

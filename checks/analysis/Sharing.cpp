@@ -151,6 +151,28 @@ bool Sharing::isSuspectedAlias(EventId a, EventId b) {
   return false;
 }
 
+bool Sharing::mayBeDisguisedAlias(EventId a, EventId b) {
+  const Location &one = locations.of(graph.events[a]);
+  const Location &other = locations.of(graph.events[b]);
+
+  auto isTraced = [&](TermId root) {
+    return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
+                              graph.terms[root].op);
+  };
+  auto mayBeOne = [&](const Place &x, const Place &y) {
+    if (!rootsMatch(x.root, y.root, /*goByName=*/false))
+      return !one.isShared() &&
+             (!isTraced(x.root) || !isTraced(y.root) || buffers.mayShareAllocation(x.root, y.root));
+    auto [first, second] = llvm::mismatch(x.fields, y.fields);
+    return first != x.fields.end() && second != y.fields.end() &&
+           graph.fields[*first].record != graph.fields[*second].record &&
+           !(one.isFixed() && other.isFixed() && x.root == y.root);
+  };
+  return one.isShared() == other.isShared() && llvm::any_of(one.places, [&](const Place &x) {
+           return llvm::any_of(other.places, [&](const Place &y) { return mayBeOne(x, y); });
+         });
+}
+
 bool Sharing::mayBeWordOf(EventId access, EventId signal) {
   if (!mayAlias(access, signal))
     return false;

@@ -58,10 +58,10 @@ struct CallEffect {
     GroupSize,
     SetDevice,
     HostWait,
-    AllocateOnDevice,
-    MapHostMemory,
-    ImportMemory, ///< Stores a pointer to a peer's memory through its first argument.
-    MapMemory,    ///< Puts memory, which may be a peer's, at its first argument.
+    AllocateThrough,  ///< Stores a pointer to new memory through its first argument.
+    TranslateAddress, ///< Stores the device's address for its second argument through its first.
+    ImportMemory,     ///< Stores a pointer to a peer's memory through its first argument.
+    MapMemory,        ///< Puts memory, which may be a peer's, at its first argument.
     ShareMemory,
     Launch,
     LaunchByConfig,

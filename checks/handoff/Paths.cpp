@@ -30,10 +30,6 @@ Step startAt(EventId event, bool isFenced, bool isCrossed) {
   return step;
 }
 
-bool orders(const Event &event, Side side) {
-  return side == Side::Release ? event.releases : event.acquires;
-}
-
 /// Whether a cluster spans the threads is not worked out, so it gets the benefit of the doubt.
 bool spans(ThreadScope scope, ThreadScope needed) {
   return scope >= needed || (scope == ThreadScope::Cluster && needed == ThreadScope::Device);

@@ -16,6 +16,10 @@ constexpr analysis::Direction towardsSignal(Side side) {
 }
 constexpr analysis::Direction towardsPayload(Side side) { return towardsSignal(opposite(side)); }
 
+inline bool orders(const Event &event, Side side) {
+  return side == Side::Release ? event.releases : event.acquires;
+}
+
 /// A payload and its signal, the earlier one first.
 constexpr std::pair<EventId, EventId> inOrder(EventId payload, EventId signal, Side side) {
   return side == Side::Release ? std::pair(payload, signal) : std::pair(signal, payload);

@@ -15,6 +15,7 @@
 #include <string>
 
 namespace clang {
+class Decl;
 class Expr;
 class FunctionDecl;
 class Stmt;
@@ -202,7 +203,8 @@ struct Symbol {
 /// A member of a class, or a base that is not at its start.
 struct Field {
   std::string name;
-  int64_t offset = 0; ///< In bytes.
+  const clang::Decl *record = nullptr; ///< What it is a part of.
+  int64_t offset = 0;                  ///< In bytes.
   bool isInUnion = false;
   bool isBase = false;
   bool isImported = false; ///< As for a symbol.
@@ -253,6 +255,7 @@ struct EventGraph {
   std::set<TermId> pointers;                       ///< Those that the program treats as numbers.
   std::set<TermId> floatBits;                      ///< The floats that it reads as integers.
   std::map<int64_t, FloatFunction> floatFunctions; ///< By the number of an `Other`.
+  std::set<TermId> allocations;                    ///< Pointers to new memory.
   std::set<TermId> imports; ///< Pointers to memory that another process owns.
   bool hasPeers = false;    ///< The unit shares memory with other processes or GPUs.
 };

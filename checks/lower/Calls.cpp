@@ -88,7 +88,12 @@ TermId Interpreter::evaluateCall(const CallExpr &call) {
 
   if (const auto *kernelCall = dyn_cast<CUDAKernelCallExpr>(&call)) {
     const CallExpr *shape = kernelCall->getConfig();
-    if (shape && shape->getNumArgs() == 4) {
+    if (!onHost) {
+      if (shape)
+        for (const Expr *setting : shape->arguments())
+          evaluate(setting);
+      emit({.kind = Event::Kind::Untracked}, &call);
+    } else if (shape && shape->getNumArgs() == 4) {
       TermId grid = evaluate(shape->getArg(0));
       TermId block = evaluate(shape->getArg(1));
       launch(invocation.callee, {invocation.arguments.begin(), invocation.arguments.end()}, grid,

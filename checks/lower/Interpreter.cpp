@@ -48,7 +48,8 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
     graph.tooLarge.push_back(&function);
   mark.restore(graph);
   terms.truncate(firstTerm);
-  for (std::set<TermId> *marked : {&graph.pointers, &graph.floatBits, &graph.imports})
+  for (std::set<TermId> *marked :
+       {&graph.pointers, &graph.floatBits, &graph.allocations, &graph.imports})
     marked->erase(marked->lower_bound(firstTerm), marked->end());
   graph.entries.pop_back();
   return false;

@@ -75,8 +75,8 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
     return std::nullopt;
   case SetDevice:
   case HostWait:
-  case AllocateOnDevice:
-  case MapHostMemory:
+  case AllocateThrough:
+  case TranslateAddress:
   case ImportMemory:
   case MapMemory:
   case Launch:

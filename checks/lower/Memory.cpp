@@ -63,6 +63,7 @@ int64_t Interpreter::numberOf(const FieldDecl &field) {
   if (isNew) {
     uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(&field) : 0;
     graph.fields.push_back({.name = field.getNameAsString(),
+                            .record = field.getParent(),
                             .offset = static_cast<int64_t>(bits / 8),
                             .isInUnion = field.getParent()->isUnion(),
                             .isImported = importedInto.contains(&field)});
@@ -82,7 +83,8 @@ std::optional<int64_t> Interpreter::numberOf(const CXXRecordDecl &derived, QualT
       return std::nullopt;
     auto [entry, isNew] = fields.try_emplace(&specifier, graph.fields.size());
     if (isNew)
-      graph.fields.push_back({.name = part->getNameAsString(), .offset = offset, .isBase = true});
+      graph.fields.push_back(
+          {.name = part->getNameAsString(), .record = &derived, .offset = offset, .isBase = true});
     return entry->second;
   }
   return std::nullopt;

@@ -17,8 +17,10 @@ void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kin
   } else if (kind == HostWait) {
     emit({.kind = Kind::HostWait}, call.syntax);
     callUnseen(call);
-  } else if (kind == AllocateOnDevice || kind == ImportMemory) {
+  } else if (kind == AllocateThrough || kind == ImportMemory) {
     TermId pointer = terms.unknown();
+    if (kind == AllocateThrough)
+      graph.allocations.insert(pointer);
     // One of a table may be the process's own.
     if (kind == ImportMemory && terms[call.argument(0)].op != Op::Offset)
       graph.imports.insert(pointer);
@@ -26,7 +28,7 @@ void Interpreter::callRuntime(const Invocation &call, cuda::CallEffect::Kind kin
   } else if (kind == MapMemory) {
     if (graph.hasPeers)
       graph.imports.insert(terms.unconverted(call.argument(0)));
-  } else if (kind == MapHostMemory) {
+  } else if (kind == TranslateAddress) {
     store(call.argument(0), call.argument(1), ast.VoidPtrTy, call.syntax);
   } else if (kind == Launch) {
     const FunctionDecl *kernel = kernelAt(call.argument(0));

@@ -35,9 +35,14 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
+  // Only a wait shows that two kernels do run at once.
+  bool waits = llvm::any_of(
+      protocol.rivals.empty() ? llvm::ArrayRef<EventId>() : protocol.accesses.getArrayRef(),
+      [&](EventId id) { return search.signals.find(id) && search.signals.find(id)->waits(); });
   for (auto accesses : std::exchange(protocol.rivals, {}))
-    if (!protocol.linked.contains(accesses) &&
-        protocol.entries.contains(context[accesses.second].entry))
+    if (unsigned other = context[accesses.second].entry;
+        !protocol.linked.contains(accesses) &&
+        (other == context[accesses.first].entry || (waits && protocol.entries.contains(other))))
       protocol.stray = accesses.second;
   protocol.isTooLarge |= isNew && context.budget.isSpent();
   if (context.budget.isSpent()) {
@@ -73,7 +78,6 @@ void Chains::addWord(EventId member, Protocol &protocol) {
 }
 
 void Chains::addGapsAround(const Link &own, Protocol &protocol) {
-  std::vector<Fault> &gaps = protocol.gaps;
   std::set<EventId> carried;
   std::vector<Link> earlier = links.beyond(own, Side::Release);
   std::vector<Link> later = links.beyond(own, Side::Acquire);
@@ -81,6 +85,10 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       bypasses.entersWord(own.write) || llvm::any_of(earlier, [&](const Link &first) {
         return bypasses.leavesWord(own.write, first.write);
       });
+  for (Side side : {Side::Release, Side::Acquire})
+    protocol.isIncomplete |=
+        !reported.contains({own.endOn(side), side}) &&
+        passages.mayHideHostData(own.endOn(side), side, own.endOn(handoff::opposite(side)));
   for (const Link &first : earlier)
     for (const Link &last : later) {
       const std::vector<EventId> &sent = payloads.beyond(first.write, Side::Release);
@@ -97,8 +105,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             protocol.payload.insert(after);
             addWaitsAround(last.read, after, protocol);
             addWaitsBefore(before, protocol);
-            require(first, Side::Release, before, gaps);
-            require(last, Side::Acquire, after, gaps);
+            require(first, Side::Release, before, protocol);
+            require(last, Side::Acquire, after, protocol);
             protocol.note(before, after, passages.judge(before, chain, after));
           }
       if (carries) {
@@ -106,8 +114,10 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
                                  passages.mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
-        addRivals(first, Side::Release, protocol);
-        addRivals(last, Side::Acquire, protocol);
+        addRivals(first, Side::Release, carried, protocol);
+        addRivals(last, Side::Acquire, carried, protocol);
+        addDataForOutsiders(first, Side::Release, last.read, protocol);
+        addDataForOutsiders(last, Side::Acquire, first.write, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
       }
     }
@@ -130,7 +140,8 @@ void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
 
 /// Who else comes to one side's data is a matter of the protocol's logic, if it is on that side
 /// too. Any other needs a chain, which may run through another word.
-void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
+void Chains::addRivals(const Link &link, Side side, const std::set<EventId> &carried,
+                       Protocol &protocol) {
   EventId signal = link.endOn(side);
   Side far = handoff::opposite(side);
   std::set<EventId> onThisSide;
@@ -138,7 +149,8 @@ void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
     for (EventId access : payloads.beyond(fellow.endOn(side), side))
       if (context.budget.spend())
         onThisSide.insert(access);
-  for (EventId access : payloads.beyond(signal, side))
+  for (EventId access : llvm::make_filter_range(payloads.beyond(signal, side),
+                                                [&](EventId id) { return carried.contains(id); }))
     for (EventId rival : payloads.rivalsOf(access)) {
       if (!context.budget.spend() || onThisSide.contains(rival) ||
           !payloads.isData(rival, signal) || protocol.linked.contains({access, rival}) ||
@@ -151,6 +163,22 @@ void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
               context.flow.mayLead(read.read, end) && links.gateOf(read.read, end))
             protocol.unexplored.push_back(read.read);
     }
+}
+
+/// A peer in another kernel passes data on to its neighbours in a stream, and one on the host to
+/// code that leaves no events. So any access may be data.
+void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Protocol &protocol) {
+  EventId signal = link.endOn(side);
+  if (context.isHosts(signal) ||
+      (context[signal].entry == context[peer].entry && !context.sharing.mayBeAcrossDevices(signal)))
+    return;
+  for (EventId access : payloads.beyond(signal, side)) {
+    if (context.locations.of(context[access]).isShared())
+      continue;
+    require(link, side, access, protocol);
+    if (!passages.isOrdered(access, signal, side))
+      protocol.leftOut = access;
+  }
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.
@@ -177,47 +205,71 @@ void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
 /// Each thread on the way from one link to another has to acquire, and then release.
 void Chains::requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   for (auto [in, out] : llvm::zip(chain, chain.drop_front())) {
-    require(in, Side::Acquire, out.write, protocol.gaps);
-    require(out, Side::Release, in.read, protocol.gaps);
+    require(in, Side::Acquire, out.write, protocol);
+    require(out, Side::Release, in.read, protocol);
   }
 }
 
 /// Notes a gap if no fence orders one end of a link with another event of its thread.
-void Chains::require(const Link &link, Side side, EventId other, std::vector<Fault> &gaps) {
+void Chains::require(const Link &link, Side side, EventId other, Protocol &protocol) {
   EventId signal = link.endOn(side);
-  const handoff::Signal &read = *search.signals.find(link.read);
-  if (context.isHosts(signal) || reported.contains({signal, side}) ||
-      llvm::any_of(gaps, [&](const Fault &gap) { return gap.event == signal && gap.side == side; }))
+  if (context.isHosts(signal) || protocol.unfenced[{signal, side}].contains(other))
     return;
   handoff::Span span = search.handOffs.spanOf(link.write, link.read);
   TermId assumed = side == Side::Acquire ? links.gateOf(link.read, other).condition : 0;
-  if (handoff::findGap(context, search.signals, other, signal,
-                       {.side = side, .scope = span.demanded, .assumed = assumed})
-          .fence)
-    gaps.push_back({.event = signal,
-                    .scope = span.safe,
-                    .partner = side == Side::Release ? link.read : link.write,
-                    .side = side,
-                    .unfenced = other,
-                    .waitLoop = side == Side::Acquire ? read.waitLoop : -1});
+  if (assumed &&
+      !search.signals.opens(link.write, *search.signals.find(link.read),
+                            {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens))
+    return;
+  if (!protocol.judged.emplace(signal, other, side, span.demanded).second ||
+      (!handoff::findGap(context, search.signals, other, signal,
+                         {.side = side, .scope = span.demanded, .assumed = assumed})
+            .fence &&
+       !hasIdleFence(link, side, span.demanded)))
+    return;
+  std::set<EventId> &unfenced = protocol.unfenced[{signal, side}];
+  if (unfenced.empty() && !reported.contains({signal, side}))
+    protocol.gaps.push_back(
+        {.event = signal,
+         .scope = span.safe,
+         .partner = side == Side::Release ? link.read : link.write,
+         .side = side,
+         .unfenced = other,
+         .waitLoop = side == Side::Acquire ? search.signals.find(link.read)->waitLoop : -1});
+  unfenced.insert(other);
+}
+
+/// A fence that is yet to be added is paired, and `seq_cst` if its peer needs that.
+Chains::Fences Chains::fencesBeside(EventId signal, Side side, ThreadScope scope) {
+  if (reported.contains({signal, side}))
+    return {};
+  if (handoff::orders(context[signal], side))
+    return {.areSequential = false};
+  Fences fences;
+  context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
+    const Event &event = context[step.event];
+    bool isFence =
+        event.kind == Event::Kind::Fence && event.scope >= scope && handoff::orders(event, side);
+    fences.isUnpaired |= isFence && step.marks != 0;
+    fences.areSequential &= !isFence || event.isSequential;
+    step.marks |= event.arrives() || event.waits() ? 1 : 0;
+    return !isFence;
+  });
+  return fences;
+}
+
+/// Whether a fence is beyond a barrier, and lacks the total order that would make up for that.
+bool Chains::hasIdleFence(const Link &link, Side side, ThreadScope scope) {
+  Side far = handoff::opposite(side);
+  Fences own = fencesBeside(link.endOn(side), side, scope);
+  return scope > ThreadScope::Block && own.isUnpaired &&
+         !(own.areSequential && fencesBeside(link.endOn(far), far, scope).areSequential);
 }
 
 bool Chains::hasUnpairedPeer(const Fault &fault) {
   Side far = handoff::opposite(fault.side);
   return llvm::any_of(links.through(fault.event, fault.side), [&](const Link &link) {
-    EventId peer = link.endOn(far);
-    if (reported.contains({peer, far}) ||
-        (far == Side::Release ? context[peer].releases : context[peer].acquires))
-      return false;
-    bool isUnpaired = false;
-    context.flow.search({peer}, towardsPayload(far), [&](analysis::Step &step) {
-      const Event &event = context[step.event];
-      bool isFence = event.kind == Event::Kind::Fence && event.scope >= fault.scope;
-      isUnpaired |= isFence && step.marks != 0;
-      step.marks |= event.arrives() || event.waits() ? 1 : 0;
-      return !isFence;
-    });
-    return isUnpaired;
+    return fencesBeside(link.endOn(far), far, fault.scope).isUnpaired;
   });
 }
 

@@ -31,6 +31,10 @@ public:
     /// Pairs of accesses that some chain may fail to order, and those that one orders by itself.
     std::set<std::pair<EventId, EventId>> doubtful, proved;
 
+    /// What lacks a fence on one side of each signal, and all that has been asked about.
+    std::map<std::pair<EventId, handoff::Side>, std::set<EventId>> unfenced;
+    std::set<std::tuple<EventId, EventId, handoff::Side, ThreadScope>> judged;
+
     /// Pairs that may race, and those that are the two ends of a chain, in either order.
     std::set<std::pair<EventId, EventId>> rivals, linked;
 
@@ -43,13 +47,23 @@ public:
   bool hasFaultOfItsOwn(EventId access) const { return payloads.hasFaultOfItsOwn(access); }
 
 private:
+  /// The nearest on each way from a signal towards its data.
+  struct Fences {
+    bool isUnpaired = false; ///< A barrier stands between one and the signal.
+    bool areSequential = true;
+  };
+
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
-  void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
+  void addRivals(const Link &link, handoff::Side side, const std::set<EventId> &carried,
+                 Protocol &protocol);
+  void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
-  void require(const Link &link, handoff::Side side, EventId other, std::vector<Fault> &gaps);
+  void require(const Link &link, handoff::Side side, EventId other, Protocol &protocol);
+  Fences fencesBeside(EventId signal, handoff::Side side, ThreadScope scope);
+  bool hasIdleFence(const Link &link, handoff::Side side, ThreadScope scope);
 
   Search &search;
   analysis::AnalysisContext &context;

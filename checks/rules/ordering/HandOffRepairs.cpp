@@ -31,6 +31,11 @@ ArrayRef<Event> eventsIn(const EventGraph &graph, EventRange range) {
   return ArrayRef(graph.events).slice(range.first, range.last - range.first);
 }
 
+bool holdsAny(const Statement &statement, const std::set<EventId> &events) {
+  auto first = events.lower_bound(statement.events.first);
+  return first != events.end() && statement.events.contains(*first);
+}
+
 /// Whether a statement may write data on its way to the signal that it holds.
 bool writesDataFirst(const EventGraph &graph, const Statement &statement, EventId signal) {
   EventRange earlier{statement.events.first, signal};
@@ -75,11 +80,20 @@ bool Repairs::mendAcquire(const Fault &fault) {
          (!fault.unjoined || addBarrier(fault, Where::After, around));
 }
 
+/// All that a fence for a fault has to order, which may be more than its warning is about.
+std::set<EventId> Repairs::unfencedAt(const Fault &fault) {
+  const auto &bySignal = chains.protocolAt(fault.event).unfenced;
+  auto known = bySignal.find({fault.event, fault.side});
+  std::set<EventId> accesses = known == bySignal.end() ? std::set<EventId>() : known->second;
+  accesses.insert(*fault.unfenced);
+  return accesses;
+}
+
 bool Repairs::addRelease(const Fault &fault, Statements around) {
+  std::set<EventId> data = unfencedAt(fault);
   return addOrder(fault, /*acquires=*/false) ||
          llvm::any_of(around, [&](const Statement *statement) {
-           return !statement->events.contains(*fault.unfenced) &&
-                  !writesDataFirst(graph, *statement, fault.event) &&
+           return !holdsAny(*statement, data) && !writesDataFirst(graph, *statement, fault.event) &&
                   addFence(*statement, Where::Before, fault,
                            {statement->events.first, fault.event});
          });
@@ -87,8 +101,9 @@ bool Repairs::addRelease(const Fault &fault, Statements around) {
 
 bool Repairs::addAcquire(const Fault &fault, Statements &around) {
   EventId payload = *fault.unfenced;
+  std::set<EventId> data = unfencedAt(fault);
   auto fenceAfter = [&](const Statement *statement) {
-    if (statement->events.contains(payload) || jumpsOut(statement->syntax) ||
+    if (holdsAny(*statement, data) || jumpsOut(statement->syntax) ||
         !addFence(*statement, Where::After, fault, {fault.event, statement->events.last}))
       return false;
     around = around.drop_until([&](const Statement *other) { return other == statement; });
@@ -114,13 +129,15 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
     return true;
   return !fault.unjoined && payload > fault.event &&
          llvm::any_of(llvm::reverse(statementsAround(payload, 0)), [&](const Statement *statement) {
-           auto isBehindIt = [&](const UnorderedAccess &access) {
-             return statement->events.contains(access.event) ||
-                    !context.flow.leads(fault.event, access.event,
+           auto isBehindIt = [&](EventId access) {
+             return statement->events.contains(access) ||
+                    !context.flow.leads(fault.event, access,
                                         [&](EventId id) { return statement->events.contains(id); });
            };
-           return statement->events.first > fault.event &&
-                  llvm::all_of(fault.unordered, isBehindIt) &&
+           return statement->events.first > fault.event && llvm::all_of(data, isBehindIt) &&
+                  llvm::all_of(
+                      llvm::map_range(fault.unordered, std::mem_fn(&UnorderedAccess::event)),
+                      isBehindIt) &&
                   addFence(*statement, Where::Before, fault,
                            {fault.event, statement->events.first});
          });

@@ -125,6 +125,20 @@ Passages::UnseenData Passages::unseenDataBeyond(EventId signal, Side side) {
   return found;
 }
 
+/// A host's calls into libraries, such as `std::fill`, leave no events.
+bool Passages::mayHideHostData(EventId signal, Side side, EventId peer) {
+  if (!context.isHosts(signal) || handoff::orders(context[signal], side) ||
+      payloads.beyond(peer, handoff::opposite(side)).empty())
+    return false;
+  bool isFenced = false;
+  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
+    const Event &event = context[step.event];
+    isFenced |= event.kind == Event::Kind::Fence && handoff::orders(event, side);
+    return !isFenced && event.kind != Event::Kind::Launch && event.kind != Event::Kind::HostWait;
+  });
+  return !isFenced;
+}
+
 bool Passages::mayHideData(EventId signal, Side side, EventId peer) {
   UnseenData unseen = unseenDataBeyond(signal, side);
   Side far = handoff::opposite(side);

@@ -26,6 +26,12 @@ public:
   /// other end of any data on the far side.
   bool mayHideData(EventId signal, handoff::Side side, EventId peer);
 
+  /// Whether the host may hand over data that is not seen, with no fence.
+  bool mayHideHostData(EventId signal, handoff::Side side, EventId peer);
+  bool isOrdered(EventId payload, EventId signal, handoff::Side side) {
+    return endOf(payload, signal, side).isOrdered();
+  }
+
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();
 

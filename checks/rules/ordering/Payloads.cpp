@@ -8,23 +8,6 @@ using handoff::Side;
 
 namespace {
 
-/// The checks take a pointer that was read from memory, or that came from code that is not
-/// followed, for a buffer of its own. It may lead into any other.
-bool mayLeadToOneBuffer(analysis::AnalysisContext &context, EventId a, EventId b) {
-  const analysis::Location &one = context.locations.of(context[a]);
-  const analysis::Location &other = context.locations.of(context[b]);
-  auto isTraced = [&](const analysis::Place &place) {
-    return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
-                              context.graph.terms[place.root].op);
-  };
-  return !one.isShared() && !other.isShared() &&
-         llvm::any_of(one.places, [&](const analysis::Place &x) {
-           return llvm::any_of(other.places, [&](const analysis::Place &y) {
-             return x.root != y.root && !(isTraced(x) && isTraced(y));
-           });
-         });
-}
-
 /// Whether only other threads' writes end a loop. One that also counts, or that has another way
 /// out, may take the word for data.
 bool isBareWait(analysis::AnalysisContext &context, const handoff::Signal &read) {
@@ -133,13 +116,17 @@ bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
       isAwaited(before, after) || isAwaited(after, before))
     return false;
   if (!context.sharing.mayAlias(before, after))
-    return mayLeadToOneBuffer(context, before, after);
+    return context.sharing.mayBeDisguisedAlias(before, after);
   auto meets = [&](analysis::Relation relation) {
     return context.conflicts.between(before, after, relation).answer !=
            analysis::Conflict::Answer::No;
   };
-  // A later link may take the data out of the first one's block.
-  if (meets(analysis::Relation::OtherBlock))
+  // A later link may take the data out of the first one's block. Another grid, like another GPU's,
+  // has blocks of the same numbers.
+  bool spansGrids = !context.locations.of(context[first.write]).isShared() &&
+                    (context.shapes.mayOverlapItself(context[before].entry) ||
+                     context.sharing.mayBeAcrossDevices(first.write));
+  if (meets(analysis::Relation::OtherBlock) || (spansGrids && meets(analysis::Relation::OtherGpu)))
     return true;
   if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)
     return meets(analysis::Relation::SameBlock);

@@ -84,6 +84,7 @@ private:
 
   // HandOffRepairs.cpp: where a fence or a barrier belongs.
   using Statements = llvm::ArrayRef<const Statement *>;
+  std::set<EventId> unfencedAt(const Fault &fault);
   bool addRelease(const Fault &fault, Statements around);
   bool addAcquire(const Fault &fault, Statements &around);
   bool addFence(const Statement &statement, Where where, const Fault &fault, EventRange between);

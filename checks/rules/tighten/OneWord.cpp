@@ -55,11 +55,6 @@ private:
     });
   }
 
-  /// Whether a launch in sight may run beside another of the same kernel.
-  bool mayOverlapItself(unsigned entry) const {
-    return !llvm::all_of(context.shapes.launchesOf(entry), std::mem_fn(&Launch::isInDefaultStream));
-  }
-
   /// Whether two launches at one time may mean different bytes by an access, and yet share another
   /// word.
   bool mayDifferByLaunch(EventId access, const Word &word) {
@@ -74,7 +69,7 @@ private:
     const analysis::Location &own = context.locations.of(context[access]);
     bool isInSight = !context.shapes.launchesOf(entry).empty();
     if (word.isShared || !hasParameter(context[access].address) ||
-        (isInSight && !mayOverlapItself(entry)))
+        (isInSight && !context.shapes.mayOverlapItself(entry)))
       return false;
     return llvm::any_of(group.words, [&](const Word *other) {
       return other != &word && !other->isShared && llvm::any_of(other->accesses, [&](EventId id) {
@@ -116,7 +111,7 @@ private:
   bool isContested(EventId access) {
     analysis::Among among = context[access].writes ? analysis::Among::All : analysis::Among::Writes;
     auto meets = [&](EventId other) {
-      return (mayOverlapItself(context[access].entry) && other != access) ||
+      return (context.shapes.mayOverlapItself(context[access].entry) && other != access) ||
              !context.conflicts.neverMeet(access, other);
     };
     auto [entry, isNew] = contested.try_emplace(access);

@@ -1,0 +1,205 @@
+// A signal that is mended for one word of data must not leave other data behind.
+
+#include "test/ordering/RepairSafety.h"
+
+namespace fencelint::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string leftOut = "not proved to order every thread";
+const std::string partial = "another part of this hand-off cannot be repaired";
+
+class RepairHiddenData : public RepairSafety {
+protected:
+  /// Only `carry` plainly passes from block to block. No barrier orders the other accesses.
+  static std::string withArguments(const std::string &arguments) {
+    return R"(__device__ int flag[8], carry[8];
+__global__ void stage(const float *in, float *out) {
+  int b = blockIdx.x, t = threadIdx.x;
+  if (t == 0 && b > 0) {
+    while (!atomicAdd(&flag[b - 1], 0)) {}
+    carry[b] += carry[b - 1];
+  }
+  out[b * 64 + t] += in[b * 64 + t];
+  if (t == 0) atomicExch(&flag[b], 1);
+}
+void run(float *a, float *b, float **table, bool isInPlace) {
+  float *c, *d;
+  cudaMalloc(&c, 4096);
+  cudaMallocManaged(&d, 4096);
+  stage<<<8, 64>>>()" +
+           arguments + ");\n}\n";
+  }
+
+  static std::string withFence(const std::string &fence) {
+    return R"(__device__ int data[64], flag;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    )" + fence +
+           R"(
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch(&flag, 1);
+  } else {
+    if (threadIdx.x == 0) while (!atomicAdd(&flag, 0)) {}
+    __syncthreads();
+    out[threadIdx.x] = data[threadIdx.x];
+  }
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)";
+  }
+};
+
+TEST_F(RepairHiddenData, TwoArgumentsMayBeOneBuffer) {
+  for (const char *arguments : {"a, a + 64", "a, isInPlace ? a : b", "table[0], table[1]"})
+    expectNoRepair(withArguments(arguments), leftOut);
+  for (const char *arguments : {"a, b", "c, d"})
+    expectRepair(withArguments(arguments));
+}
+
+TEST_F(RepairHiddenData, AStreamMayPassTheDataOn) {
+  auto with = [](const std::string &barrier) {
+    return R"(__device__ int length, flag;
+__global__ void produce(float *body) {
+  body[threadIdx.x] = 1;
+  )" + barrier +
+           R"(
+  if (threadIdx.x == 0) { length = 64; atomicExch(&flag, 1); }
+}
+__global__ void gate(int *out) {
+  while (!atomicAdd(&flag, 0)) {}
+  *out = length;
+}
+void run(float *body, float *copy, int *out, cudaStream_t s, cudaStream_t t) {
+  produce<<<1, 64, 0, s>>>(body);
+  gate<<<1, 1, 0, t>>>(out);
+  cudaMemcpyAsync(copy, body, 256, cudaMemcpyDefault, t);
+}
+)";
+  };
+  expectNoRepair(with(""), leftOut);
+  expectRepair(with("__syncthreads();"));
+}
+
+TEST_F(RepairHiddenData, AVariableMayComeAsAnArgument) {
+  EXPECT_THAT(repaired(R"(__device__ int length, flag, body[64];
+__global__ void produce() {
+  body[threadIdx.x] = 1;
+  if (threadIdx.x == 0) { length = 64; atomicExch(&flag, 1); }
+}
+__global__ void consume(const int *used, int *out) {
+  while (!atomicAdd(&flag, 0)) {}
+  *out = used[length - 1];
+}
+void run(int *out, cudaStream_t s, cudaStream_t t) {
+  int *used;
+  cudaGetSymbolAddress((void **)&used, body);
+  produce<<<1, 64, 0, s>>>();
+  consume<<<1, 1, 0, t>>>(used, out);
+}
+)"),
+              HasSubstr("__syncthreads();"));
+}
+
+TEST_F(RepairHiddenData, FieldsOfTwoTypesMayBeTheSameBytes) {
+  expectNoRepair(R"(__device__ int length, flag;
+__global__ void k(float2 *body, float *out) {
+  if (blockIdx.x == 0) {
+    body[threadIdx.x].x = 1;
+    if (threadIdx.x == 0) { length = 32; atomicExch(&flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = reinterpret_cast<float4 *>(body)[length - 1].z;
+  }
+}
+void run(float2 *body, float *out) { k<<<2, 64>>>(body, out); }
+)",
+                 leftOut);
+}
+
+TEST_F(RepairHiddenData, AChildKernelMayReadAnything) {
+  expectNoRepair(R"(__device__ int length, flag;
+__global__ void child(const float *body) { printf("%f", body[threadIdx.x]); }
+__global__ void k(float *body) {
+  if (blockIdx.x == 0) {
+    body[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { length = 64; atomicExch(&flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    child<<<1, length>>>(body);
+  }
+}
+void run(float *body) { k<<<2, 64>>>(body); }
+)",
+                 partial);
+}
+
+TEST_F(RepairHiddenData, TheHostMayWriteThroughALibrary) {
+  expectNoRepair(R"(#include <algorithm>
+#include <atomic>
+__global__ void serve(const int *request, int *reply, volatile int *go, volatile int *done) {
+  while (!*go) {}
+  *reply = request[0];
+  *done = 1;
+}
+int ask(int *request, int *reply, volatile int *go, volatile int *done) {
+  serve<<<1, 1>>>(request, reply, go, done);
+  std::fill(request, request + 16, 7);
+  *go = 1;
+  while (!*done) {}
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return *reply;
+}
+)",
+                 partial);
+}
+
+TEST_F(RepairHiddenData, AnAcquireCoversEveryArmThatReadsData) {
+  expectNoRepair(
+      R"(__global__ void k(int *result, int *error, volatile int *state, int *out, int n) {
+  if (blockIdx.x == 0) {
+    if (n) { *result = n; *state = 1; }
+    else { *error = 1; *state = 2; }
+    return;
+  }
+  for (int seen;;) {
+    if ((seen = *state) == 1) { out[0] = __ldcg(result); break; }
+    else if (seen == 2) { out[1] = __ldcg(error); break; }
+  }
+}
+void run(int *a, int *b, int *c, int *d, int n) { k<<<2, 1>>>(a, b, c, d, n); }
+)",
+      partial);
+}
+
+TEST_F(RepairHiddenData, OnlyASeqCstFenceWorksAcrossABarrier) {
+
+  EXPECT_THAT(repaired(withFence(R"(asm volatile("fence.acq_rel.gpu;" ::: "memory");)")),
+              HasSubstr("exchange(1, scoped::release)"));
+  EXPECT_THAT(repaired(withFence("__threadfence();")),
+              testing::AllOf(HasSubstr("scoped::seq_cst"), HasSubstr("atomicExch(&flag, 1)")));
+}
+
+TEST_F(RepairHiddenData, TwoLaunchesMayShareABlocksSlice) {
+  auto launched = [](const std::string &launches) {
+    return R"(__device__ int lock, count, totals[256];
+__global__ void k() {
+  if (threadIdx.x == 0) {
+    while (atomicCAS(&lock, 0, 1)) {}
+    ++count;
+  }
+  __syncthreads();
+  totals[blockIdx.x * 64 + threadIdx.x] += 1;
+  if (threadIdx.x == 0) atomicExch(&lock, 0);
+}
+void run(cudaStream_t s, cudaStream_t t) { )" +
+           launches + " }\n";
+  };
+  expectNoRepair(launched("k<<<4, 64, 0, s>>>(); k<<<4, 64, 0, t>>>();"), leftOut);
+  expectRepair(launched("k<<<4, 64>>>(); k<<<4, 64>>>();"));
+}
+
+} // namespace
+} // namespace fencelint::test
