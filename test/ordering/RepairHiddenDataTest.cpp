@@ -201,5 +201,25 @@ void run(cudaStream_t s, cudaStream_t t) { )" +
   expectRepair(launched("k<<<4, 64>>>(); k<<<4, 64>>>();"));
 }
 
+TEST_F(RepairHiddenData, AGridsLockMayGuardSharedMemoryToo) {
+  auto with = [](const std::string &barrier) {
+    return R"(__device__ int lock, total;
+__global__ void k() {
+  __shared__ int sums[32];
+  int lane = threadIdx.x % 32;
+  if (lane == 0) while (atomicCAS(&lock, 0, 1)) {}
+  __syncwarp();
+  sums[lane] += 1;
+  )" + barrier +
+           R"(
+  if (lane == 0) { ++total; atomicExch(&lock, 0); }
+}
+void run() { k<<<4, 128>>>(); }
+)";
+  };
+  expectNoRepair(with(""), leftOut);
+  expectRepair(with("__syncwarp();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -128,15 +128,10 @@ bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
                      context.sharing.mayBeAcrossDevices(first.write));
   if (meets(analysis::Relation::OtherBlock) || (spansGrids && meets(analysis::Relation::OtherGpu)))
     return true;
-  if (search.handOffs.spanOf(first.write, first.read).surelyInBlock)
-    return meets(analysis::Relation::SameBlock);
   // A word for the grid may serve the writer's own block too, where no barrier does.
-  const handoff::Signal *signal = search.signals.find(first.read);
-  return signal && signal->waits() && !context[first.read].writes &&
-         context.conflicts.between(before, after, analysis::Relation::SameBlock).answer ==
-             analysis::Conflict::Answer::Yes &&
-         context.conflicts.mayMeet(first.write, first.read, analysis::Relation::SameBlock) &&
-         (!context.flow.leads(before, after) || context.flow.leadsUnjoined(before, after));
+  return meets(analysis::Relation::SameBlock) &&
+         (search.handOffs.spanOf(first.write, first.read).surelyInBlock ||
+          !context.flow.leads(before, after) || context.flow.leadsUnjoined(before, after));
 }
 
 } // namespace fencelint::ordering
