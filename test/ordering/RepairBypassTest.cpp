@@ -147,5 +147,43 @@ void run(int *out) { k<<<2, 64>>>(out); }
                    "not proved to order every thread");
 }
 
+TEST_F(RepairBypass, ABlockPassesOnWhatItHeardThroughTheSameCode) {
+  EXPECT_THAT(repaired(R"(__device__ int ready[8], totals[8];
+__global__ void k(int *out) {
+  int b = blockIdx.x;
+  totals[b] = b;
+  __threadfence();
+  if (b > 0) while (!atomicAdd(&ready[b - 1], 0)) {}
+  atomicExch(&ready[b], 1);
+  out[b] = totals[0];
+}
+void run(int *out) { k<<<8, 1>>>(out); }
+)"),
+              testing::HasSubstr("exchange(1, scoped::release)"));
+}
+
+TEST_F(RepairBypass, ALeaderMayTellItsBlockThroughMemory) {
+  for (const char *cell : {"__shared__ int count;", "int &count = counts[blockIdx.x];"})
+    expectNoRepair(R"(__device__ int flag, length, body[64], counts[2];
+__global__ void k(int *out) {
+  )" + std::string(cell) +
+                       R"(
+  if (blockIdx.x == 0) {
+    body[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { length = 64; atomicExch(&flag, 1); }
+    return;
+  }
+  if (threadIdx.x == 0) {
+    count = 0;
+    if (atomicAdd(&flag, 0)) count = length;
+  }
+  __syncthreads();
+  if (threadIdx.x < count) out[threadIdx.x] = body[threadIdx.x];
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)",
+                   "not proved to order every thread");
+}
+
 } // namespace
 } // namespace fencelint::test

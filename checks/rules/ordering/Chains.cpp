@@ -114,8 +114,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
                                  passages.mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
-        addRivals(first, Side::Release, carried, protocol);
-        addRivals(last, Side::Acquire, carried, protocol);
+        addRivals(first, Side::Release, protocol);
+        addRivals(last, Side::Acquire, protocol);
         addDataForOutsiders(first, Side::Release, last.read, protocol);
         addDataForOutsiders(last, Side::Acquire, first.write, protocol);
         llvm::append_values(protocol.unexplored, first.read, last.read);
@@ -140,8 +140,7 @@ void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
 
 /// Who else comes to one side's data is a matter of the protocol's logic, if it is on that side
 /// too. Any other needs a chain, which may run through another word.
-void Chains::addRivals(const Link &link, Side side, const std::set<EventId> &carried,
-                       Protocol &protocol) {
+void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
   EventId signal = link.endOn(side);
   Side far = handoff::opposite(side);
   std::set<EventId> onThisSide;
@@ -149,8 +148,7 @@ void Chains::addRivals(const Link &link, Side side, const std::set<EventId> &car
     for (EventId access : payloads.beyond(fellow.endOn(side), side))
       if (context.budget.spend())
         onThisSide.insert(access);
-  for (EventId access : llvm::make_filter_range(payloads.beyond(signal, side),
-                                                [&](EventId id) { return carried.contains(id); }))
+  for (EventId access : payloads.beyond(signal, side))
     for (EventId rival : payloads.rivalsOf(access)) {
       if (!context.budget.spend() || onThisSide.contains(rival) ||
           !payloads.isData(rival, signal) || protocol.linked.contains({access, rival}) ||

@@ -55,8 +55,7 @@ private:
 
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
-  void addRivals(const Link &link, handoff::Side side, const std::set<EventId> &carried,
-                 Protocol &protocol);
+  void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);

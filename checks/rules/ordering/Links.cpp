@@ -29,13 +29,37 @@ handoff::Gate Links::gateOf(EventId read, EventId event) {
       !context.values.flowsFrom(context[event].guard, read))
     return {handoff::Gate::Kind::Wait, shortcut->second.condition};
   handoff::Gate gate = search.signals.gate(signal, event);
-  if (!gate && !signal.waits() && endsLoop(read))
+  if (!gate && !signal.waits() && (endsLoop(read) || goesByEcho(event, read)))
     return {handoff::Gate::Kind::Branch, context.graph.terms.constant(1)};
   // What the last round of a wait loads is kept.
   if (!gate && signal.waits() && read < event && context[event].reads &&
       !context[event].isStrong() && context.graph.loops[signal.waitLoop].events.contains(event))
     return search.signals.gateAfter(signal);
   return gate;
+}
+
+bool Links::goesByEcho(EventId event, EventId read) {
+  auto [entry, isNew] = echoes.try_emplace(read);
+  std::set<EventId> &loads = entry->second;
+  auto hears = [&](TermId term) {
+    llvm::ArrayRef<EventId> sources = context.values.sources(term);
+    return context.budget.spend(sources.size()) &&
+           llvm::any_of(sources, [&](EventId source) { return loads.contains(source); });
+  };
+  auto tells = [&](TermId term) { return context.values.flowsFrom(term, read) || hears(term); };
+  if (isNew)
+    for (EventId id : llvm::seq(read + 1, context.graph.entries[context[read].entry].events.last))
+      if (const Event &store = context[id];
+          store.writes && context.budget.spend() && !context.sharing.mayBeWordOf(id, read) &&
+          (tells(store.guard) || tells(store.value) || tells(store.address)))
+        for (EventId load : context.sharing.aliasesBeside(id))
+          if (context.budget.spend() && context[load].reads && !search.signals.find(load) &&
+              context.flow.mayLead(id, load))
+            loads.insert(load);
+  bool isFound = !loads.empty() && (hears(context[event].guard) || hears(context[event].address));
+  if (context.budget.isSpent())
+    echoes.erase(entry);
+  return isFound;
 }
 
 bool Links::endsLoop(EventId read) {
@@ -70,7 +94,8 @@ std::vector<Link> Links::through(EventId access, Side side) {
 
 std::vector<Link> Links::beyond(Link own, Side side) {
   std::vector<Link> links{own};
-  std::set<EventId> seen{own.write, own.read};
+  // The fault's own link may come again, as where each block waits for the one before.
+  std::set<EventId> seen;
   auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
     // An update passes on what was released to its word, but a store does not.
     return context.budget.spend() &&

@@ -42,10 +42,13 @@ private:
 
   /// Whether a read helps to end a loop, whose count of rounds may then decide all that follows.
   bool endsLoop(EventId read);
+  /// Whether an event goes by a load of what a thread stored on account of a read.
+  bool goesByEcho(EventId event, EventId read);
 
   Search &search;
   analysis::AnalysisContext &context;
-  std::map<EventId, Shortcut> shortcuts; ///< By the signal's read.
+  std::map<EventId, Shortcut> shortcuts;       ///< By the signal's read.
+  std::map<EventId, std::set<EventId>> echoes; ///< Such loads, likewise.
   std::map<std::pair<EventId, handoff::Side>, std::vector<Link>> known;
 };
 
