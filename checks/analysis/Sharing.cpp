@@ -154,7 +154,6 @@ bool Sharing::isSuspectedAlias(EventId a, EventId b) {
 bool Sharing::mayBeDisguisedAlias(EventId a, EventId b) {
   const Location &one = locations.of(graph.events[a]);
   const Location &other = locations.of(graph.events[b]);
-
   auto isTraced = [&](TermId root) {
     return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
                               graph.terms[root].op);

@@ -20,9 +20,8 @@ public:
   /// Also true on weaker hints, which are enough to block an edit but not to raise a warning: one
   /// allocation behind two parameters, or one name in two kernels.
   bool isSuspectedAlias(EventId a, EventId b);
-  /// Whether two that `mayAlias` tells apart could yet be to one buffer: through a pointer that is
-  /// not
-  /// traced, a launch's argument that is not, or fields of different types.
+  /// Whether two that `mayAlias` tells apart could yet be to one buffer, through pointers of
+  /// unknown origin or fields of different types.
   bool mayBeDisguisedAlias(EventId a, EventId b);
   /// Whether an access may be to a signal's word, and not to data in the same workspace.
   bool mayBeWordOf(EventId access, EventId signal);

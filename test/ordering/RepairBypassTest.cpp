@@ -185,5 +185,47 @@ void run(int *out) { k<<<2, 64>>>(out); }
                    "not proved to order every thread");
 }
 
+TEST_F(RepairBypass, AnUpdateMayPassOnAnEarlierStoresData) {
+  EXPECT_THAT(repaired(R"(__device__ int state;
+__device__ volatile int first, second;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    first = 1;
+    atomicExch(&state, 1);
+  } else if (blockIdx.x == 1) {
+    while (atomicAdd(&state, 0) != 1) {}
+    second = 1;
+    atomicAdd(&state, 1);
+  } else {
+    while (atomicAdd(&state, 0) != 2) {}
+    *out = first + second;
+  }
+}
+void run(int *out) { k<<<3, 1>>>(out); }
+)"),
+              testing::HasSubstr("exchange(1, scoped::release)"));
+}
+
+TEST_F(RepairBypass, ABlockThatSkipsTheSignalNeedsABarrier) {
+  auto with = [](const std::string &barrier) {
+    return R"(__device__ int flag, data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    if (threadIdx.x == 0) { data = 1; atomicExch(&flag, 1); }
+    )" + barrier +
+           R"(
+  } else {
+    if (threadIdx.x == 0) while (!atomicAdd(&flag, 0)) {}
+    __syncthreads();
+  }
+  out[blockIdx.x * 64 + threadIdx.x] = data;
+}
+void run(int *out) { k<<<4, 64>>>(out); }
+)";
+  };
+  expectNoRepair(with(""), "not proved to order every thread");
+  expectRepair(with("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

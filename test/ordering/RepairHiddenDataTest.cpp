@@ -221,5 +221,26 @@ void run() { k<<<4, 128>>>(); }
   expectRepair(with("__syncwarp();"));
 }
 
+TEST_F(RepairHiddenData, ANewBarrierMayPartAFenceFromItsSignal) {
+  EXPECT_THAT(repaired(R"(__device__ int data[64], flag;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    __threadfence();
+    if (threadIdx.x == 0) atomicExch(&flag, 1);
+  } else if (blockIdx.x == 1 && threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    __threadfence();
+    out[0] = data[63];
+  } else if (threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    out[1] = data[63];
+  }
+}
+void run(int *out) { k<<<3, 64>>>(out); }
+)"),
+              testing::AllOf(HasSubstr("__syncthreads();"), HasSubstr("scoped::seq_cst")));
+}
+
 } // namespace
 } // namespace fencelint::test

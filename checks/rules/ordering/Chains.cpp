@@ -7,9 +7,14 @@ using handoff::Side;
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(search), payloads(search, links, diagnosis),
       passages(search, links, payloads, diagnosis), bypasses(search, links, payloads) {
-  for (const Fault &fault : diagnosis.faults)
-    if (!fault.formalOnly && fault.kind->proof == FaultKind::Proof::HandOff && fault.unfenced)
+  for (const Fault &fault : diagnosis.faults) {
+    if (fault.formalOnly || fault.kind->proof != FaultKind::Proof::HandOff)
+      continue;
+    if (fault.unfenced)
       reported.emplace(fault.event, fault.side);
+    if (fault.unjoined)
+      unjoined.emplace(fault.event, fault.side);
+  }
 }
 
 const Chains::Protocol &Chains::protocolAt(EventId access) {
@@ -49,6 +54,7 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     payloads.forget();
     passages.forget();
     bypasses.forget();
+    knownFences.clear();
   }
   return protocol;
 }
@@ -219,11 +225,11 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
       !search.signals.opens(link.write, *search.signals.find(link.read),
                             {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens))
     return;
-  if (!protocol.judged.emplace(signal, other, side, span.demanded).second ||
-      (!handoff::findGap(context, search.signals, other, signal,
-                         {.side = side, .scope = span.demanded, .assumed = assumed})
-            .fence &&
-       !hasIdleFence(link, side, span.demanded)))
+  bool lacksFence = protocol.judged.emplace(signal, other, side, span.demanded).second &&
+                    handoff::findGap(context, search.signals, other, signal,
+                                     {.side = side, .scope = span.demanded, .assumed = assumed})
+                        .fence;
+  if (!lacksFence && !hasIdleFence(link, side, span.demanded))
     return;
   std::set<EventId> &unfenced = protocol.unfenced[{signal, side}];
   if (unfenced.empty() && !reported.contains({signal, side}))
@@ -243,12 +249,20 @@ Chains::Fences Chains::fencesBeside(EventId signal, Side side, ThreadScope scope
     return {};
   if (handoff::orders(context[signal], side))
     return {.areSequential = false};
-  Fences fences;
+  auto [entry, isNew] = knownFences.try_emplace({signal, side, scope});
+  Fences &fences = entry->second;
+  if (!isNew)
+    return fences;
+  // A barrier that is yet to be added goes beside the branch that picks the signal's thread.
+  bool getsBarrier = unjoined.contains({signal, side});
   context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
     const Event &event = context[step.event];
     bool isFence =
         event.kind == Event::Kind::Fence && event.scope >= scope && handoff::orders(event, side);
-    fences.isUnpaired |= isFence && step.marks != 0;
+    fences.isUnpaired |=
+        isFence && (step.marks != 0 ||
+                    (getsBarrier && context.threads.runnersOf(event).threads !=
+                                        context.threads.runnersOf(context[signal]).threads));
     fences.areSequential &= !isFence || event.isSequential;
     step.marks |= event.arrives() || event.waits() ? 1 : 0;
     return !isFence;

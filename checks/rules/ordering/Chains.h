@@ -70,7 +70,9 @@ private:
   Payloads payloads;
   Passages passages;
   Bypasses bypasses;
-  std::set<std::pair<EventId, handoff::Side>> reported;
+  /// The signals whose warnings ask for a fence, and for a barrier.
+  std::set<std::pair<EventId, handoff::Side>> reported, unjoined;
+  std::map<std::tuple<EventId, handoff::Side, ThreadScope>, Fences> knownFences;
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };
 

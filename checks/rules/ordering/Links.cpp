@@ -97,10 +97,11 @@ std::vector<Link> Links::beyond(Link own, Side side) {
   // The fault's own link may come again, as where each block waits for the one before.
   std::set<EventId> seen;
   auto isRelayed = [&](const handoff::Signal &signal, EventId write) {
-    // An update passes on what was released to its word, but a store does not.
-    return context.budget.spend() &&
-           !(context[write].reads && context[write].address == context[signal.read].address) &&
-           context.flow.mayLead(signal.read, write) && gateOf(signal.read, write);
+    // A look before a claim of the same word has no say: the claim reads for itself.
+    bool isClaim = !signal.waits() && search.signals.find(write) &&
+                   context[write].address == context[signal.read].address;
+    return context.budget.spend() && !isClaim && context.flow.mayLead(signal.read, write) &&
+           gateOf(signal.read, write);
   };
   for (int next = 0; next < static_cast<int>(links.size()); ++next) {
     EventId end = links[next].endOn(side);

@@ -112,13 +112,17 @@ bool maySkipSignal(Search &search, const End &writer, const End &reader) {
                                       context.flow.leads(end.payload, id)
                                 : search.signals.find(id) && context.flow.leads(id, end.payload))
         takesPart = terms.apply(Op::Or, takesPart, picks(id, end.payload));
-    constexpr analysis::Relation apart = analysis::Relation::OtherBlock;
-    return !terms.constantOf(takesPart) &&
-           context.conflicts.mayMeet(end.payload, other.payload, apart) &&
-           context.conflicts
-               .under(terms.guarded(context[end.payload].guard, terms.apply(Op::Not, takesPart)),
-                      end.payload, other.payload, apart)
-               .isPossible();
+    if (terms.constantOf(takesPart))
+      return false;
+    TermId skips = terms.guarded(context[end.payload].guard, terms.apply(Op::Not, takesPart));
+    auto meets = [&](analysis::Relation relation) {
+      return context.conflicts.mayMeet(end.payload, other.payload, relation) &&
+             context.conflicts.under(skips, end.payload, other.payload, relation).isPossible();
+    };
+    // A block that skips the signal for its own data needs a barrier instead.
+    return meets(analysis::Relation::OtherBlock) ||
+           (context.flow.leadsUnjoined(writer.payload, reader.payload) &&
+            meets(analysis::Relation::SameBlock));
   };
   // Where a read comes before a write, the hand-off most likely runs the other way.
   return context[writer.payload].writes && context[reader.payload].reads &&
