@@ -157,6 +157,8 @@ constexpr CallEffect calls[] = {
     {"std::__addressof", SameValue, "", "v"},
 
     {"cudaSetDevice", SetDevice},
+    {"cuCtxSetCurrent", SetDevice},
+    {"cuCtxPushCurrent*", SetDevice},
     {"cudaDeviceSynchronize", HostWait},
     {"cudaThreadSynchronize", HostWait},
     {"cudaStreamSynchronize", HostWait},

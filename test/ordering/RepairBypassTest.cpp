@@ -227,5 +227,24 @@ void run(int *out) { k<<<4, 64>>>(out); }
   expectRepair(with("__syncthreads();"));
 }
 
+TEST_F(RepairBypass, TheBlockThatWinsAClaimNeedsABarrierToo) {
+  expectNoRepair(R"(__device__ int state, data;
+__global__ void k(int *out) {
+  __shared__ bool won;
+  if (threadIdx.x == 0) won = atomicCAS(&state, 0, 1) == 0;
+  __syncthreads();
+  if (won) {
+    if (threadIdx.x == 0) { data = 1; atomicExch(&state, 2); }
+  } else {
+    if (threadIdx.x == 0) while (atomicAdd(&state, 0) != 2) {}
+    __syncthreads();
+  }
+  out[blockIdx.x * 64 + threadIdx.x] = data;
+}
+void run(int *out) { k<<<4, 64>>>(out); }
+)",
+                 "not proved to order every thread");
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -156,7 +156,6 @@ private:
     TermId seen = terms.make(Op::Read, reader.signal);
     if (!isDirect() || !mentions(context.graph, used.address, seen))
       return false;
-
     if (writer.party != Party::Thread || values.has(used.address, ByThreadIndex) ||
         !search.handOffs.publishes(writer.signal, writer.payload))
       return false;
@@ -199,6 +198,24 @@ private:
            std::abs(received.constant()) < std::max(used.size, context[writer.payload].size);
   }
 
+  /// Whether an access is within the node's own object, or a table names its very element. A run of
+  /// elements may hold other threads' too.
+  bool isLookedUp(EventId access) {
+    auto isInNode = [&](const analysis::Place &place) {
+      return terms[place.root].op == Op::Loaded &&
+             llvm::is_contained(llvm::map_range(context.locations.of(write).places,
+                                                std::mem_fn(&analysis::Place::root)),
+                                place.root);
+    };
+    auto isLoaded = [&](TermId atom) {
+      return llvm::is_contained({Op::Read, Op::Loaded, Op::Field, Op::LoopValue, Op::Select},
+                                terms[terms.unconverted(atom)].op);
+    };
+    return values.has(context[access].address, ByMemory) &&
+           (llvm::any_of(context.locations.of(context[access]).places, isInNode) ||
+            llvm::all_of(offsetOf(access).atoms(), isLoaded));
+  }
+
   /// Trees and graphs: each thread arrives by itself, at a word that its data picks. How many meet
   /// there is a matter of that data too.
   bool meetsWhereDataSays() {
@@ -211,7 +228,7 @@ private:
     // node's.
     if (writer.signal == reader.signal)
       return reader.party == Party::Thread &&
-             (values.has(context[reader.payload].address, ByMemory) ||
+             (isLookedUp(reader.payload) ||
               !context.sharing.mayAlias(writer.payload, reader.payload));
     return stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer) &&
            agreeOnWord();

@@ -129,6 +129,23 @@ bool maySkipSignal(Search &search, const End &writer, const End &reader) {
          (leavesOut(writer, Side::Release, reader) || leavesOut(reader, Side::Acquire, writer));
 }
 
+/// Whether the writer's own block may come to the data by another arm, with no wait and no barrier.
+bool mayGoRoundWait(Search &search, const End &writer, const End &reader) {
+  analysis::AnalysisContext &context = search.context;
+  auto mayOrder = [&](EventId id) {
+    return context[id].isBlockBarrier() || id == reader.signal ||
+           (context[id].waits() && context.flow.leads(reader.signal, id));
+  };
+  // Where each thread acts for itself, such a way is the writer's own.
+  bool hasOthers = reader.party != Party::Thread ||
+                   context.threads.runnersOf(context[writer.payload]).threads !=
+                       context.threads.runnersOf(context[reader.payload]).threads;
+  return hasOthers && context[writer.payload].writes && context[reader.payload].reads &&
+         context.flow.leads(writer.payload, reader.payload, mayOrder) &&
+         !search.handOffs.spanOf(writer.signal, reader.signal).surelyInBlock &&
+         context.conflicts.mayMeet(writer.payload, reader.payload, analysis::Relation::SameBlock);
+}
+
 /// Whether several blocks, each with data of its own, may write a signal so that some of them are
 /// enough to let the reader through.
 bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
@@ -154,6 +171,7 @@ bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
 
 bool mayLeaveBlockOut(Search &search, const Passage &passage) {
   return maySkipSignal(search, passage.writer, passage.reader) ||
+         mayGoRoundWait(search, passage.writer, passage.reader) ||
          mayOpenForOthers(search, passage.writer, passage.hearer);
 }
 

@@ -43,6 +43,23 @@ bool hasUnknownPeer(analysis::AnalysisContext &context, const Fault &fault) {
          });
 }
 
+/// Whether a hand-off is between two kernels, and code out of sight may pick a GPU for one of them.
+bool mayChangeDevice(analysis::AnalysisContext &context, const Fault &fault) {
+  if (!fault.partner || context[*fault.partner].entry == context[fault.event].entry)
+    return false;
+  return llvm::any_of(
+      context.shapes.launchesOf(context[fault.event].entry), [&](const Launch *own) {
+        return llvm::any_of(context.shapes.launchesOf(context[*fault.partner].entry),
+                            [&](const Launch *peer) {
+                              auto [first, last] = std::minmax(own->event, peer->event);
+                              return context[first].entry == context[last].entry &&
+                                     llvm::any_of(llvm::seq(first, last), [&](EventId id) {
+                                       return context[id].kind == Event::Kind::Unknown;
+                                     });
+                            });
+      });
+}
+
 } // namespace
 
 Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
@@ -70,7 +87,7 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
   if (fault.kind->proof != FaultKind::Proof::None && fault.scope == ThreadScope::Device &&
-      mayHaveUnseenHost())
+      (mayHaveUnseenHost() || (unseenCode.mayShareMemory() && mayChangeDevice(context, fault))))
     return {.verdict = RepairVerdict::UnseenHost};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)
