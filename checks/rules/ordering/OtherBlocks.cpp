@@ -136,6 +136,13 @@ bool mayGoRoundWait(Search &search, const End &writer, const End &reader) {
     return context[id].isBlockBarrier() || id == reader.signal ||
            (context[id].waits() && context.flow.leads(reader.signal, id));
   };
+  // The edges show a way past the right side of an `&&` that the conditions rule out.
+  analysis::Facts atData = context.conditions.facts(context[reader.payload].guard);
+  if (reader.party == Party::Thread && reader.signal < reader.payload &&
+      llvm::all_of(
+          context.conditions.facts(context[reader.signal].guard),
+          [&](auto fact) { return analysis::holds(fact, atData); }))
+    return false;
   // Where each thread acts for itself, such a way is the writer's own.
   bool hasOthers = reader.party != Party::Thread ||
                    context.threads.runnersOf(context[writer.payload]).threads !=
