@@ -164,6 +164,13 @@ Facts Conditions::facts(TermId condition) {
   return found;
 }
 
+Facts Conditions::factsBeyond(TermId condition, TermId other) {
+  Facts own = facts(condition);
+  Facts others = facts(other);
+  std::erase_if(own, [&](auto fact) { return holds(fact, others); });
+  return own;
+}
+
 void Conditions::resolve(Facts &facts, const Facts &others) {
   for (auto [condition, truth] : Facts(facts)) {
     Term term = terms[condition];

@@ -30,6 +30,8 @@ public:
 
   /// The facts that hold wherever a guard or a condition does.
   Facts facts(TermId condition);
+  /// Those that need not hold where another does.
+  Facts factsBeyond(TermId condition, TermId other);
   /// Adds what follows from `facts` where `others` rule out one side of an "or".
   void resolve(Facts &facts, const Facts &others);
   bool contradicts(const Facts &facts, TermId condition);

@@ -167,9 +167,13 @@ bool Sharing::mayBeDisguisedAlias(EventId a, EventId b) {
            graph.fields[*first].record != graph.fields[*second].record &&
            !(one.isFixed() && other.isFixed() && x.root == y.root);
   };
-  return one.isShared() == other.isShared() && llvm::any_of(one.places, [&](const Place &x) {
-           return llvm::any_of(other.places, [&](const Place &y) { return mayBeOne(x, y); });
-         });
+  if (one.isShared() != other.isShared())
+    return llvm::any_of((one.isShared() ? other : one).places, [&](const Place &place) {
+      return llvm::is_contained({Op::Unknown, Op::Other}, graph.terms[place.root].op);
+    });
+  return llvm::any_of(one.places, [&](const Place &x) {
+    return llvm::any_of(other.places, [&](const Place &y) { return mayBeOne(x, y); });
+  });
 }
 
 bool Sharing::mayBeWordOf(EventId access, EventId signal) {

@@ -21,7 +21,7 @@ public:
   /// allocation behind two parameters, or one name in two kernels.
   bool isSuspectedAlias(EventId a, EventId b);
   /// Whether two that `mayAlias` tells apart could yet be to one buffer, through pointers of
-  /// unknown origin or fields of different types.
+  /// unknown origin, such as one to another block's shared memory, or fields of different types.
   bool mayBeDisguisedAlias(EventId a, EventId b);
   /// Whether an access may be to a signal's word, and not to data in the same workspace.
   bool mayBeWordOf(EventId access, EventId signal);

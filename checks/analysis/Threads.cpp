@@ -160,16 +160,6 @@ const Facts &Threads::openConditionsOf(const Event &event) {
   return found->second;
 }
 
-bool Threads::isReachedFrom(const Event &event, const Event &earlier) {
-  // A signal's value and a loop's end are taken to hold no thread back for good.
-  return !runnersOf(earlier).threads.test(runnersOf(event).threads) &&
-         llvm::all_of(openConditionsOf(event), [&](auto fact) {
-           return !values.has(fact.first, Divergent) ||
-                  values.has(fact.first, ByStrongRead | ByIteration) ||
-                  holds(fact, openConditionsOf(earlier));
-         });
-}
-
 /// Whether an open condition of one, among those that count, contradicts the other's.
 bool Threads::excludes(const Event &a, const Event &b, llvm::function_ref<bool(TermId)> counts) {
   const Facts &others = openConditionsOf(b);

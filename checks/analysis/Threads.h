@@ -40,8 +40,6 @@ public:
   const Facts &openConditionsOf(const Event &event);
   /// Whether all of a block's threads agree on those.
   bool knowsRunnersOf(const Event &event);
-  /// Whether no condition of their own keeps threads that run `earlier` from an event.
-  bool isReachedFrom(const Event &event, const Event &earlier);
   /// Whether their indices keep the threads that run one from the other.
   bool areByOtherThreads(const Event &a, const Event &b);
   /// Whether conditions that a block agrees on keep it from running both.

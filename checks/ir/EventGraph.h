@@ -122,6 +122,7 @@ struct Event {
   llvm::SmallVector<EventId, 2> predecessors;
 
   bool isStrong() const { return kind == Kind::Access && mode >= AccessMode::Volatile; }
+  bool isUnseen() const { return kind == Kind::Untracked || kind == Kind::Unknown; }
   bool arrives() const { return kind == Kind::Barrier || kind == Kind::Arrive; }
   bool waits() const { return kind == Kind::Barrier || kind == Kind::Wait; }
   /// Whether it is as good as `__syncthreads()`, and no more.

@@ -246,5 +246,33 @@ void run(int *out) { k<<<4, 64>>>(out); }
                  "not proved to order every thread");
 }
 
+TEST_F(RepairBypass, AValueThatIsLostFromSightMayLeadToTheData) {
+  for (const char *reader :
+       {"memcpy(out + 4, data, atomicAdd(&flag, 0) * 4);",
+        "memcpy(out + 4, data, atomicMax(&flag, 0) * 4);", "consume(data, atomicAdd(&flag, 0));"})
+    expectNoRepair("#include <string.h>\n__device__ void consume(int *, int);\n" +
+                       withBlocks(reader),
+                   partial);
+}
+
+TEST_F(RepairBypass, AnOrdinaryLookMaySaveTheAcquire) {
+  auto once = [](const std::string &look) {
+    return R"(__device__ int lock, built, data;
+__global__ void k(int *out) {
+  if ()" + look +
+           R"() {
+    while (atomicCAS(&lock, 0, 1)) {}
+    if (!built) { data = 1; built = 1; }
+    atomicExch(&lock, 0);
+  }
+  out[blockIdx.x] = data;
+}
+void run(int *out) { k<<<4, 1>>>(out); }
+)";
+  };
+  for (const char *look : {"!built", "!__ldcg(&built)"})
+    expectNoRepair(once(look), "may still race");
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -283,5 +283,29 @@ void run(int *out, CUcontext other, cudaStream_t s, cudaStream_t t) {
   expectNoRepair(switching("useDevice(1);"), "another GPU");
 }
 
+TEST_F(RepairHiddenData, AnotherBlockMayReachSharedMemory) {
+  expectNoRepair(R"(__device__ int flag, header;
+__device__ int *inFirstBlock(int *own) {
+  int *peer;
+  asm("mapa.u64 %0, %1, 0;" : "=l"(peer) : "l"(own));
+  return peer;
+}
+__global__ void k(int *out) {
+  __shared__ int tile[128];
+  int *peer = inFirstBlock(tile);
+  __syncthreads();
+  if (blockIdx.x == 0) {
+    tile[threadIdx.x] = 1;
+    if (threadIdx.x == 0) { header = 1; atomicExch(&flag, 1); }
+  } else if (threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = header + peer[77];
+  }
+}
+void run(int *out) { k<<<2, 128>>>(out); }
+)",
+                 leftOut);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -505,5 +505,59 @@ void run(int *d, int *f, int *o) { k<<<2, 32>>>(d, f, o); }
                  unproved);
 }
 
+TEST_F(RepairThreads, APollerThatReturnsPassesNothingOn) {
+  const std::string writer = "data[t] = t;\n__syncthreads();\nif (t == 0) atomicExch(&flag, 1);";
+  auto reader = [](const std::string &exit) {
+    return "if (t == 127) while (!peek(&flag)) {}\nif (" + exit +
+           ") return;\n__syncthreads();\nout[t] = data[t];";
+  };
+  for (const char *exit : {"t >= n", "!in[t]", "atomicAdd(&lock, 1) >= n"})
+    expectNoRepair(handOff(writer, reader(exit)), unproved);
+  expectRepair(handOff(writer, reader("n == 0")));
+}
+
+TEST_F(RepairThreads, NorDoesOneThatLeavesItsWarp) {
+  expectNoRepair(R"(__device__ int flag, data[32];
+__global__ void k(int *out, int n) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[t] = t;
+    __syncwarp();
+    if (t == 0) atomicExch(&flag, 1);
+  } else {
+    if (t == 31) while (!atomicAdd(&flag, 0)) {}
+    if (t >= n) return;
+    __syncwarp();
+    out[t] = data[t];
+  }
+}
+void run(int *out, int n) { k<<<2, 32>>>(out, n); }
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, AFenceBeyondAWarpsBarrierIsIdleInABlockToo) {
+  EXPECT_THAT(repaired(R"(#include <scoped/atomic.h>
+__global__ void k(int *out) {
+  __shared__ int data[32];
+  __shared__ volatile int ready;
+  int t = threadIdx.x;
+  if (t == 0) ready = 0;
+  __syncthreads();
+  if (t < 32) {
+    data[t] = t;
+    scoped::atomic_thread_fence(scoped::release, scoped::block);
+    __syncwarp();
+    if (t == 0) ready = 1;
+  } else {
+    while (!ready) {}
+    out[t] = data[t - 32];
+  }
+}
+void run(int *out) { k<<<1, 64>>>(out); }
+)"),
+              HasSubstr("(scoped::release, scoped::block); ready = 1;"));
+}
+
 } // namespace
 } // namespace fencelint::test

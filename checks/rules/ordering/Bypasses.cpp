@@ -6,6 +6,16 @@ namespace fencelint::ordering {
 
 using handoff::Side;
 
+namespace {
+
+/// Whether an event may go by a value that it does not show, such as a copy's length.
+bool hidesOperands(const Event &event) {
+  return event.isUnseen() || event.kind == Event::Kind::AsyncIssue ||
+         (event.kind == Event::Kind::Access && event.size == 0);
+}
+
+} // namespace
+
 bool Bypasses::leavesWord(EventId write, EventId sender) {
   auto [entry, isNew] = known.try_emplace({write, sender}, false);
   if (!isNew || payloads.beyond(sender, Side::Release).empty())
@@ -14,7 +24,8 @@ bool Bypasses::leavesWord(EventId write, EventId sender) {
            // What follows a signal without going by it has other hand-offs to order it.
            auto isMissed = [&](EventId event) {
              return !search.signals.find(read) ||
-                    (flowsInto(read, {context[event].guard, context[event].address}) &&
+                    ((hidesOperands(context[event]) ||
+                      flowsInto(read, {context[event].guard, context[event].address})) &&
                      !isFollowed(read, event));
            };
            std::vector<EventId> relays = relaysOf(read);
@@ -36,13 +47,41 @@ bool Bypasses::entersWord(EventId write) {
          llvm::any_of(context.values.sources(context[write].guard), bringsData);
 }
 
+std::optional<EventId> Bypasses::racingLook(EventId read, EventId data) {
+  auto races = [&](EventId look) {
+    bool isShared = context.locations.of(context[look]).isShared();
+    return llvm::any_of(search.aliasesAtOnce(look, analysis::Among::Writes), [&](EventId write) {
+      return context.budget.spend() && !context.isHosts(write) &&
+             !context.flow.areSeparated(look, write,
+                                        isShared ? ThreadScope::Warp : ThreadScope::Cluster) &&
+             context.conflicts.mayMeet(look, write);
+    });
+  };
+  for (auto fact : context.conditions.factsBeyond(context[read].guard, context[data].guard))
+    for (EventId look : context.values.sources(fact.first))
+      if (look < read && !context[look].isStrong() && !search.signals.find(look) && races(look))
+        return look;
+  return std::nullopt;
+}
+
 std::vector<EventId> Bypasses::readersOf(EventId write) {
   std::vector<EventId> reads = search.aliasesAtOnce(write, analysis::Among::Strong);
   std::erase_if(reads, [&](EventId read) {
-    return !context.budget.spend() || !context[read].reads || !context.values.isUsed(read) ||
-           !context.sharing.mayBeWordOf(write, read);
+    return !context.budget.spend() || !context[read].reads ||
+           !context.sharing.mayBeWordOf(write, read) || !mayBeUsed(read);
   });
   return reads;
+}
+
+/// Nobody loads for nothing, even if the value is lost from sight.
+bool Bypasses::mayBeUsed(EventId read) {
+  bool isFound = !context[read].writes || context.values.isUsed(read);
+  if (!isFound)
+    context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
+      isFound |= hidesOperands(context[step.event]);
+      return !isFound;
+    });
+  return isFound;
 }
 
 bool Bypasses::isFollowed(EventId read, EventId event) {
@@ -70,10 +109,13 @@ std::vector<EventId> Bypasses::relaysOf(EventId read) {
 bool Bypasses::touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts) {
   bool isFound = false;
   context.flow.search({read}, analysis::Direction::Forward, [&](const analysis::Step &step) {
-    isFound |= payloads.isData(step.event, read) && counts(step.event) &&
-               llvm::any_of(payloads.beyond(sender, Side::Release), [&](EventId before) {
-                 return payloads.mayMeet(before, step.event, {sender, read});
-               });
+    auto isMet = [&](EventId before) {
+      return payloads.mayMeet(before, step.event, {sender, read});
+    };
+    if (payloads.isData(step.event, read))
+      isFound |= counts(step.event) && llvm::any_of(payloads.beyond(sender, Side::Release), isMet);
+    else if (context[step.event].kind != Event::Kind::Access && hidesOperands(context[step.event]))
+      isFound |= !context.isHosts(read) && counts(step.event);
     return !isFound;
   });
   return isFound;

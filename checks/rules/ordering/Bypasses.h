@@ -17,12 +17,16 @@ public:
   bool leavesWord(EventId write, EventId sender);
   /// Whether a write may pass on what its thread read of another word, and that word's data.
   bool entersWord(EventId write);
+  /// An ordinary load that races with a write, and may save a thread the read on its way to some
+  /// data, as in double-checked locking. No acquire would make it count.
+  std::optional<EventId> racingLook(EventId read, EventId data);
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget() { known.clear(); }
 
 private:
   std::vector<EventId> readersOf(EventId write);
+  bool mayBeUsed(EventId read);
   bool isFollowed(EventId read, EventId event);
   bool flowsInto(EventId read, llvm::ArrayRef<TermId> terms);
   bool touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts);

@@ -1,8 +1,26 @@
 #include "checks/rules/ordering/Chains.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace fencelint::ordering {
 
 using handoff::Side;
+
+namespace {
+
+/// No link joins a word in shared memory to the pointer by which another block reaches it.
+bool mayBeUsedAcrossCluster(analysis::AnalysisContext &context, EventId word) {
+  EventRange events = context.graph.entries[context[word].entry].events;
+  bool isShared = context.locations.of(context[word]).isShared();
+  return context.budget.spend(events.last - events.first) &&
+         llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
+           return context[id].isStrong() &&
+                  context.locations.of(context[id]).isShared() != isShared &&
+                  context.sharing.mayBeDisguisedAlias(id, word);
+         });
+}
+
+} // namespace
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(search), payloads(search, links, diagnosis),
@@ -64,6 +82,7 @@ void Chains::addWord(EventId member, Protocol &protocol) {
   auto synchronises = [&](EventId id) { return context[id].isStrong() || search.signals.find(id); };
   if (llvm::none_of(aliases, synchronises))
     return;
+  protocol.isIncomplete |= mayBeUsedAcrossCluster(context, member);
   for (EventId alias : aliases) {
     bool isWord = context.sharing.mayBeWordOf(alias, member);
     // What is taken for data in the word's buffer may yet be the word.
@@ -111,6 +130,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
             protocol.payload.insert(after);
             addWaitsAround(last.read, after, protocol);
             addWaitsBefore(before, protocol);
+            if (!protocol.stray)
+              protocol.stray = bypasses.racingLook(last.read, after);
             require(first, Side::Release, before, protocol);
             require(last, Side::Acquire, after, protocol);
             protocol.note(before, after, passages.judge(before, chain, after));
@@ -209,6 +230,8 @@ void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
 /// Each thread on the way from one link to another has to acquire, and then release.
 void Chains::requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   for (auto [in, out] : llvm::zip(chain, chain.drop_front())) {
+    if (!protocol.stray)
+      protocol.stray = bypasses.racingLook(in.read, out.write);
     require(in, Side::Acquire, out.write, protocol);
     require(out, Side::Release, in.read, protocol);
   }
@@ -265,7 +288,8 @@ Chains::Fences Chains::fencesBeside(EventId signal, Side side, ThreadScope scope
                                         context.threads.runnersOf(context[signal]).threads));
     fences.areSequential &= !isFence || event.isSequential;
     step.marks |= event.arrives() || event.waits() ? 1 : 0;
-    return !isFence;
+    // Within a block, its barrier does all that a fence beyond it could.
+    return !isFence && (scope > ThreadScope::Block || !event.isBlockBarrier());
   });
   return fences;
 }
@@ -274,7 +298,7 @@ Chains::Fences Chains::fencesBeside(EventId signal, Side side, ThreadScope scope
 bool Chains::hasIdleFence(const Link &link, Side side, ThreadScope scope) {
   Side far = handoff::opposite(side);
   Fences own = fencesBeside(link.endOn(side), side, scope);
-  return scope > ThreadScope::Block && own.isUnpaired &&
+  return own.isUnpaired &&
          !(own.areSequential && fencesBeside(link.endOn(far), far, scope).areSequential);
 }
 

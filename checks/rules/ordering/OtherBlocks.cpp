@@ -137,11 +137,9 @@ bool mayGoRoundWait(Search &search, const End &writer, const End &reader) {
            (context[id].waits() && context.flow.leads(reader.signal, id));
   };
   // The edges show a way past the right side of an `&&` that the conditions rule out.
-  analysis::Facts atData = context.conditions.facts(context[reader.payload].guard);
   if (reader.party == Party::Thread && reader.signal < reader.payload &&
-      llvm::all_of(
-          context.conditions.facts(context[reader.signal].guard),
-          [&](auto fact) { return analysis::holds(fact, atData); }))
+      context.conditions.factsBeyond(context[reader.signal].guard, context[reader.payload].guard)
+          .empty())
     return false;
   // Where each thread acts for itself, such a way is the writer's own.
   bool hasOthers = reader.party != Party::Thread ||
@@ -179,6 +177,7 @@ bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
 bool mayLeaveBlockOut(Search &search, const Passage &passage) {
   return maySkipSignal(search, passage.writer, passage.reader) ||
          mayGoRoundWait(search, passage.writer, passage.reader) ||
+
          mayOpenForOthers(search, passage.writer, passage.hearer);
 }
 

@@ -157,14 +157,31 @@ bool Parties::passesBlockBarrier(const End &end, Side side) {
   if (getsBarrier(end.payload, end.signal, side, ThreadScope::Block))
     return true;
   auto [from, to] = inOrder(end.payload, end.signal, side);
-  // A thread that has returned takes no part in it.
   auto joins = [&](EventId id) {
     return context[id].isBlockBarrier() &&
-           context.barriers.isForAll(context[id], context[end.signal]) &&
-           (side == Side::Acquire ||
-            context.threads.isReachedFrom(context[id], context[end.payload]));
+           context.barriers.isForAll(context[id], context[end.signal]) && comesToBarrier(from, id);
   };
   return context.flow.leads(from, to) && !context.flow.leads(from, to, joins);
+}
+
+/// A thread that has returned lets a barrier complete, but orders nothing by it.
+bool Parties::comesToBarrier(EventId from, EventId barrier) {
+  const analysis::ThreadSet &coming = context.threads.runnersOf(context[barrier]).threads;
+  auto isOwnResult = [&](TermId condition) {
+    return search.signals.find(from) && context.values.flowsFrom(condition, from) &&
+           !context.values.has(condition, ByThreadIndex);
+  };
+  return !context.threads.runnersOf(context[from]).threads.test(coming) &&
+         meetsConditions(context.threads.openConditionsOf(context[barrier]), from, isOwnResult);
+}
+
+/// Whether a leader may leave between its read and a barrier that its index would take it to.
+bool Parties::mayLeaveGroup(const End &reader) {
+  const analysis::ThreadSet &leaders = context.threads.runnersOf(context[reader.signal]).threads;
+  return context.flow.leads(reader.signal, reader.payload, [&](EventId id) {
+    return context[id].arrives() && (leaders.test(context.threads.runnersOf(context[id]).threads) ||
+                                     comesToBarrier(reader.signal, id));
+  });
 }
 
 bool Parties::isJoinedToLeader(const End &end, Side side) {
@@ -178,8 +195,9 @@ bool Parties::isJoinedToLeader(const End &end, Side side) {
       (scope == ThreadScope::Warp && !x.isLaunched && y.most * z.most > 1))
     return false;
   return getsBarrier(end.payload, end.signal, side, scope) ||
-         context.barriers.joinedAnywhere({end.payload, end.signal, handoff::towardsSignal(side),
-                                          scope}) == analysis::Joined::Yes;
+         (context.barriers.joinedAnywhere({end.payload, end.signal, handoff::towardsSignal(side),
+                                           scope}) == analysis::Joined::Yes &&
+          (side == Side::Release || !mayLeaveGroup(end)));
 }
 
 /// As far as their indices go. A thread that a value from run time picks may be any.

@@ -58,6 +58,8 @@ private:
   bool mayHearTooEarly(const End &reader);
   bool runsBeside(const End &end, handoff::Side side);
   bool passesBlockBarrier(const End &end, handoff::Side side);
+  bool comesToBarrier(EventId from, EventId barrier);
+  bool mayLeaveGroup(const End &reader);
   bool isJoinedToLeader(const End &end, handoff::Side side);
   bool runsAll(EventId event, EventId others);
   bool isByOneKnownThread(const End &end);

@@ -10,14 +10,6 @@ namespace fencelint::ordering {
 
 using handoff::Side;
 
-namespace {
-
-bool isUnseen(const Event &event) {
-  return event.kind == Event::Kind::Untracked || event.kind == Event::Kind::Unknown;
-}
-
-} // namespace
-
 void Passages::forget() {
   parties.forget();
   unseenData.clear();
@@ -108,18 +100,18 @@ Passages::UnseenData Passages::unseenDataBeyond(EventId signal, Side side) {
   context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
     const Event &event = context[step.event];
     if (event.kind == Event::Kind::AsyncIssue ||
-        (isUnseen(event) &&
+        (event.isUnseen() &&
          ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
           (step.marks != joined && !endOf(step.event, signal, side).isOrdered()))))
       found = UnseenData::Unordered;
-    else if (isUnseen(event))
+    else if (event.isUnseen())
       found = std::max(found, UnseenData::Ordered);
     step.marks |= event.isBlockBarrier() ? joined : 0;
     return found != UnseenData::Unordered;
   });
   EventRange events = context.graph.entries[context[signal].entry].events;
   if (llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
-        return isUnseen(context[id]) && payloads.mayStandFor(signal, side, id);
+        return context[id].isUnseen() && payloads.mayStandFor(signal, side, id);
       }))
     found = UnseenData::Unordered;
   return found;
