@@ -559,5 +559,50 @@ void run(int *out) { k<<<1, 64>>>(out); }
               HasSubstr("(scoped::release, scoped::block); ready = 1;"));
 }
 
+TEST_F(RepairThreads, ABarrierStandsBetweenAResultsStoreAndItsLoad) {
+  auto lastBlock = [](const std::string &draw) {
+    return R"(__device__ int count, partial[8];
+__global__ void k(int *out) {
+  __shared__ bool last;
+  int t = threadIdx.x, ticket = 0;
+  )" + draw +
+           R"(
+  if (last) {
+    if (t < 8) out[t] = partial[t];
+    out[8 + t] = 0;
+  }
+}
+void run(int *out) { k<<<8, 128>>>(out); }
+)";
+  };
+  const std::string draw =
+      "if (t == 0) { partial[blockIdx.x] = 1; ticket = atomicAdd(&count, 1); }\n";
+  const std::string tell = "if (t == 0) last = ticket == 7;\n";
+  const std::string both =
+      "if (t == 0) { partial[blockIdx.x] = 1; last = atomicAdd(&count, 1) == 7; }\n";
+  for (const std::string &code :
+       {draw + tell, draw + "__syncthreads();\n" + tell, both + "__syncwarp();"})
+    EXPECT_EQ(repaired(lastBlock(code)), lastBlock(code));
+  EXPECT_THAT(repaired(lastBlock(both)), HasSubstr("== 7; }\n  __syncthreads();"));
+}
+
+TEST_F(RepairThreads, AWordIsSetUpBeforeItsUseEvenIfAtomically) {
+  auto withStart = [](const std::string &start) {
+    return R"(__global__ void k(int *out) {
+  __shared__ int full, data;
+  )" + start +
+           R"(
+  if (threadIdx.x == 0) { data = 1; atomicExch(&full, 1); }
+  if (threadIdx.x == 32) { while (!atomicAdd(&full, 0)) {} *out = data; }
+}
+void run(int *out) { k<<<1, 64>>>(out); }
+)";
+  };
+  const std::string clear = "if (threadIdx.x == 0) atomicExch(&full, 0);";
+  expectNoRepair(withStart(clear), "would still race");
+  expectNoRepair(withStart(clear + "\n__syncwarp();"), "would still race");
+  expectRepair(withStart(clear + "\n__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

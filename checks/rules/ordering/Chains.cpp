@@ -141,6 +141,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
         protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
                                  passages.mayHideData(last.read, Side::Acquire, first.write);
         requireRelays(chain, protocol);
+        for (const Link &link : chain)
+          addBroadcasts(link.read, protocol);
         addRivals(first, Side::Release, protocol);
         addRivals(last, Side::Acquire, protocol);
         addDataForOutsiders(first, Side::Release, last.read, protocol);
@@ -204,6 +206,15 @@ void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Prot
     if (!passages.isOrdered(access, signal, side))
       protocol.leftOut = access;
   }
+}
+
+/// Only a barrier that is to be added for the read's sake can make up for a missing one.
+void Chains::addBroadcasts(EventId read, Protocol &protocol) {
+  auto [entry, isNew] = protocol.unjoinedBroadcasts.try_emplace(read);
+  if (isNew && !context.isHosts(read))
+    entry->second = passages.unjoinedBroadcastsOf(read);
+  if (!entry->second.empty() && !unjoined.contains({read, Side::Acquire}))
+    protocol.leftOut = entry->second.front().load;
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -20,6 +20,8 @@ public:
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
+    /// By the read of a link that carries data.
+    std::map<EventId, std::vector<Broadcast>> unjoinedBroadcasts;
     /// Data for which it is not proved that each thread's access would be ordered.
     std::optional<EventId> leftOut;
     /// An access that may race with the data, and that no chain leads to or from.
@@ -57,6 +59,7 @@ private:
   void addGapsAround(const Link &own, Protocol &protocol);
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
+  void addBroadcasts(EventId read, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);

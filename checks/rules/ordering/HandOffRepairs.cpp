@@ -171,6 +171,17 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
   ThreadScope scope = barriers.scopeFor(fault);
+  const auto &byRead = chains.protocolAt(fault.event).unjoinedBroadcasts;
+  ArrayRef<Broadcast> broadcasts;
+  if (auto known = byRead.find(fault.event); where == Where::After && known != byRead.end())
+    broadcasts = known->second;
+  for (const Broadcast &broadcast : broadcasts)
+    scope = std::max(scope, broadcast.scope);
+  auto parts = [&](const Statement &statement) {
+    return llvm::all_of(broadcasts, [&](const Broadcast &broadcast) {
+      return statement.events.contains(broadcast.store) && broadcast.load >= statement.events.last;
+    });
+  };
   // Data on the far side of the statement passes the barrier only on its way to a loop's next
   // round.
   auto leavesOut = [&](const Statement &statement) {
@@ -184,6 +195,7 @@ bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
   };
   for (auto [index, statement] : llvm::enumerate(around)) {
     if ((where == Where::After && jumpsOut(statement->syntax)) || leavesOut(*statement) ||
+        !parts(*statement) ||
         syntaxIndex.slotOf(*statement->syntax) != edit::SyntaxIndex::Slot::InBlock ||
         runsOnHost(functionOf(statement->call, fault.event)) ||
         !barriers.isReachedByAll(*statement))

@@ -11,8 +11,8 @@ public:
 
   bool mayRace(EventId access) {
     const Event &event = context[access];
-    if ((event.isStrong() && event.scope == ThreadScope::System) || isSheltered(access) ||
-        isData(access))
+    if ((event.isStrong() && event.scope == ThreadScope::System && !setsUp(access)) ||
+        isSheltered(access) || isData(access))
       return false;
     return llvm::any_of(search.aliasesAtOnce(access), [&](EventId other) {
       // An ordinary poll is made atomic along with the rest.
@@ -50,6 +50,24 @@ private:
                });
   }
 
+  /// Whether a store gives a word its first value. Atomic or not, it has to come before all use.
+  bool setsUp(EventId store) {
+    llvm::ArrayRef<EventId> uses = context.sharing.aliasesBeside(store);
+    auto isOpened = [&](EventId id) {
+      const handoff::Signal *signal = search.signals.find(id);
+      return signal && !context[id].writes && search.signals.opensAny(store, *signal);
+    };
+    return context[store].writes && !context.values.isUsed(store) &&
+           llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[store].rmw) &&
+           llvm::none_of(uses,
+                         [&](EventId id) {
+                           return isOpened(id) || (id < store && context[id].reads &&
+                                                   context.flow.leads(id, store));
+                         }) &&
+           llvm::any_of(uses,
+                        [&](EventId id) { return store < id && context.flow.leads(store, id); });
+  }
+
   /// Whether a loop repeats a read until it sees something else.
   bool spins(EventId read) {
     return llvm::any_of(context.flow.loopsAround(read), [&](int loop) {
@@ -61,7 +79,7 @@ private:
 
   bool mayMeet(EventId access, EventId other) {
     const Event &event = context[access];
-    if (event.isStrong())
+    if (event.isStrong() && !(access < other && setsUp(access)))
       return search.handOffs.spanOf(other, access).demanded > event.scope &&
              context.conflicts.mayMeet(access, other,
                                        event.scope == ThreadScope::Block ? Relation::OtherBlock
@@ -69,7 +87,9 @@ private:
     return (!context.flow.areSeparated(access, other, ThreadScope::Cluster) &&
             context.conflicts.mayMeet(access, other, Relation::OtherBlock)) ||
            (event.entry == context[other].entry &&
-            !context.flow.areSeparated(access, other, ThreadScope::Warp) &&
+            !context.flow.areSeparated(access, other,
+                                       context.threads.barrierBetween(context[other], event)
+                                           .value_or(ThreadScope::Warp)) &&
             context.conflicts.mayMeet(access, other, Relation::SameBlock));
   }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Parties.h"
+#include "checks/rules/ordering/Broadcasts.h"
 #include "checks/rules/ordering/Payloads.h"
 
 namespace fencelint::ordering {
@@ -30,6 +30,10 @@ public:
   bool mayHideHostData(EventId signal, handoff::Side side, EventId peer);
   bool isOrdered(EventId payload, EventId signal, handoff::Side side) {
     return endOf(payload, signal, side).isOrdered();
+  }
+
+  std::vector<Broadcast> unjoinedBroadcastsOf(EventId read) {
+    return unjoinedBroadcasts(search, parties, read);
   }
 
   /// Drops what was worked out, which a spent budget may have cut short.
