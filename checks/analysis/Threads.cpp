@@ -178,6 +178,10 @@ bool Threads::areByOtherThreads(const Event &a, const Event &b) {
          }));
 }
 
+bool Threads::areInOtherGrids(const Event &a, const Event &b) {
+  return excludes(a, b, [&](TermId condition) { return values.traits(condition) == 0; });
+}
+
 bool Threads::areInOtherBlocks(const Event &a, const Event &b) {
   return excludes(a, b, [&](TermId condition) { return !values.has(condition, Divergent); });
 }

@@ -44,6 +44,8 @@ public:
   bool areByOtherThreads(const Event &a, const Event &b);
   /// Whether conditions that a block agrees on keep it from running both.
   bool areInOtherBlocks(const Event &a, const Event &b);
+  /// Whether a test that a whole grid agrees on parts two events.
+  bool areInOtherGrids(const Event &a, const Event &b);
 
   /// Whether no more than half of a block, picked by index, runs an event.
   bool isByLeaders(const Event &event);

@@ -307,5 +307,87 @@ void run(int *out) { k<<<2, 128>>>(out); }
                  leftOut);
 }
 
+TEST_F(RepairHiddenData, AStreamMayPassDataOnAtTheEndOfAChain) {
+  auto relaying = [](const std::string &barrier) {
+    return R"(__device__ int first, second, size, quarter;
+__global__ void produce(float *bulk) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    bulk[t] = t;
+    )" + barrier +
+           R"(
+    if (t == 0) { size = 128; atomicExch(&first, 1); }
+  } else if (t == 0) {
+    while (!atomicAdd(&first, 0)) {}
+    quarter = size / 4;
+    atomicExch(&second, 1);
+  }
+}
+__global__ void gate(int *count) {
+  while (!atomicAdd(&second, 0)) {}
+  *count = quarter;
+}
+void run(cudaStream_t a, cudaStream_t b) {
+  float *bulk;
+  int *count;
+  cudaMalloc(&bulk, 512);
+  cudaMalloc(&count, 4);
+  produce<<<2, 128, 0, a>>>(bulk);
+  gate<<<1, 1, 0, b>>>(count);
+}
+)";
+  };
+  expectNoRepair(relaying(""), leftOut);
+  expectRepair(relaying("__syncthreads();"));
+}
+
+TEST_F(RepairHiddenData, ALinkToAKernelThatOnlyWaitsGetsItsRelease) {
+  EXPECT_THAT(repaired(R"(__device__ unsigned count, ready;
+__device__ float parts[8], sum;
+__global__ void produce() {
+  parts[blockIdx.x] = 1;
+  if (atomicAdd(&count, 1) == gridDim.x - 1) {
+    for (int b = 0; b < gridDim.x; ++b) sum += parts[b];
+    atomicExch(&ready, 1);
+  }
+}
+__global__ void gate() { while (!atomicAdd(&ready, 0)) {} }
+void run(cudaStream_t a, cudaStream_t b) {
+  produce<<<8, 1, 0, a>>>();
+  gate<<<1, 1, 0, b>>>();
+}
+)"),
+              HasSubstr("(ready, scoped::device).exchange(1, scoped::release)"));
+}
+
+TEST_F(RepairHiddenData, AnArmThatTheWholeGridTakesIsNoPartOfTheOther) {
+  EXPECT_THAT(repaired(R"(__device__ unsigned count;
+__global__ void k(int *parts, int *out) {
+  __shared__ int tile[64];
+  __shared__ bool isLast;
+  int t = threadIdx.x;
+  tile[t] = t;
+  __syncthreads();
+  if (gridDim.x == 1) {
+    out[t] = tile[63 - t];
+    return;
+  }
+  if (t == 0) {
+    parts[blockIdx.x] = tile[5];
+    isLast = atomicAdd(&count, 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (isLast) {
+    tile[t] = parts[t];
+    __syncthreads();
+    out[t] = tile[63 - t];
+  }
+}
+void run(int *parts, int *out, int blocks) { k<<<blocks, 64>>>(parts, out); }
+)"),
+              HasSubstr("scoped::acq_rel"));
+  EXPECT_THAT(warnings(), testing::IsEmpty());
+}
+
 } // namespace
 } // namespace fencelint::test

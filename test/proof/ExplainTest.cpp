@@ -94,8 +94,10 @@ __global__ void get(int *out) {
 }
 )",
                            {"migrate", "--repair", "--diff"});
+  // The new barrier parts the writer's old fence from its signal, which takes seq_cst of the
+  // reader.
   EXPECT_THAT(out, testing::AllOf(HasSubstr("+  __syncthreads();"), HasSubstr("scoped::release"),
-                                  HasSubstr("scoped::acquire")));
+                                  HasSubstr("fence(scoped::seq_cst")));
 }
 
 TEST_F(Proofs, ARepairTooLargeToCheckIsWithheld) {

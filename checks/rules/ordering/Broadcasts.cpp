@@ -48,8 +48,10 @@ std::vector<Broadcast> unjoinedBroadcasts(Search &search, Parties &parties, Even
           search.signals.find(load) || (load < store && context.flow.leads(load, store)) ||
           !context.conflicts.mayMeet(store, load, analysis::Relation::SameBlock))
         continue;
-      // In global memory, it is data unless it steers the thread.
-      if (!context.locations.of(context[load]).isShared() && !steers(context, load))
+      // In global memory or beyond a barrier, it is data unless it steers the thread.
+      if (!(context.locations.of(context[load]).isShared() &&
+            context.flow.leadsUnjoined(read, store)) &&
+          !steers(context, load))
         continue;
       ThreadScope scope = scopeBetween(context, context[store], context[load]);
       if (!parties.isJoined(store, load, scope))

@@ -20,20 +20,18 @@ bool mayBeUsedAcrossCluster(analysis::AnalysisContext &context, EventId word) {
          });
 }
 
+/// A peer in another kernel passes data on to its neighbours in a stream, and one on the host to
+/// code that leaves no events. So any access may be data.
+bool areOutsiders(analysis::AnalysisContext &context, EventId signal, EventId peer) {
+  return context[signal].entry != context[peer].entry || context.sharing.mayBeAcrossDevices(signal);
+}
+
 } // namespace
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(search), payloads(search, links, diagnosis),
-      passages(search, links, payloads, diagnosis), bypasses(search, links, payloads) {
-  for (const Fault &fault : diagnosis.faults) {
-    if (fault.formalOnly || fault.kind->proof != FaultKind::Proof::HandOff)
-      continue;
-    if (fault.unfenced)
-      reported.emplace(fault.event, fault.side);
-    if (fault.unjoined)
-      unjoined.emplace(fault.event, fault.side);
-  }
-}
+      passages(search, links, payloads, diagnosis), bypasses(search, links, payloads),
+      pairings(search, links, diagnosis) {}
 
 const Chains::Protocol &Chains::protocolAt(EventId access) {
   // Its aliases would not be found.
@@ -72,7 +70,7 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     payloads.forget();
     passages.forget();
     bypasses.forget();
-    knownFences.clear();
+    pairings.forget();
   }
   return protocol;
 }
@@ -112,7 +110,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       });
   for (Side side : {Side::Release, Side::Acquire})
     protocol.isIncomplete |=
-        !reported.contains({own.endOn(side), side}) &&
+        !pairings.getsFence(own.endOn(side), side) &&
         passages.mayHideHostData(own.endOn(side), side, own.endOn(handoff::opposite(side)));
   for (const Link &first : earlier)
     for (const Link &last : later) {
@@ -121,7 +119,7 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       if (!context.budget.spend(1 + 8 * sent.size() * received.size()))
         return;
       std::vector<Link> chain = Links::chainOf(first, earlier, last, later);
-      bool carries = false;
+      bool carries = areOutsiders(context, first.write, last.read);
       for (EventId before : sent)
         for (EventId after : received)
           if (payloads.mayMeet(before, after, first)) {
@@ -192,12 +190,9 @@ void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
     }
 }
 
-/// A peer in another kernel passes data on to its neighbours in a stream, and one on the host to
-/// code that leaves no events. So any access may be data.
 void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Protocol &protocol) {
   EventId signal = link.endOn(side);
-  if (context.isHosts(signal) ||
-      (context[signal].entry == context[peer].entry && !context.sharing.mayBeAcrossDevices(signal)))
+  if (context.isHosts(signal) || !areOutsiders(context, signal, peer))
     return;
   for (EventId access : payloads.beyond(signal, side)) {
     if (context.locations.of(context[access]).isShared())
@@ -213,7 +208,7 @@ void Chains::addBroadcasts(EventId read, Protocol &protocol) {
   auto [entry, isNew] = protocol.unjoinedBroadcasts.try_emplace(read);
   if (isNew && !context.isHosts(read))
     entry->second = passages.unjoinedBroadcastsOf(read);
-  if (!entry->second.empty() && !unjoined.contains({read, Side::Acquire}))
+  if (!entry->second.empty() && !pairings.getsBarrier(read, Side::Acquire))
     protocol.leftOut = entry->second.front().load;
 }
 
@@ -263,10 +258,10 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
                     handoff::findGap(context, search.signals, other, signal,
                                      {.side = side, .scope = span.demanded, .assumed = assumed})
                         .fence;
-  if (!lacksFence && !hasIdleFence(link, side, span.demanded))
+  if (!lacksFence && !pairings.hasIdleFence(link, side, span.demanded))
     return;
   std::set<EventId> &unfenced = protocol.unfenced[{signal, side}];
-  if (unfenced.empty() && !reported.contains({signal, side}))
+  if (unfenced.empty() && !pairings.getsFence(signal, side))
     protocol.gaps.push_back(
         {.event = signal,
          .scope = span.safe,
@@ -275,49 +270,6 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
          .unfenced = other,
          .waitLoop = side == Side::Acquire ? search.signals.find(link.read)->waitLoop : -1});
   unfenced.insert(other);
-}
-
-/// A fence that is yet to be added is paired, and `seq_cst` if its peer needs that.
-Chains::Fences Chains::fencesBeside(EventId signal, Side side, ThreadScope scope) {
-  if (reported.contains({signal, side}))
-    return {};
-  if (handoff::orders(context[signal], side))
-    return {.areSequential = false};
-  auto [entry, isNew] = knownFences.try_emplace({signal, side, scope});
-  Fences &fences = entry->second;
-  if (!isNew)
-    return fences;
-  // A barrier that is yet to be added goes beside the branch that picks the signal's thread.
-  bool getsBarrier = unjoined.contains({signal, side});
-  context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
-    const Event &event = context[step.event];
-    bool isFence =
-        event.kind == Event::Kind::Fence && event.scope >= scope && handoff::orders(event, side);
-    fences.isUnpaired |=
-        isFence && (step.marks != 0 ||
-                    (getsBarrier && context.threads.runnersOf(event).threads !=
-                                        context.threads.runnersOf(context[signal]).threads));
-    fences.areSequential &= !isFence || event.isSequential;
-    step.marks |= event.arrives() || event.waits() ? 1 : 0;
-    // Within a block, its barrier does all that a fence beyond it could.
-    return !isFence && (scope > ThreadScope::Block || !event.isBlockBarrier());
-  });
-  return fences;
-}
-
-/// Whether a fence is beyond a barrier, and lacks the total order that would make up for that.
-bool Chains::hasIdleFence(const Link &link, Side side, ThreadScope scope) {
-  Side far = handoff::opposite(side);
-  Fences own = fencesBeside(link.endOn(side), side, scope);
-  return own.isUnpaired &&
-         !(own.areSequential && fencesBeside(link.endOn(far), far, scope).areSequential);
-}
-
-bool Chains::hasUnpairedPeer(const Fault &fault) {
-  Side far = handoff::opposite(fault.side);
-  return llvm::any_of(links.through(fault.event, fault.side), [&](const Link &link) {
-    return fencesBeside(link.endOn(far), far, fault.scope).isUnpaired;
-  });
 }
 
 } // namespace fencelint::ordering

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/rules/ordering/Bypasses.h"
+#include "checks/rules/ordering/Pairings.h"
 #include "checks/rules/ordering/Passages.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -43,18 +44,10 @@ public:
     void note(EventId before, EventId after, Coverage coverage);
   };
   const Protocol &protocolAt(EventId access);
-  /// Whether a barrier stands between the far end of one of a signal's links and its fence, which
-  /// then works only with a seq_cst one.
-  bool hasUnpairedPeer(const Fault &fault);
+  bool hasUnpairedPeer(const Fault &fault) { return pairings.hasUnpairedPeer(fault); }
   bool hasFaultOfItsOwn(EventId access) const { return payloads.hasFaultOfItsOwn(access); }
 
 private:
-  /// The nearest on each way from a signal towards its data.
-  struct Fences {
-    bool isUnpaired = false; ///< A barrier stands between one and the signal.
-    bool areSequential = true;
-  };
-
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
@@ -64,8 +57,6 @@ private:
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void require(const Link &link, handoff::Side side, EventId other, Protocol &protocol);
-  Fences fencesBeside(EventId signal, handoff::Side side, ThreadScope scope);
-  bool hasIdleFence(const Link &link, handoff::Side side, ThreadScope scope);
 
   Search &search;
   analysis::AnalysisContext &context;
@@ -73,9 +64,7 @@ private:
   Payloads payloads;
   Passages passages;
   Bypasses bypasses;
-  /// The signals whose warnings ask for a fence, and for a barrier.
-  std::set<std::pair<EventId, handoff::Side>> reported, unjoined;
-  std::map<std::tuple<EventId, handoff::Side, ThreadScope>, Fences> knownFences;
+  Pairings pairings;
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };
 

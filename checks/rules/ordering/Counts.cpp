@@ -115,7 +115,6 @@ bool isCountedInFull(Search &search, const Passage &passage) {
   const Event &own = context[passage.writer.signal];
   int64_t total = 0;
   bool hasRounds = false;
-
   for (EventId write : passage.writes) {
     std::optional<int64_t> part = totalOf(context, context[write]);
     bool isRepeated = comesBack(context, write);

@@ -61,7 +61,6 @@ void withhold(Finding &finding, RepairVerdict verdict,
 /// A hand-off is repaired whole or not at all, and so is a kernel's part in a protocol.
 void withholdHalves(llvm::ArrayRef<std::pair<const Fault *, size_t>> presented, Repairs &repairs,
                     analysis::AnalysisContext &context, std::vector<Finding> &findings) {
-
   llvm::EquivalenceClasses<EventId> handOffs;
   for (const Fault *fault : llvm::make_first_range(presented))
     handOffs.insert(fault->event);

@@ -177,7 +177,6 @@ bool mayOpenForOthers(Search &search, const End &writer, const End &reader) {
 bool mayLeaveBlockOut(Search &search, const Passage &passage) {
   return maySkipSignal(search, passage.writer, passage.reader) ||
          mayGoRoundWait(search, passage.writer, passage.reader) ||
-
          mayOpenForOthers(search, passage.writer, passage.hearer);
 }
 

@@ -67,11 +67,15 @@ const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
   if (!isNew || context.isHosts(access))
     return entry->second;
   const Event &own = context[access];
+  bool runsAlone =
+      !context.shapes.mayOverlapItself(own.entry) && !context.sharing.mayBeAcrossDevices(access);
   llvm::copy_if(
       search.aliasesAtOnce(access, own.writes ? analysis::Among::All : analysis::Among::Writes),
       std::back_inserter(entry->second), [&](EventId other) {
         return context.budget.spend() && !context.isHosts(other) &&
                !(isOrBecomesStrong(access) && isOrBecomesStrong(other)) &&
+               !(runsAlone && context[other].entry == own.entry &&
+                 context.threads.areInOtherGrids(own, context[other])) &&
                context.conflicts.mayMeet(access, other, analysis::Relation::OtherBlock) &&
                !context.flow.areSeparated(access, other, ThreadScope::Cluster);
       });
@@ -99,7 +103,8 @@ bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
     return other != signal && context.sharing.mayBeWordOf(other, signal) &&
            (isAfterRead || (context[other].writes && context.flow.leads(access, other)));
   };
-  return llvm::none_of(context.sharing.aliasesBeside(signal), serves) &&
+  return !context.threads.areInOtherBlocks(context[access], context[signal]) &&
+         llvm::none_of(context.sharing.aliasesBeside(signal), serves) &&
          context.conflicts.mayShareBlock(access, signal);
 }
 

@@ -121,7 +121,6 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   auto isWidened = [&](EventId access) {
     return graphEdit.replaced.contains(access) && amend(access).scope > context[access].scope;
   };
-
   for (EventId access : protocol.accesses)
     if (protocol.entries.contains(context[access].entry) && !context.isHosts(access) &&
         !isWidened(access) && !chains.hasFaultOfItsOwn(access) && mayRaceOnWord(search, access))
