@@ -10,7 +10,7 @@
 namespace fencelint::analysis {
 
 /// How two different threads stand to each other. A block's threads include those of one warp.
-enum class Relation { SameWarp, SameBlock, OtherBlock, OtherGpu };
+enum class Relation { SameWarp, OtherWarp, SameBlock, OtherBlock, OtherGpu };
 
 /// One thread's access to a buffer.
 struct Footprint {

@@ -161,6 +161,8 @@ private:
     };
     if (question.relation == Relation::SameWarp)
       require(out.apply(Op::Equal, warpOf(0), warpOf(1)));
+    else if (question.relation == Relation::OtherWarp)
+      require(out.apply(Op::Not, out.apply(Op::Equal, warpOf(0), warpOf(1))));
   }
 
   /// A size that nothing mentions may as well be the largest.

@@ -93,6 +93,7 @@ struct Event {
       false;                 ///< Its order or scope is no constant, and is taken at its strongest.
   bool isIdleUpdate = false; ///< A read-modify-write that changes nothing, and so counts as a load.
   bool mayBeHoisted = false; ///< In an `asm` that the compiler takes for a pure function.
+  bool lacksClobber = false; ///< In an `asm` that does not order memory for the compiler.
   bool combines = false;     ///< A vote or a reduction, whose result is no one thread's value.
   bool awaitsOnlyReads = false; ///< Of a `WaitGroup`: sources are free again, but no more is done.
   AccessMode mode = AccessMode::Plain;

@@ -201,6 +201,7 @@ private:
           event.address =
               terms.apply(Op::Offset, event.address, terms.constant(int64_t{element} * event.size));
         event.mayBeHoisted = isPure();
+        event.lacksClobber = !clobbersMemory();
         ptx::Mnemonic mnemonic(instruction.name);
         event.isIdleUpdate = event.rmw == RmwKind::Bits && !mnemonic.has("and") &&
                              terms.constantOf(event.value) == 0;
@@ -231,11 +232,14 @@ private:
     return 8 * self.sizeOf(assembly.getOutputExpr(index)->getType());
   }
 
+  bool clobbersMemory() const {
+    return llvm::any_of(llvm::seq(assembly.getNumClobbers()),
+                        [&](unsigned index) { return assembly.getClobber(index) == "memory"; });
+  }
+
   /// Whether the compiler may take the statement for a function of its operands.
   bool isPure() const {
-    return !assembly.isVolatile() && assembly.getNumOutputs() > 0 &&
-           llvm::none_of(llvm::seq(assembly.getNumClobbers()),
-                         [&](unsigned index) { return assembly.getClobber(index) == "memory"; });
+    return !assembly.isVolatile() && assembly.getNumOutputs() > 0 && !clobbersMemory();
   }
 
   Interpreter &self;

@@ -50,6 +50,7 @@ TEST_F(Conflicts, ThreadZeroIsOneThreadOfEachRow) {
   EventId leader = store(global, number(0), 4, thread().is(0));
   EXPECT_EQ(between(leader, leader).answer, Yes);
   EXPECT_EQ(between(leader, leader, Relation::SameWarp).answer, No);
+  EXPECT_EQ(between(leader, leader, Relation::OtherWarp).answer, Yes);
 }
 
 TEST_F(Conflicts, AnIndexThatMentionsTheBlockNeedNotBeItsOwn) {

@@ -604,5 +604,81 @@ void run(int *out) { k<<<1, 64>>>(out); }
   expectRepair(withStart(clear + "\n__syncthreads();"));
 }
 
+TEST_F(RepairThreads, DataThatALeaderPassesToItsBlockNeedsABarrierToo) {
+  auto passing = [](const std::string &reader) {
+    return R"(__device__ int flag, length, data[128];
+__global__ void k(int *out) {
+  __shared__ int size;
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[t] = t;
+    if (t == 0) length = 100;
+    __syncthreads();
+    if (t == 0) atomicExch(&flag, 1);
+  } else {
+    )" + reader +
+           R"(
+    if (t < size) out[t] = data[t];
+  }
+}
+void run(int *out) { k<<<2, 128>>>(out); }
+)";
+  };
+  const std::string wait = "if (t == 0) { while (!atomicAdd(&flag, 0)) {} ";
+  expectRepair(passing(wait + "size = length; }"));
+  expectRepair(passing(wait + "} __syncthreads(); if (t == 0) size = length; __syncthreads();"));
+  expectNoRepair(passing(wait + "} __syncthreads(); if (t == 0) size = length;"),
+                 "not proved to order every thread");
+  std::string apart = passing(wait + "}\n    if (t == 0) size = length;");
+  EXPECT_EQ(repaired(apart), apart);
+}
+
+TEST_F(RepairThreads, DataThatALeaderGathersNeedsABarrierThatSpansItsWriters) {
+  auto gathering = [](const std::string &barrier, const std::string &index) {
+    return R"(__device__ int flag, sum;
+__global__ void k(int *out) {
+  __shared__ int parts[128];
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    parts[t] = t;
+    )" + barrier +
+           R"(
+    if (t == 0) { sum = parts[)" +
+           index + R"(]; atomicExch(&flag, 1); }
+  } else if (t == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = sum;
+  }
+}
+void run(int *out) { k<<<2, 128>>>(out); }
+)";
+  };
+  expectRepair(gathering("__syncwarp();", "31"));
+  expectRepair(gathering("__syncthreads();", "32"));
+  expectNoRepair(gathering("", "31"), "not proved to order every thread");
+  expectNoRepair(gathering("__syncwarp();", "32"), "not proved to order every thread");
+}
+
+TEST_F(RepairThreads, AValueFromRunTimeMayCloseTheWaitThatAnotherWriteOpens) {
+  expectNoRepair(R"(__device__ int ready, setting, left[128], results[128];
+__global__ void k(int *out, int n) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    atomicExch(&left[t], n);
+    if (t == 0) { setting = n; atomicExch(&ready, 1); }
+    for (int i = 0; i < n; ++i) { results[t] += i; __threadfence(); atomicSub(&left[t], 1); }
+  } else {
+    while (!atomicAdd(&ready, 0)) {}
+    int extra = setting;
+    while (atomicAdd(&left[t], 0) != 0) {}
+    __threadfence();
+    out[t] = results[t] + extra;
+  }
+}
+void run(int *out, int n) { k<<<2, 128>>>(out, n); }
+)",
+                 "not proved to order every thread");
+}
+
 } // namespace
 } // namespace fencelint::test

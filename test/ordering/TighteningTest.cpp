@@ -272,5 +272,32 @@ void run(int *any) { int *word; cudaMalloc(&word, 4); pass<<<2, 1>>>(any, word, 
   EXPECT_THAT(text, Not(HasSubstr("load()")));
 }
 
+TEST_F(Tightening, KeepsAFenceForAnAsmThatTheCompilerMayReorder) {
+  auto fencesLeft = [&](const std::string &clobber) {
+    write("a.cu", R"(__device__ int data, flag;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data = 42;
+    __threadfence();
+    asm volatile("st.release.gpu.global.s32 [%0], 1;" :: "l"(&flag))" +
+                      clobber + R"();
+  } else {
+    int seen;
+    do asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(seen) : "l"(&flag))" +
+                      clobber + R"();
+    while (seen != 1);
+    __threadfence();
+    *out = data;
+  }
+}
+void run(int *out) { k<<<2, 1>>>(out); }
+)");
+    tighten();
+    return llvm::StringRef(read("a.cu")).count("fence(");
+  };
+  EXPECT_EQ(fencesLeft(R"( : "memory")"), 0U);
+  EXPECT_EQ(fencesLeft(""), 2U);
+}
+
 } // namespace
 } // namespace fencelint::test

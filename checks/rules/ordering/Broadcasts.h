@@ -1,4 +1,4 @@
-// Finds where a thread tells its block, through memory, what a signal has said.
+// Finds where a thread passes a value to its block through memory, with no barrier between.
 
 #pragma once
 
@@ -14,5 +14,8 @@ struct Broadcast {
 
 /// Those of a read's result that lack their barrier.
 std::vector<Broadcast> unjoinedBroadcasts(Search &search, Parties &parties, EventId read);
+
+/// Those of any value in an entry point that lack theirs.
+std::vector<Broadcast> unjoinedStores(Search &search, unsigned entry);
 
 } // namespace fencelint::ordering

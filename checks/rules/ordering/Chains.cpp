@@ -53,6 +53,9 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     if (!protocol.accesses.contains(next))
       addWord(next, protocol);
   }
+  for (unsigned user : protocol.entries)
+    if (isNew && context.graph.entries[user].kind != Entry::Kind::Host)
+      addUnjoinedStores(user, protocol);
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
@@ -71,6 +74,7 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     passages.forget();
     bypasses.forget();
     pairings.forget();
+    stores.clear();
   }
   return protocol;
 }
@@ -125,33 +129,44 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
           if (payloads.mayMeet(before, after, first)) {
             carries = true;
             carried.insert({before, after});
-            protocol.payload.insert(after);
-            addWaitsAround(last.read, after, protocol);
-            addWaitsBefore(before, protocol);
-            if (!protocol.stray)
-              protocol.stray = bypasses.racingLook(last.read, after);
-            require(first, Side::Release, before, protocol);
-            require(last, Side::Acquire, after, protocol);
-            protocol.note(before, after, passages.judge(before, chain, after));
+            addData(before, chain, after, protocol);
           }
-      if (carries) {
-        protocol.entries.insert(context[first.write].entry);
-        protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
-                                 passages.mayHideData(last.read, Side::Acquire, first.write);
-        requireRelays(chain, protocol);
-        for (const Link &link : chain)
-          addBroadcasts(link.read, protocol);
-        addRivals(first, Side::Release, protocol);
-        addRivals(last, Side::Acquire, protocol);
-        addDataForOutsiders(first, Side::Release, last.read, protocol);
-        addDataForOutsiders(last, Side::Acquire, first.write, protocol);
-        llvm::append_values(protocol.unexplored, first.read, last.read);
-      }
+      if (carries)
+        addCarrier(chain, protocol);
     }
   for (EventId access : carried)
     llvm::copy_if(
         context.values.sources(context[access].guard), std::back_inserter(protocol.unexplored),
         [&](EventId read) { return !carried.contains(read) || search.signals.find(read); });
+}
+
+void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
+                     Protocol &protocol) {
+  protocol.payload.insert(after);
+  addWaitsAround(chain.back().read, after, protocol);
+  addWaitsBefore(before, protocol);
+  if (!protocol.stray)
+    protocol.stray = bypasses.racingLook(chain.back().read, after);
+  require(chain.front(), Side::Release, before, protocol);
+  require(chain.back(), Side::Acquire, after, protocol);
+  protocol.note(before, after, passages.judge(before, chain, after));
+}
+
+/// What a chain needs if it carries any data at all.
+void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
+  const Link &first = chain.front();
+  const Link &last = chain.back();
+  protocol.entries.insert(context[first.write].entry);
+  protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
+                           passages.mayHideData(last.read, Side::Acquire, first.write);
+  requireRelays(chain, protocol);
+  for (const Link &link : chain)
+    addBroadcasts(link, protocol);
+  addRivals(first, Side::Release, protocol);
+  addRivals(last, Side::Acquire, protocol);
+  addDataForOutsiders(first, Side::Release, last.read, protocol);
+  addDataForOutsiders(last, Side::Acquire, first.write, protocol);
+  llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
 void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
@@ -204,12 +219,41 @@ void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Prot
 }
 
 /// Only a barrier that is to be added for the read's sake can make up for a missing one.
-void Chains::addBroadcasts(EventId read, Protocol &protocol) {
-  auto [entry, isNew] = protocol.unjoinedBroadcasts.try_emplace(read);
-  if (isNew && !context.isHosts(read))
-    entry->second = passages.unjoinedBroadcastsOf(read);
-  if (!entry->second.empty() && !pairings.getsBarrier(read, Side::Acquire))
+void Chains::addBroadcasts(const Link &link, Protocol &protocol) {
+  protocol.broadcasts.try_emplace({link.write, Side::Release});
+  auto [entry, isNew] = protocol.broadcasts.try_emplace({link.read, Side::Acquire});
+  if (isNew && !context.isHosts(link.read))
+    entry->second = passages.unjoinedBroadcastsOf(link.read);
+  if (!entry->second.empty() && !pairings.getsBarrier(link.read, Side::Acquire))
     protocol.leftOut = entry->second.front().load;
+}
+
+/// The data may pass through any of them on its way to a signal, or from one. Unless a chain orders
+/// it, the nearest barrier that is to be added has to.
+void Chains::addUnjoinedStores(unsigned entry, Protocol &protocol) {
+  auto [known, isNew] = stores.try_emplace(entry);
+  if (isNew)
+    known->second = unjoinedStores(search, entry);
+  for (const Broadcast &pair : known->second) {
+    if (protocol.linked.contains({pair.store, pair.load}) || protocol.accesses.contains(pair.load))
+      continue;
+    bool isOnTheWay = false;
+    std::map<EventId, std::vector<Broadcast> *> byDistance;
+    for (auto &[end, parted] : protocol.broadcasts) {
+      auto [signal, side] = end;
+      auto [from, to] = inOrder(pair.load, signal, side);
+      if (!context.budget.spend() || context[signal].entry != entry ||
+          !context.flow.leads(from, to))
+        continue;
+      isOnTheWay = true;
+      if (pairings.getsBarrier(signal, side))
+        byDistance.emplace(llvm::AbsoluteDifference(signal, pair.store), &parted);
+    }
+    if (!byDistance.empty())
+      byDistance.begin()->second->push_back(pair);
+    else if (isOnTheWay)
+      protocol.leftOut = pair.load;
+  }
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -21,8 +21,8 @@ public:
     std::vector<Fault>
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
-    /// By the read of a link that carries data.
-    std::map<EventId, std::vector<Broadcast>> unjoinedBroadcasts;
+    /// The ends of the links that carry data, and what a barrier that is added for one has to part.
+    std::map<std::pair<EventId, handoff::Side>, std::vector<Broadcast>> broadcasts;
     /// Data for which it is not proved that each thread's access would be ordered.
     std::optional<EventId> leftOut;
     /// An access that may race with the data, and that no chain leads to or from.
@@ -50,9 +50,12 @@ public:
 private:
   void addWord(EventId member, Protocol &protocol);
   void addGapsAround(const Link &own, Protocol &protocol);
+  void addData(EventId before, llvm::ArrayRef<Link> chain, EventId after, Protocol &protocol);
+  void addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
-  void addBroadcasts(EventId read, Protocol &protocol);
+  void addBroadcasts(const Link &link, Protocol &protocol);
+  void addUnjoinedStores(unsigned entry, Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
@@ -65,6 +68,7 @@ private:
   Passages passages;
   Bypasses bypasses;
   Pairings pairings;
+  std::map<unsigned, std::vector<Broadcast>> stores;  ///< Those that are unjoined, by entry point.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };
 

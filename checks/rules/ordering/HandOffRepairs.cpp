@@ -171,15 +171,18 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
   ThreadScope scope = barriers.scopeFor(fault);
-  const auto &byRead = chains.protocolAt(fault.event).unjoinedBroadcasts;
+  const auto &byEnd = chains.protocolAt(fault.event).broadcasts;
   ArrayRef<Broadcast> broadcasts;
-  if (auto known = byRead.find(fault.event); where == Where::After && known != byRead.end())
+  if (auto known = byEnd.find({fault.event, fault.side}); known != byEnd.end())
     broadcasts = known->second;
   for (const Broadcast &broadcast : broadcasts)
     scope = std::max(scope, broadcast.scope);
   auto parts = [&](const Statement &statement) {
     return llvm::all_of(broadcasts, [&](const Broadcast &broadcast) {
-      return statement.events.contains(broadcast.store) && broadcast.load >= statement.events.last;
+      EventRange events = statement.events;
+      return where == Where::After
+                 ? events.contains(broadcast.store) && broadcast.load >= events.last
+                 : events.contains(broadcast.load) && broadcast.store < events.first;
     });
   };
   // Data on the far side of the statement passes the barrier only on its way to a loop's next

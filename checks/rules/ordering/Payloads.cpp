@@ -112,7 +112,14 @@ bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
 /// on this one.
 bool Payloads::isAwaited(EventId write, EventId read) {
   const handoff::Signal *wait = search.signals.find(read);
-  return wait && isBareWait(context, *wait) && search.signals.opensAny(write, *wait);
+  if (!wait || !isBareWait(context, *wait) || !search.signals.opensAny(write, *wait))
+    return false;
+  // A value from run time may as well close the wait, if another write is there to open it.
+  const Event &own = context[write];
+  return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, own.rmw) ||
+         context.graph.terms.constantOf(own.value) ||
+         llvm::all_of(links.through(read, Side::Acquire),
+                      [&](const Link &link) { return context[link.write].syntax == own.syntax; });
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.

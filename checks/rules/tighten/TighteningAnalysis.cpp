@@ -52,7 +52,7 @@ private:
     auto orders = [&](const Event &event) { return isRelease ? event.releases : event.acquires; };
     // Another number may give a point another scope, and a swap that fails may have a weaker order.
     auto standsIn = [&](const Event &event) {
-      return orders(event) && event.scope >= context[fence].scope &&
+      return orders(event) && !event.lacksClobber && event.scope >= context[fence].scope &&
              facts.entries[event.entry].hasFixedNumbers &&
              (isRelease || event.rmw != RmwKind::CompareAndSwap);
     };
