@@ -627,8 +627,7 @@ void run(int *out) { k<<<2, 128>>>(out); }
   const std::string wait = "if (t == 0) { while (!atomicAdd(&flag, 0)) {} ";
   expectRepair(passing(wait + "size = length; }"));
   expectRepair(passing(wait + "} __syncthreads(); if (t == 0) size = length; __syncthreads();"));
-  expectNoRepair(passing(wait + "} __syncthreads(); if (t == 0) size = length;"),
-                 "not proved to order every thread");
+  expectNoRepair(passing(wait + "} __syncthreads(); if (t == 0) size = length;"), unproved);
   std::string apart = passing(wait + "}\n    if (t == 0) size = length;");
   EXPECT_EQ(repaired(apart), apart);
 }
@@ -655,8 +654,8 @@ void run(int *out) { k<<<2, 128>>>(out); }
   };
   expectRepair(gathering("__syncwarp();", "31"));
   expectRepair(gathering("__syncthreads();", "32"));
-  expectNoRepair(gathering("", "31"), "not proved to order every thread");
-  expectNoRepair(gathering("__syncwarp();", "32"), "not proved to order every thread");
+  expectNoRepair(gathering("", "31"), unproved);
+  expectNoRepair(gathering("__syncwarp();", "32"), unproved);
 }
 
 TEST_F(RepairThreads, AValueFromRunTimeMayCloseTheWaitThatAnotherWriteOpens) {
@@ -677,7 +676,7 @@ __global__ void k(int *out, int n) {
 }
 void run(int *out, int n) { k<<<2, 128>>>(out, n); }
 )",
-                 "not proved to order every thread");
+                 unproved);
 }
 
 } // namespace

@@ -55,7 +55,7 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
   }
   for (unsigned user : protocol.entries)
     if (isNew && context.graph.entries[user].kind != Entry::Kind::Host)
-      addUnjoinedStores(user, protocol);
+      addBlockRaces(user, protocol);
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
@@ -74,7 +74,6 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     passages.forget();
     bypasses.forget();
     pairings.forget();
-    stores.clear();
   }
   return protocol;
 }
@@ -149,7 +148,8 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
     protocol.stray = bypasses.racingLook(chain.back().read, after);
   require(chain.front(), Side::Release, before, protocol);
   require(chain.back(), Side::Acquire, after, protocol);
-  protocol.note(before, after, passages.judge(before, chain, after));
+  protocol.note(before, after, passages.judge(before, chain, after),
+                passages.partyOf(after, chain.back().read, Side::Acquire));
 }
 
 /// What a chain needs if it carries any data at all.
@@ -169,9 +169,10 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
-void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
+void Chains::Protocol::note(EventId before, EventId after, Coverage coverage, Party reader) {
   if (coverage != Coverage::Idle)
-    linked.insert({{before, after}, {after, before}});
+    for (auto ends : {std::pair(before, after), std::pair(after, before)})
+      linked[ends] = std::max(linked[ends], reader);
   if (coverage == Coverage::Broken)
     leftOut = before;
   else if (coverage == Coverage::Partial)
@@ -220,40 +221,46 @@ void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Prot
 
 /// Only a barrier that is to be added for the read's sake can make up for a missing one.
 void Chains::addBroadcasts(const Link &link, Protocol &protocol) {
-  protocol.broadcasts.try_emplace({link.write, Side::Release});
-  auto [entry, isNew] = protocol.broadcasts.try_emplace({link.read, Side::Acquire});
+  protocol.toPart.try_emplace({link.write, Side::Release});
+  auto [entry, isNew] = protocol.toPart.try_emplace({link.read, Side::Acquire});
   if (isNew && !context.isHosts(link.read))
     entry->second = passages.unjoinedBroadcastsOf(link.read);
   if (!entry->second.empty() && !pairings.getsBarrier(link.read, Side::Acquire))
-    protocol.leftOut = entry->second.front().load;
+    protocol.leftOut = entry->second.front().second;
 }
 
 /// The data may pass through any of them on its way to a signal, or from one. Unless a chain orders
-/// it, the nearest barrier that is to be added has to.
-void Chains::addUnjoinedStores(unsigned entry, Protocol &protocol) {
-  auto [known, isNew] = stores.try_emplace(entry);
-  if (isNew)
-    known->second = unjoinedStores(search, entry);
-  for (const Broadcast &pair : known->second) {
-    if (protocol.linked.contains({pair.store, pair.load}) || protocol.accesses.contains(pair.load))
+/// the two, the nearest barrier that is to be added has to.
+void Chains::addBlockRaces(unsigned entry, Protocol &protocol) {
+  std::set<EventId> data;
+  for (auto ends : llvm::make_first_range(protocol.linked))
+    data.insert(ends.first);
+  for (const BlockRace &race : findBlockRaces(search, entry, data)) {
+    if (!context.budget.spend(protocol.toPart.size()) || protocol.accesses.contains(race.first) ||
+        protocol.accesses.contains(race.second) || isOrderedByChain(race, protocol))
       continue;
-    bool isOnTheWay = false;
-    std::map<EventId, std::vector<Broadcast> *> byDistance;
-    for (auto &[end, parted] : protocol.broadcasts) {
-      auto [signal, side] = end;
-      auto [from, to] = inOrder(pair.load, signal, side);
-      if (!context.budget.spend() || context[signal].entry != entry ||
-          !context.flow.leads(from, to))
-        continue;
-      isOnTheWay = true;
-      if (pairings.getsBarrier(signal, side))
-        byDistance.emplace(llvm::AbsoluteDifference(signal, pair.store), &parted);
-    }
-    if (!byDistance.empty())
-      byDistance.begin()->second->push_back(pair);
-    else if (isOnTheWay)
-      protocol.leftOut = pair.load;
+    std::map<EventId, std::vector<BlockRace> *> byDistance;
+    for (auto &[end, parted] : protocol.toPart)
+      if (context[end.first].entry == entry && pairings.getsBarrier(end.first, end.second))
+        byDistance.emplace(llvm::AbsoluteDifference(
+                               end.first, end.second == Side::Acquire ? race.first : race.second),
+                           &parted);
+    if (byDistance.empty())
+      protocol.leftOut = race.second;
+    else
+      byDistance.begin()->second->push_back(race);
   }
+}
+
+/// With no signal between them, a chain parts only threads that each go by a read of their own.
+bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
+  auto link = protocol.linked.find({race.first, race.second});
+  if (link == protocol.linked.end())
+    return false;
+  return link->second == Party::Thread || (link->second == Party::Group && !race.mayBeInOneWarp) ||
+         (race.second < race.first) || llvm::any_of(protocol.accesses, [&](EventId word) {
+           return race.first < word && word < race.second;
+         });
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -22,7 +22,7 @@ public:
         gaps; ///< The releases and acquires that it lacks, and that no warning names.
     std::set<EventId> payload;
     /// The ends of the links that carry data, and what a barrier that is added for one has to part.
-    std::map<std::pair<EventId, handoff::Side>, std::vector<Broadcast>> broadcasts;
+    std::map<std::pair<EventId, handoff::Side>, std::vector<BlockRace>> toPart;
     /// Data for which it is not proved that each thread's access would be ordered.
     std::optional<EventId> leftOut;
     /// An access that may race with the data, and that no chain leads to or from.
@@ -38,10 +38,11 @@ public:
     std::map<std::pair<EventId, handoff::Side>, std::set<EventId>> unfenced;
     std::set<std::tuple<EventId, EventId, handoff::Side, ThreadScope>> judged;
 
-    /// Pairs that may race, and those that are the two ends of a chain, in either order.
-    std::set<std::pair<EventId, EventId>> rivals, linked;
+    std::set<std::pair<EventId, EventId>> rivals; ///< Pairs that may race.
+    /// The two ends of each chain, in either order, with the most that go by one read.
+    std::map<std::pair<EventId, EventId>, Party> linked;
 
-    void note(EventId before, EventId after, Coverage coverage);
+    void note(EventId before, EventId after, Coverage coverage, Party reader);
   };
   const Protocol &protocolAt(EventId access);
   bool hasUnpairedPeer(const Fault &fault) { return pairings.hasUnpairedPeer(fault); }
@@ -55,7 +56,8 @@ private:
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addBroadcasts(const Link &link, Protocol &protocol);
-  void addUnjoinedStores(unsigned entry, Protocol &protocol);
+  void addBlockRaces(unsigned entry, Protocol &protocol);
+  static bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
@@ -68,7 +70,6 @@ private:
   Passages passages;
   Bypasses bypasses;
   Pairings pairings;
-  std::map<unsigned, std::vector<Broadcast>> stores;  ///< Those that are unjoined, by entry point.
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };
 

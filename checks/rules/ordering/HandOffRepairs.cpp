@@ -171,18 +171,21 @@ bool Repairs::addFence(const Statement &statement, Where where, const Fault &fau
 
 bool Repairs::addBarrier(const Fault &fault, Where where, Statements &around) {
   ThreadScope scope = barriers.scopeFor(fault);
-  const auto &byEnd = chains.protocolAt(fault.event).broadcasts;
-  ArrayRef<Broadcast> broadcasts;
+  const auto &byEnd = chains.protocolAt(fault.event).toPart;
+  ArrayRef<BlockRace> races;
   if (auto known = byEnd.find({fault.event, fault.side}); known != byEnd.end())
-    broadcasts = known->second;
-  for (const Broadcast &broadcast : broadcasts)
-    scope = std::max(scope, broadcast.scope);
+    races = known->second;
+  for (const BlockRace &race : races)
+    scope = std::max(scope, race.scope);
   auto parts = [&](const Statement &statement) {
-    return llvm::all_of(broadcasts, [&](const Broadcast &broadcast) {
-      EventRange events = statement.events;
-      return where == Where::After
-                 ? events.contains(broadcast.store) && broadcast.load >= events.last
-                 : events.contains(broadcast.load) && broadcast.store < events.first;
+    EventId place = where == Where::Before ? statement.events.first : statement.events.last;
+    auto passes = [&](EventId access) {
+      return graph.terms.commonGuard(statement.guard, graph.events[access].guard) ==
+             statement.guard;
+    };
+    return llvm::all_of(races, [&](const BlockRace &race) {
+      return race.first < place && place <= race.second &&
+             (passes(race.first) || passes(race.second));
     });
   };
   // Data on the far side of the statement passes the barrier only on its way to a loop's next

@@ -32,7 +32,11 @@ public:
     return endOf(payload, signal, side).isOrdered();
   }
 
-  std::vector<Broadcast> unjoinedBroadcastsOf(EventId read) {
+  Party partyOf(EventId payload, EventId signal, handoff::Side side) {
+    return endOf(payload, signal, side).party;
+  }
+
+  std::vector<BlockRace> unjoinedBroadcastsOf(EventId read) {
     return unjoinedBroadcasts(search, parties, read);
   }
 

@@ -1,0 +1,187 @@
+#include "checks/rules/ordering/BlockRaces.h"
+
+#include "checks/rules/ordering/OwnValues.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+namespace {
+
+using analysis::Direction;
+using analysis::Relation;
+
+class Finder {
+public:
+  Finder(Search &search, const std::set<EventId> &data)
+      : search(search), context(search.context), terms(context.graph.terms), data(data) {}
+
+  void addFrom(EventId first) {
+    llvm::SmallVector<EventId> rivals;
+    llvm::copy_if(
+        context.sharing.aliasesBeside(first), std::back_inserter(rivals),
+        [&](EventId other) { return context.budget.spend() && mayConflict(first, other); });
+    if (rivals.empty())
+      return;
+    std::map<EventId, bool> joins = joinsAfter(first);
+    for (EventId second : rivals) {
+      bool isBeside = !areInSequence(first, second) &&
+                      !context.threads.areInOtherBlocks(context[first], context[second]);
+      if (auto join = joins.find(second); isBeside || join != joins.end())
+        add(first, second, !isBeside && join->second);
+    }
+  }
+
+  std::vector<BlockRace> found;
+
+private:
+  /// Whether a thread can come from one to the other in one round.
+  bool areInSequence(EventId a, EventId b) {
+    EventId earlier = std::min(a, b);
+    EventId later = std::max(a, b);
+    llvm::SmallVector<int, 4> loops = context.flow.loopsAround(earlier);
+    const int *common = llvm::find_if(
+        loops, [&](int loop) { return context.graph.loops[loop].events.contains(later); });
+    EventId head = common == loops.end() ? 0 : context.graph.loops[*common].events.first;
+    auto [entry, isNew] = inRound.try_emplace({earlier, head});
+    llvm::DenseSet<EventId> &reached = entry->second;
+    if (isNew)
+      context.flow.search({earlier}, Direction::Forward, [&](const analysis::Step &step) {
+        return step.event > head && reached.insert(step.event).second;
+      });
+    return a != b && reached.contains(later);
+  }
+
+  /// Whether each thread comes to an access by an update of its own, such as a claim or a ticket.
+  bool isClaimed(EventId access) {
+    const Event &event = context[access];
+    auto claims = [&](EventId read) {
+      return context[read].writes && !context.threads.runnersOf(event).threads.test(
+                                         context.threads.runnersOf(context[read]).threads);
+    };
+    return llvm::any_of(context.values.sources(event.address), claims) ||
+           llvm::any_of(context.values.sources(event.guard), claims);
+  }
+
+  /// Whether it matters which comes first.
+  bool mayConflict(EventId a, EventId b) {
+    auto accumulates = [&](EventId id) {
+      return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[id].rmw);
+    };
+    bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
+    bool isSought = data.contains(a) || data.contains(b) ? context[a].writes || context[b].writes
+                                                         : context[a].writes && context[b].reads;
+    return isSought && !search.signals.find(a) && !search.signals.find(b) &&
+           !(accumulates(a) && accumulates(b)) && !storesOneValue &&
+           !(isClaimed(a) && isClaimed(b)) &&
+           !areCarvedApart(context[a].address, context[b].address);
+  }
+
+  /// The steps from a buffer to an array in it: those that all threads take before they index.
+  Polynomial carvingOf(TermId address) {
+    Polynomial carving;
+    if (terms[address].op != Op::Offset || terms[terms[address].b].op != Op::Add)
+      return carving;
+    llvm::SmallVector<TermId> steps{terms[address].b};
+    while (!steps.empty()) {
+      TermId step = steps.pop_back_val();
+      if (context.values.traits(step) == 0)
+        carving.add(context.forms.polynomialOf(step), 1);
+      else if (terms[step].op == Op::Add)
+        llvm::append_values(steps, terms[step].a, terms[step].b);
+    }
+    return carving;
+  }
+
+  /// Arrays that a size from run time parts meet only if an index runs past one.
+  bool areCarvedApart(TermId a, TermId b) {
+    Polynomial apart = carvingOf(a);
+    apart.add(carvingOf(b), -1);
+    return llvm::any_of(apart.atoms(),
+                        [&](TermId atom) { return !analysis::isLaunchRegister(terms[atom].op); });
+  }
+
+  bool joinsWarp(const Event &event) {
+    return event.kind == Event::Kind::Barrier && event.scope == ThreadScope::Warp &&
+           (!event.participants ||
+            static_cast<int32_t>(terms.constantOf(event.participants).value_or(0)) == -1) &&
+           (!event.barrier ||
+            isSameInWarp(context, context.forms.polynomialOf(event.barrier), event.entry));
+  }
+
+  /// The events that some way reaches with no barrier for the whole block, each with whether
+  /// all such ways have one for the whole warp.
+  std::map<EventId, bool> joinsAfter(EventId first) {
+    constexpr uint8_t joinedInWarp = 1;
+    std::map<EventId, bool> joins;
+    context.flow.search({first}, Direction::Forward, [&](analysis::Step &step) {
+      const Event &event = context[step.event];
+      joins.try_emplace(step.event, true).first->second &= step.marks == joinedInWarp;
+      step.marks |= joinsWarp(event) ? joinedInWarp : 0;
+      return !event.waits() || event.scope < ThreadScope::Block || event.participants ||
+             event.address;
+    });
+    return joins;
+  }
+
+  /// A block's threads seldom talk through global memory, so that takes a witness. It is none if
+  /// the two may have traded buffers.
+  bool meet(EventId a, EventId b, Relation relation) {
+    analysis::Conflict conflict = context.conflicts.between(a, b, relation);
+    const analysis::Location &one = context.locations.of(context[a]);
+    return one.isShared() ? conflict.isPossible()
+                          : conflict.answer == analysis::Conflict::Answer::Yes &&
+                                (one.places.size() == 1 ||
+                                 terms[context[a].address].a == terms[context[b].address].a);
+  }
+
+  /// Whether barriers for parts of the block join each thread of one event to the only one of
+  /// another.
+  bool isJoinedToOne(EventId many, EventId one, Direction direction) {
+    const analysis::Runners &runners = context.threads.runnersOf(context[one]);
+    return many != one && runners.threads.count() == 1 && !runners.isGuessed &&
+           context.barriers.joinedAnywhere({.payload = many,
+                                            .signal = one,
+                                            .towardsSignal = direction,
+                                            .scope = ThreadScope::Block,
+                                            .staysInRound = true}) == analysis::Joined::Yes;
+  }
+
+  void add(EventId first, EventId second, bool isJoinedInWarp) {
+    // Volatile accesses are no data race. They count only between warps, and with no barrier at
+    // all.
+    bool areVolatile =
+        context[first].mode == AccessMode::Volatile && context[second].mode == AccessMode::Volatile;
+    if (areVolatile && isJoinedInWarp)
+      return;
+    bool mayBeInOneWarp = !isJoinedInWarp && !areVolatile;
+    if (!meet(first, second, mayBeInOneWarp ? Relation::SameBlock : Relation::OtherWarp) ||
+        (first < second && (isJoinedToOne(first, second, Direction::Forward) ||
+                            isJoinedToOne(second, first, Direction::Backward))))
+      return;
+    found.push_back(
+        {first, second,
+         meet(first, second, Relation::OtherWarp) ? ThreadScope::Block : ThreadScope::Warp,
+         mayBeInOneWarp && meet(first, second, Relation::SameWarp)});
+  }
+
+  Search &search;
+  analysis::AnalysisContext &context;
+  Terms &terms;
+  const std::set<EventId> &data;
+  std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
+      inRound; ///< Short of a loop's head.
+};
+
+} // namespace
+
+std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
+                                      const std::set<EventId> &data) {
+  Finder finder(search, data);
+  EventRange events = search.context.graph.entries[entry].events;
+  for (EventId id : llvm::seq(events.first, events.last))
+    if (search.context[id].kind == Event::Kind::Access && search.context.budget.spend())
+      finder.addFrom(id);
+  return std::move(finder.found);
+}
+
+} // namespace fencelint::ordering

@@ -1,0 +1,22 @@
+// Finds where two threads of a block may touch the same bytes with no barrier between.
+
+#pragma once
+
+#include "checks/rules/ordering/Search.h"
+
+namespace fencelint::ordering {
+
+/// The two are in a thread's order, unless they are in two arms of a branch or are one access.
+struct BlockRace {
+  EventId first;
+  EventId second;
+  ThreadScope scope; ///< Of the barrier that belongs between the two.
+  bool mayBeInOneWarp = true;
+};
+
+/// Those on a hand-off's data, and those by which a load may miss any value. Whether a signal
+/// orders the two is for the caller to judge.
+std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
+                                      const std::set<EventId> &data);
+
+} // namespace fencelint::ordering

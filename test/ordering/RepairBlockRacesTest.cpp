@@ -1,0 +1,75 @@
+// A repair must not leave its data to a race among the threads of one block.
+
+#include "test/ordering/RepairSafety.h"
+
+namespace fencelint::test {
+namespace {
+
+const std::string unproved = "not proved to order every thread";
+
+class RepairBlockRaces : public RepairSafety {
+protected:
+  /// Block 0 runs `writer` and signals; block 1 waits and runs `reader`.
+  static std::string handOff(const std::string &writer,
+                             const std::string &reader = "out[t] = data[t];") {
+    return R"(__device__ int flag, data[128];
+__global__ void k(int *out, int n) {
+  extern __shared__ int tile[];
+  volatile int *staged = tile;
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    )" + writer +
+           R"(
+    __syncthreads();
+    if (t == 0) atomicExch(&flag, 1);
+  } else {
+    if (t == 0) while (!atomicAdd(&flag, 0)) {}
+    __syncthreads();
+    )" + reader +
+           R"(
+  }
+}
+void run(int *out, int n) { k<<<2, 128, 1024>>>(out, n); }
+)";
+  }
+};
+
+TEST_F(RepairBlockRaces, TwoStoresToTheDataNeedABarrier) {
+  expectNoRepair(handOff("data[t] = 0; if (t == 0) data[n] = 1;"), unproved);
+  expectRepair(handOff("data[t] = 0; __syncthreads(); if (t == 0) data[n] = 1;"));
+}
+
+TEST_F(RepairBlockRaces, TheDataIsNotClearedWhileOthersReadIt) {
+  expectNoRepair(handOff("data[t] = t;", "out[t] = data[127 - t]; data[t] = 0;"), unproved);
+  expectRepair(handOff("data[t] = t;", "out[t] = data[127 - t]; __syncthreads(); data[t] = 0;"));
+}
+
+TEST_F(RepairBlockRaces, TwoArmsOfABranchRunSideBySide) {
+  expectNoRepair(
+      handOff("data[t] = t;", "if (t < 32) tile[t] = data[t]; else out[t] = tile[t % 32];"),
+      unproved);
+}
+
+TEST_F(RepairBlockRaces, VolatileDoesNotJoinTwoWarps) {
+  expectNoRepair(handOff("staged[t] = t; data[t] = staged[127 - t];"), unproved);
+}
+
+TEST_F(RepairBlockRaces, ABarrierForAPartJoinsOnlyThatPart) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("tile[t] = t; " + barrier + " data[t] = tile[t ^ 16];");
+  };
+  expectRepair(withBarrier("__syncwarp();"));
+  expectNoRepair(withBarrier("__syncwarp(t & 16 ? 0xffff0000 : 0xffff);"), unproved);
+  expectNoRepair(handOff(R"(tile[t] = t;
+    asm volatile("bar.sync %0, 64;" :: "r"(1 + t / 64) : "memory");
+    data[t] = tile[127 - t];)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, AnOffsetInAnIndexCarvesNoSecondArray) {
+  expectNoRepair(handOff("tile[t] = t; data[t] = tile[t + n];"), unproved);
+  expectRepair(handOff("int *second = tile + n; tile[t] = t; data[t] = second[t];"));
+}
+
+} // namespace
+} // namespace fencelint::test
