@@ -71,5 +71,14 @@ TEST_F(RepairBlockRaces, AnOffsetInAnIndexCarvesNoSecondArray) {
   expectRepair(handOff("int *second = tile + n; tile[t] = t; data[t] = second[t];"));
 }
 
+TEST_F(RepairBlockRaces, ASharedVariableIsNotSetUpWhileOthersSetIt) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("__shared__ int isBad; if (t == 0) isBad = 0; " + barrier +
+                   " if (t == n) isBad = 1; __syncthreads(); data[t] = isBad;");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -62,14 +62,24 @@ private:
            llvm::any_of(context.values.sources(event.guard), claims);
   }
 
+  /// Dynamic shared memory is carved by hand, and too often only seems to be overwritten.
+  bool isInSharedVariable(EventId access) {
+    const analysis::Location &location = context.locations.of(context[access]);
+    return location.isShared() && llvm::all_of(location.places, [&](const analysis::Place &place) {
+             return terms[place.root].op == Op::Variable &&
+                    !context.graph.symbols[terms[place.root].value].isDynamic;
+           });
+  }
+
   /// Whether it matters which comes first.
   bool mayConflict(EventId a, EventId b) {
     auto accumulates = [&](EventId id) {
       return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[id].rmw);
     };
     bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
-    bool isSought = data.contains(a) || data.contains(b) ? context[a].writes || context[b].writes
-                                                         : context[a].writes && context[b].reads;
+    bool isSought = data.contains(a) || data.contains(b) || isInSharedVariable(a)
+                        ? context[a].writes || context[b].writes
+                        : context[a].writes && context[b].reads;
     return isSought && !search.signals.find(a) && !search.signals.find(b) &&
            !(accumulates(a) && accumulates(b)) && !storesOneValue &&
            !(isClaimed(a) && isClaimed(b)) &&
