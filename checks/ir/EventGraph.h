@@ -200,7 +200,6 @@ struct Symbol {
   bool isReference = false; ///< Or `this`.
   bool isExternal = false;  ///< Other units can name it, by way of the device linker.
   bool isImported = false;  ///< It holds a pointer to memory that another process owns.
-  bool isDynamic = false;   ///< The shared memory that a launch sizes.
 };
 
 /// A member of a class, or a base that is not at its start.

@@ -115,9 +115,7 @@ TermId Interpreter::addressOf(const VarDecl &variable) {
   // All `extern __shared__` arrays start at one address.
   if (isShared && variable.hasExternalStorage()) {
     dynamicShared = dynamicShared ? dynamicShared : &variable;
-    TermId memory = symbolFor(*dynamicShared, Op::Variable, Symbol::Kind::Shared);
-    graph.symbols[terms[memory].value].isDynamic = true;
-    return memory;
+    return symbolFor(*dynamicShared, Op::Variable, Symbol::Kind::Shared);
   }
   if (isShared || variable.hasGlobalStorage())
     return symbolFor(*variable.getCanonicalDecl(), Op::Variable, kindOf(variable));

@@ -80,5 +80,42 @@ TEST_F(RepairBlockRaces, ASharedVariableIsNotSetUpWhileOthersSetIt) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, VolatileDoesNotJoinAWarpsLanes) {
+  expectNoRepair(handOff("staged[t] = t; data[t] = staged[t ^ 1];"), unproved);
+  expectRepair(handOff("staged[t] = t; __syncwarp(); data[t] = staged[t ^ 1];"));
+}
+
+TEST_F(RepairBlockRaces, AnUpdateThatCollectsWaitsForThoseThatGather) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("atomicOr(tile, t); " + barrier + " if (t == 0) data[0] = atomicAnd(tile, 0);");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, AStagedMessageIsNotReplacedWhileOthersReadIt) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int flags[8], data[8];
+__global__ void k(int *out) {
+  extern __shared__ int message[];
+  int t = threadIdx.x;
+  for (int i = 0; i < 8; ++i)
+    if (blockIdx.x == 0) {
+      if (t == 0) { data[i] = i; atomicExch(&flags[i], 1); }
+    } else {
+      if (t == 0) { while (!atomicAdd(&flags[i], 0)) {} message[0] = data[i]; }
+      __syncthreads();
+      out[i * 128 + t] = message[0];
+      )" + barrier +
+           R"(
+    }
+}
+void run() { int *out; cudaMalloc(&out, 4096); k<<<2, 128, 4>>>(out); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -26,7 +26,9 @@ public:
     for (EventId second : rivals) {
       bool isBeside = !areInSequence(first, second) &&
                       !context.threads.areInOtherBlocks(context[first], context[second]);
-      if (auto join = joins.find(second); isBeside || join != joins.end())
+      bool hasMovedOn = second < first && context[first].address == context[second].address &&
+                        isNewEachRound(context, first);
+      if (auto join = joins.find(second); isBeside || (join != joins.end() && !hasMovedOn))
         add(first, second, !isBeside && join->second);
     }
   }
@@ -62,13 +64,16 @@ private:
            llvm::any_of(context.values.sources(event.guard), claims);
   }
 
-  /// Dynamic shared memory is carved by hand, and too often only seems to be overwritten.
-  bool isInSharedVariable(EventId access) {
-    const analysis::Location &location = context.locations.of(context[access]);
-    return location.isShared() && llvm::all_of(location.places, [&](const analysis::Place &place) {
-             return terms[place.root].op == Op::Variable &&
-                    !context.graph.symbols[terms[place.root].value].isDynamic;
-           });
+  /// Shared memory that is carved by hand too often only seems to be overwritten, and so does the
+  /// volatile memory of a warp's reduction.
+  bool isInSharedArray(EventId access) {
+    auto isCarved = [&](EventId id) { return areCarvedApart(context[id].address, 0); };
+    auto [entry, isNew] = inSharedArray.try_emplace(access);
+    if (isNew)
+      entry->second = context.locations.of(context[access]).isShared() &&
+                      context[access].mode != AccessMode::Volatile &&
+                      llvm::none_of(context.sharing.aliasesBeside(access), isCarved);
+    return entry->second;
   }
 
   /// Whether it matters which comes first.
@@ -76,14 +81,19 @@ private:
     auto accumulates = [&](EventId id) {
       return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[id].rmw);
     };
+    // One whose result alone is used reads what the others have gathered.
+    bool commute =
+        accumulates(a) && accumulates(b) && context.values.isUsed(a) == context.values.isUsed(b);
+    bool areOwn =
+        isClaimed(a) && isClaimed(b) &&
+        (context[a].address == context[b].address || !context.locations.of(context[a]).isShared());
     bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
-    bool isSought = data.contains(a) || data.contains(b) || isInSharedVariable(a)
-                        ? context[a].writes || context[b].writes
-                        : context[a].writes && context[b].reads;
-    return isSought && !search.signals.find(a) && !search.signals.find(b) &&
-           !(accumulates(a) && accumulates(b)) && !storesOneValue &&
-           !(isClaimed(a) && isClaimed(b)) &&
-           !areCarvedApart(context[a].address, context[b].address);
+    bool isSought =
+        data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
+            ? context[a].writes || context[b].writes
+            : context[a].writes && context[b].reads;
+    return isSought && !search.signals.find(a) && !search.signals.find(b) && !commute &&
+           !storesOneValue && !areOwn && !areCarvedApart(context[a].address, context[b].address);
   }
 
   /// The steps from a buffer to an array in it: those that all threads take before they index.
@@ -157,13 +167,17 @@ private:
   }
 
   void add(EventId first, EventId second, bool isJoinedInWarp) {
-    // Volatile accesses are no data race. They count only between warps, and with no barrier at
-    // all.
+    // Volatile accesses are no data race, and a warp's reduction in place is no part of a hand-off.
     bool areVolatile =
         context[first].mode == AccessMode::Volatile && context[second].mode == AccessMode::Volatile;
     if (areVolatile && isJoinedInWarp)
       return;
-    bool mayBeInOneWarp = !isJoinedInWarp && !areVolatile;
+    bool isInPlace =
+        areVolatile &&
+        llvm::any_of(context.values.sources(context[first].value), [&](EventId source) {
+          return context[source].address == context[first].address;
+        });
+    bool mayBeInOneWarp = !isJoinedInWarp && !isInPlace;
     if (!meet(first, second, mayBeInOneWarp ? Relation::SameBlock : Relation::OtherWarp) ||
         (first < second && (isJoinedToOne(first, second, Direction::Forward) ||
                             isJoinedToOne(second, first, Direction::Backward))))
@@ -178,6 +192,7 @@ private:
   analysis::AnalysisContext &context;
   Terms &terms;
   const std::set<EventId> &data;
+  std::map<EventId, bool> inSharedArray;
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.
 };

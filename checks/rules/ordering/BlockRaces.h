@@ -14,7 +14,7 @@ struct BlockRace {
   bool mayBeInOneWarp = true;
 };
 
-/// Those on a hand-off's data or a shared variable, and those by which a load may miss any value.
+/// Those on a hand-off's data or a shared array, and those by which a load may miss any value.
 /// Whether a signal orders the two is for the caller to judge.
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
                                       const std::set<EventId> &data);

@@ -149,7 +149,8 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
   require(chain.front(), Side::Release, before, protocol);
   require(chain.back(), Side::Acquire, after, protocol);
   protocol.note(before, after, passages.judge(before, chain, after),
-                passages.partyOf(after, chain.back().read, Side::Acquire));
+                std::max(passages.partyOf(before, chain.front().write, Side::Release),
+                         passages.partyOf(after, chain.back().read, Side::Acquire)));
 }
 
 /// What a chain needs if it carries any data at all.
@@ -169,10 +170,10 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
-void Chains::Protocol::note(EventId before, EventId after, Coverage coverage, Party reader) {
+void Chains::Protocol::note(EventId before, EventId after, Coverage coverage, Party party) {
   if (coverage != Coverage::Idle)
     for (auto ends : {std::pair(before, after), std::pair(after, before)})
-      linked[ends] = std::max(linked[ends], reader);
+      linked[ends] = std::max(linked[ends], party);
   if (coverage == Coverage::Broken)
     leftOut = before;
   else if (coverage == Coverage::Partial)
@@ -252,15 +253,21 @@ void Chains::addBlockRaces(unsigned entry, Protocol &protocol) {
   }
 }
 
-/// With no signal between them, a chain parts only threads that each go by a read of their own.
+/// With no signal between them, a chain parts only threads that each run the signal themselves.
 bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
   auto link = protocol.linked.find({race.first, race.second});
   if (link == protocol.linked.end())
     return false;
+  auto isOnTheWay = [&](EventId word) {
+    return context[word].entry == context[race.first].entry &&
+           (race.second < race.first ? race.first < word || word < race.second
+                                     : race.first < word && word < race.second) &&
+           !context.threads.areInOtherBlocks(context[word], context[race.first]);
+  };
+  auto words = llvm::make_filter_range(protocol.accesses, isOnTheWay);
   return link->second == Party::Thread || (link->second == Party::Group && !race.mayBeInOneWarp) ||
-         (race.second < race.first) || llvm::any_of(protocol.accesses, [&](EventId word) {
-           return race.first < word && word < race.second;
-         });
+         (llvm::any_of(words, [&](EventId word) { return context[word].writes; }) &&
+          llvm::any_of(words, [&](EventId word) { return context[word].reads; }));
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -39,10 +39,10 @@ public:
     std::set<std::tuple<EventId, EventId, handoff::Side, ThreadScope>> judged;
 
     std::set<std::pair<EventId, EventId>> rivals; ///< Pairs that may race.
-    /// The two ends of each chain, in either order, with the most that go by one read.
+    /// The two ends of each chain, in either order, with the most that go by one signal.
     std::map<std::pair<EventId, EventId>, Party> linked;
 
-    void note(EventId before, EventId after, Coverage coverage, Party reader);
+    void note(EventId before, EventId after, Coverage coverage, Party party);
   };
   const Protocol &protocolAt(EventId access);
   bool hasUnpairedPeer(const Fault &fault) { return pairings.hasUnpairedPeer(fault); }
@@ -57,7 +57,7 @@ private:
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addBroadcasts(const Link &link, Protocol &protocol);
   void addBlockRaces(unsigned entry, Protocol &protocol);
-  static bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
+  bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);

@@ -27,18 +27,6 @@ std::optional<Polynomial> leastCount(AnalysisContext &context, TermId comparison
   return least;
 }
 
-/// Whether a thread may arrive at one word twice. It does not if the offset is a multiple of the
-/// round.
-bool comesBack(AnalysisContext &context, EventId write) {
-  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(write);
-  Polynomial rest = context.locations.of(context[write]).offset;
-  bool isNewWord = loops.size() == 1 &&
-                   rest.erase({context.graph.terms.make(Op::Iteration, loops[0])}) > 0 &&
-                   !context.values.has(rest.toTerm(context.graph.terms),
-                                       analysis::Divergent | analysis::ByIteration);
-  return !isNewWord && context.flow.leads(write, write);
-}
-
 /// Without that, a quick thread's second arrival would count for a slow one's first.
 bool waitsForRound(Search &search, EventId write, EventId read) {
   AnalysisContext &context = search.context;
@@ -117,7 +105,7 @@ bool isCountedInFull(Search &search, const Passage &passage) {
   bool hasRounds = false;
   for (EventId write : passage.writes) {
     std::optional<int64_t> part = totalOf(context, context[write]);
-    bool isRepeated = comesBack(context, write);
+    bool isRepeated = !isNewEachRound(context, write) && context.flow.leads(write, write);
     if (!part || context[write].entry != own.entry ||
         (isRepeated && !waitsForRound(search, write, read)))
       return false;

@@ -73,4 +73,11 @@ bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, uns
   });
 }
 
+bool isNewEachRound(analysis::AnalysisContext &context, EventId access) {
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(access);
+  Polynomial rest = context.locations.of(context[access]).offset;
+  return loops.size() == 1 && rest.erase({context.graph.terms.make(Op::Iteration, loops[0])}) > 0 &&
+         !context.values.has(rest.toTerm(context.graph.terms), Divergent | analysis::ByIteration);
+}
+
 } // namespace fencelint::ordering

@@ -29,4 +29,7 @@ bool isOwnValue(analysis::AnalysisContext &context, const Polynomial &value, Ter
 
 bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, unsigned entry);
 
+/// Whether each round of the only loop around an access has one place, which no other round has.
+bool isNewEachRound(analysis::AnalysisContext &context, EventId access);
+
 } // namespace fencelint::ordering
