@@ -100,8 +100,15 @@ bool UnseenCode::spellsAny(llvm::ArrayRef<StringRef> signs) {
 }
 
 bool UnseenCode::mayShareMemory() {
-  return spellsAny({"Managed", "__managed__", "cudaHost", "MallocHost", "cuMem", "Ipc", "Peer",
-                    "SetDevice", "nvshmem"});
+  return mayMapHostMemory() || spellsAny({"cuMem", "Ipc", "Peer", "SetDevice", "nvshmem"});
+}
+
+bool UnseenCode::mayMapHostMemory() {
+  return spellsAny({"Managed", "__managed__", "cudaHost", "MallocHost"});
+}
+
+bool UnseenCode::mayMapPeerMemory() {
+  return spellsAny({"IpcOpenMem", "IpcGetMem", "EnablePeerAccess", "cuMemSetAccess", "nvshmem"});
 }
 
 bool UnseenCode::mayStartThreads() {

@@ -31,6 +31,10 @@ public:
   std::vector<std::string> unfollowedFunctions();
   /// Whether the text shows any way to share memory with the host or another GPU.
   bool mayShareMemory();
+  /// Whether it may have managed or pinned memory, which every GPU of the process can reach.
+  bool mayMapHostMemory();
+  /// Whether it may open one GPU's memory to another.
+  bool mayMapPeerMemory();
   /// Whether it starts threads, of which it is not followed what they do beside a launch.
   bool mayStartThreads();
   std::vector<const source::SourceText *> texts() { return names().texts(); }

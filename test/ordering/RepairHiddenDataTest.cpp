@@ -389,5 +389,39 @@ void run(int *parts, int *out, int blocks) { k<<<blocks, 64>>>(parts, out); }
   EXPECT_THAT(warnings(), testing::IsEmpty());
 }
 
+TEST_F(RepairHiddenData, APointerThatIsNotTracedMayComeToTwoGpus) {
+  auto locking = [](const std::string &host) {
+    return R"(struct Sum { int lock, total; };
+__global__ void add(Sum *sum) {
+  while (atomicCAS(&sum->lock, 0, 1)) {}
+  sum->total += 1;
+  atomicExch(&sum->lock, 0);
+}
+)" + host;
+  };
+  auto launchingOn = [&](const std::string &device) {
+    return locking(R"(void share(Sum **views) {
+  cudaMallocManaged(&views[0], sizeof(Sum));
+  views[1] = views[0];
+}
+void run(Sum **views) {
+  for (int g = 0; g < 2; ++g) {
+    cudaSetDevice()" +
+                   device + R"();
+    add<<<8, 1>>>(views[g]);
+  }
+}
+)");
+  };
+  expectRepair(launchingOn("0"));
+  expectNoRepair(launchingOn("g"), "another GPU");
+  expectNoRepair(locking(R"(void run(Sum *sum, cudaIpcMemHandle_t *handle) {
+  cudaIpcGetMemHandle(handle, sum);
+  add<<<8, 1>>>(sum);
+}
+)"),
+                 "another GPU");
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -60,6 +60,24 @@ bool mayChangeDevice(analysis::AnalysisContext &context, const Fault &fault) {
       });
 }
 
+bool maySelectSeveralDevices(const EventGraph &graph) {
+  std::set<std::optional<int64_t>> devices;
+  for (const Event &event : graph.events)
+    if (event.kind == Event::Kind::SetDevice)
+      devices.insert(graph.terms.constantOf(event.value));
+  return devices.size() > 1 || devices.contains(std::nullopt);
+}
+
+/// Each GPU has its own shared memory, and its own copy of a device variable.
+bool isOfOneGpu(analysis::AnalysisContext &context, EventId word) {
+  const analysis::Location &location = context.locations.of(context[word]);
+  return location.isShared() || llvm::all_of(location.places, [&](const analysis::Place &place) {
+           Term root = context.graph.terms[place.root];
+           return root.op == Op::Variable &&
+                  context.graph.symbols[root.value].kind == Symbol::Kind::Global;
+         });
+}
+
 } // namespace
 
 Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &diagnosis,
@@ -81,13 +99,22 @@ bool Repairs::mayHaveUnseenHost() {
   return *hasUnseenHost;
 }
 
+/// The ways by which a pointer can come to two GPUs are too many to follow them all.
+bool Repairs::mayHaveUnseenGpu(const Fault &fault) {
+  if (!sharesAmongGpus)
+    sharesAmongGpus = unseenCode.mayMapPeerMemory() ||
+                      (unseenCode.mayMapHostMemory() && maySelectSeveralDevices(graph));
+  return (*sharesAmongGpus && !isOfOneGpu(context, fault.event)) ||
+         (unseenCode.mayShareMemory() && mayChangeDevice(context, fault));
+}
+
 Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (!fault.kind->mend)
     return {};
   if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
   if (fault.kind->proof != FaultKind::Proof::None && fault.scope == ThreadScope::Device &&
-      (mayHaveUnseenHost() || (unseenCode.mayShareMemory() && mayChangeDevice(context, fault))))
+      (mayHaveUnseenHost() || mayHaveUnseenGpu(fault)))
     return {.verdict = RepairVerdict::UnseenHost};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)

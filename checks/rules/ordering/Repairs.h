@@ -72,6 +72,7 @@ private:
   // Repairs.cpp
   /// Whether the host may share memory with a kernel, and use it in a way that is not followed.
   bool mayHaveUnseenHost();
+  bool mayHaveUnseenGpu(const Fault &fault);
   Offer cheapestFor(const Fault &fault, unsigned faultLevel);
   /// Makes the edits that `plan` asks for, and judges them by `fault`.
   Offer attempt(const Fault &fault, const Fault &plan, decltype(FaultKind::mend) mend,
@@ -106,7 +107,7 @@ private:
   FaultProofs &proofs;
   handoff::GraphEdit graphEdit;
   bool needsSeqCst = false;
-  std::optional<bool> hasUnseenHost;
+  std::optional<bool> hasUnseenHost, sharesAmongGpus;
   std::optional<RepairVerdict> refusal; ///< Why an edit for this fault was turned down.
 };
 
