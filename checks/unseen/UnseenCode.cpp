@@ -107,6 +107,8 @@ bool UnseenCode::mayMapHostMemory() {
   return spellsAny({"Managed", "__managed__", "cudaHost", "MallocHost"});
 }
 
+bool UnseenCode::maySelectDevice() { return spellsAny({"SetDevice", "cuCtxSet", "cuCtxPush"}); }
+
 bool UnseenCode::mayMapPeerMemory() {
   return spellsAny({"IpcOpenMem", "IpcGetMem", "EnablePeerAccess", "cuMemSetAccess", "nvshmem"});
 }

@@ -35,6 +35,7 @@ public:
   bool mayMapHostMemory();
   /// Whether it may open one GPU's memory to another.
   bool mayMapPeerMemory();
+  bool maySelectDevice();
   /// Whether it starts threads, of which it is not followed what they do beside a launch.
   bool mayStartThreads();
   std::vector<const source::SourceText *> texts() { return names().texts(); }

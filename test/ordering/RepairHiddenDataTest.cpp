@@ -415,6 +415,12 @@ void run(Sum **views) {
   };
   expectRepair(launchingOn("0"));
   expectNoRepair(launchingOn("g"), "another GPU");
+  expectNoRepair(locking(R"(void run(Sum **sum, void (*start)(Sum *)) {
+  cudaMallocManaged(sum, sizeof(Sum));
+  for (int g = 0; g < 2; ++g) { cudaSetDevice(g); start(*sum); }
+}
+)"),
+                 "another GPU");
   expectNoRepair(locking(R"(void run(Sum *sum, cudaIpcMemHandle_t *handle) {
   cudaIpcGetMemHandle(handle, sum);
   add<<<8, 1>>>(sum);

@@ -60,12 +60,13 @@ bool mayChangeDevice(analysis::AnalysisContext &context, const Fault &fault) {
       });
 }
 
-bool maySelectSeveralDevices(const EventGraph &graph) {
+/// A host function that launches nothing in sight leaves no events.
+bool selectsOneDevice(const EventGraph &graph) {
   std::set<std::optional<int64_t>> devices;
   for (const Event &event : graph.events)
     if (event.kind == Event::Kind::SetDevice)
       devices.insert(graph.terms.constantOf(event.value));
-  return devices.size() > 1 || devices.contains(std::nullopt);
+  return devices.size() == 1 && !devices.contains(std::nullopt);
 }
 
 /// Each GPU has its own shared memory, and its own copy of a device variable.
@@ -102,8 +103,9 @@ bool Repairs::mayHaveUnseenHost() {
 /// The ways by which a pointer can come to two GPUs are too many to follow them all.
 bool Repairs::mayHaveUnseenGpu(const Fault &fault) {
   if (!sharesAmongGpus)
-    sharesAmongGpus = unseenCode.mayMapPeerMemory() ||
-                      (unseenCode.mayMapHostMemory() && maySelectSeveralDevices(graph));
+    sharesAmongGpus =
+        unseenCode.mayMapPeerMemory() ||
+        (unseenCode.mayMapHostMemory() && unseenCode.maySelectDevice() && !selectsOneDevice(graph));
   return (*sharesAmongGpus && !isOfOneGpu(context, fault.event)) ||
          (unseenCode.mayShareMemory() && mayChangeDevice(context, fault));
 }
