@@ -52,6 +52,9 @@ constexpr bool counts(RmwKind rmw) {
   return rmw == RmwKind::Add || rmw == RmwKind::Subtract || rmw == RmwKind::Wrap;
 }
 
+/// Whether what it writes depends on what the word held.
+constexpr bool combines(RmwKind rmw) { return rmw != RmwKind::None && rmw != RmwKind::Exchange; }
+
 /// `Generic` is any of them, or one that is not known.
 enum class AddressSpace : uint8_t { Generic, Global, Shared, ClusterShared, Constant, Local };
 

@@ -144,8 +144,7 @@ public:
   }
 
   /// Any kernel may be the other side of a wait, may run beside one on another GPU, or may fill the
-  /// table
-  /// that gives blocks their words.
+  /// table that gives blocks their words.
   void addPossiblePartners() {
     if (meetsOthers)
       for (auto [function, kind] : dropped)

@@ -5,8 +5,6 @@
 namespace fencelint::test {
 namespace {
 
-const std::string unproved = "not proved to order every thread";
-
 class RepairBlockRaces : public RepairSafety {
 protected:
   /// Block 0 runs `writer` and signals; block 1 waits and runs `reader`.

@@ -144,7 +144,7 @@ __global__ void k(int *out) {
 }
 void run(int *out) { k<<<2, 64>>>(out); }
 )",
-                   "not proved to order every thread");
+                   unproved);
 }
 
 TEST_F(RepairBypass, ABlockPassesOnWhatItHeardThroughTheSameCode) {
@@ -182,7 +182,7 @@ __global__ void k(int *out) {
 }
 void run(int *out) { k<<<2, 64>>>(out); }
 )",
-                   "not proved to order every thread");
+                   unproved);
 }
 
 TEST_F(RepairBypass, AnUpdateMayPassOnAnEarlierStoresData) {
@@ -223,7 +223,7 @@ __global__ void k(int *out) {
 void run(int *out) { k<<<4, 64>>>(out); }
 )";
   };
-  expectNoRepair(with(""), "not proved to order every thread");
+  expectNoRepair(with(""), unproved);
   expectRepair(with("__syncthreads();"));
 }
 
@@ -243,7 +243,7 @@ __global__ void k(int *out) {
 }
 void run(int *out) { k<<<4, 64>>>(out); }
 )",
-                 "not proved to order every thread");
+                 unproved);
 }
 
 TEST_F(RepairBypass, AValueThatIsLostFromSightMayLeadToTheData) {

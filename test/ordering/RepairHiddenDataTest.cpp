@@ -7,7 +7,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string leftOut = "not proved to order every thread";
 const std::string partial = "another part of this hand-off cannot be repaired";
 
 class RepairHiddenData : public RepairSafety {
@@ -54,7 +53,7 @@ void run(int *out) { k<<<2, 64>>>(out); }
 
 TEST_F(RepairHiddenData, TwoArgumentsMayBeOneBuffer) {
   for (const char *arguments : {"a, a + 64", "a, isInPlace ? a : b", "table[0], table[1]"})
-    expectNoRepair(withArguments(arguments), leftOut);
+    expectNoRepair(withArguments(arguments), unproved);
   for (const char *arguments : {"a, b", "c, d"})
     expectRepair(withArguments(arguments));
 }
@@ -79,7 +78,7 @@ void run(float *body, float *copy, int *out, cudaStream_t s, cudaStream_t t) {
 }
 )";
   };
-  expectNoRepair(with(""), leftOut);
+  expectNoRepair(with(""), unproved);
   expectRepair(with("__syncthreads();"));
 }
 
@@ -116,7 +115,7 @@ __global__ void k(float2 *body, float *out) {
 }
 void run(float2 *body, float *out) { k<<<2, 64>>>(body, out); }
 )",
-                 leftOut);
+                 unproved);
 }
 
 TEST_F(RepairHiddenData, AChildKernelMayReadAnything) {
@@ -197,7 +196,7 @@ __global__ void k() {
 void run(cudaStream_t s, cudaStream_t t) { )" +
            launches + " }\n";
   };
-  expectNoRepair(launched("k<<<4, 64, 0, s>>>(); k<<<4, 64, 0, t>>>();"), leftOut);
+  expectNoRepair(launched("k<<<4, 64, 0, s>>>(); k<<<4, 64, 0, t>>>();"), unproved);
   expectRepair(launched("k<<<4, 64>>>(); k<<<4, 64>>>();"));
 }
 
@@ -217,7 +216,7 @@ __global__ void k() {
 void run() { k<<<4, 128>>>(); }
 )";
   };
-  expectNoRepair(with(""), leftOut);
+  expectNoRepair(with(""), unproved);
   expectRepair(with("__syncwarp();"));
 }
 
@@ -255,7 +254,7 @@ void run(int *a, int *b, int *c, int *d, int *e) { k<<<8, 128>>>(a, b, c, d, e);
 )";
   };
   expectNoRepair(reading("for (int j = 0; j < 32; ++j) out[n] += data[first[n] * 32 + j];"),
-                 leftOut);
+                 unproved);
   EXPECT_THAT(repaired(reading("out[n] = data[first[n]];")), HasSubstr("scoped::acq_rel"));
 }
 
@@ -304,7 +303,7 @@ __global__ void k(int *out) {
 }
 void run(int *out) { k<<<2, 128>>>(out); }
 )",
-                 leftOut);
+                 unproved);
 }
 
 TEST_F(RepairHiddenData, AStreamMayPassDataOnAtTheEndOfAChain) {
@@ -337,7 +336,7 @@ void run(cudaStream_t a, cudaStream_t b) {
 }
 )";
   };
-  expectNoRepair(relaying(""), leftOut);
+  expectNoRepair(relaying(""), unproved);
   expectRepair(relaying("__syncthreads();"));
 }
 
@@ -415,6 +414,10 @@ void run(Sum **views) {
   };
   expectRepair(launchingOn("0"));
   expectNoRepair(launchingOn("g"), "another GPU");
+  expectNoRepair(launchingOn("0") + R"(void use(int gpu) { cudaSetDevice(gpu); }
+void start(Sum *sum) { add<<<8, 1>>>(sum); }
+)",
+                 "another GPU");
   expectNoRepair(locking(R"(void run(Sum **sum, void (*start)(Sum *)) {
   cudaMallocManaged(sum, sizeof(Sum));
   for (int g = 0; g < 2; ++g) { cudaSetDevice(g); start(*sum); }

@@ -4,6 +4,9 @@
 
 namespace fencelint::test {
 
+/// Why a repair is refused that may leave a thread's data unordered.
+inline const std::string unproved = "not proved to order every thread";
+
 class RepairSafety : public Ordering {
 protected:
   std::string repaired(const std::string &source) const {

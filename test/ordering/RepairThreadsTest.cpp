@@ -7,8 +7,6 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string unproved = "not proved to order every thread";
-
 class RepairThreads : public RepairSafety {
 protected:
   /// Block 0 writes and block 1 reads, each with 128 threads.

@@ -78,22 +78,24 @@ private:
 
   /// Whether it matters which comes first.
   bool mayConflict(EventId a, EventId b) {
-    auto accumulates = [&](EventId id) {
-      return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[id].rmw);
-    };
-    // One whose result alone is used reads what the others have gathered.
-    bool commute =
-        accumulates(a) && accumulates(b) && context.values.isUsed(a) == context.values.isUsed(b);
-    bool areOwn =
-        isClaimed(a) && isClaimed(b) &&
-        (context[a].address == context[b].address || !context.locations.of(context[a]).isShared());
-    bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
     bool isSought =
         data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
             ? context[a].writes || context[b].writes
             : context[a].writes && context[b].reads;
-    return isSought && !search.signals.find(a) && !search.signals.find(b) && !commute &&
-           !storesOneValue && !areOwn && !areCarvedApart(context[a].address, context[b].address);
+    if (!isSought || search.signals.find(a) || search.signals.find(b))
+      return false;
+    // One whose result alone is used reads what the others have gathered.
+    bool commute = combines(context[a].rmw) && combines(context[b].rmw) &&
+                   context.values.isUsed(a) == context.values.isUsed(b);
+    bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
+    return !commute && !storesOneValue && !areOwnPlaces(a, b) &&
+           !areCarvedApart(context[a].address, context[b].address);
+  }
+
+  bool areOwnPlaces(EventId a, EventId b) {
+    return (context[a].address == context[b].address ||
+            !context.locations.of(context[a]).isShared()) &&
+           isClaimed(a) && isClaimed(b);
   }
 
   /// The steps from a buffer to an array in it: those that all threads take before they index.

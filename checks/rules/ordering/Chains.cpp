@@ -53,9 +53,8 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     if (!protocol.accesses.contains(next))
       addWord(next, protocol);
   }
-  for (unsigned user : protocol.entries)
-    if (isNew && context.graph.entries[user].kind != Entry::Kind::Host)
-      addBlockRaces(user, protocol);
+  if (isNew)
+    addBlockRaces(protocol);
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
@@ -230,27 +229,33 @@ void Chains::addBroadcasts(const Link &link, Protocol &protocol) {
     protocol.leftOut = entry->second.front().second;
 }
 
-/// The data may pass through any of them on its way to a signal, or from one. Unless a chain orders
-/// the two, the nearest barrier that is to be added has to.
-void Chains::addBlockRaces(unsigned entry, Protocol &protocol) {
+/// The data may pass through any of them on its way to a signal, or from one.
+void Chains::addBlockRaces(Protocol &protocol) {
   std::set<EventId> data;
   for (auto ends : llvm::make_first_range(protocol.linked))
     data.insert(ends.first);
-  for (const BlockRace &race : findBlockRaces(search, entry, data)) {
-    if (!context.budget.spend(protocol.toPart.size()) || protocol.accesses.contains(race.first) ||
-        protocol.accesses.contains(race.second) || isOrderedByChain(race, protocol))
-      continue;
-    std::map<EventId, std::vector<BlockRace> *> byDistance;
-    for (auto &[end, parted] : protocol.toPart)
-      if (context[end.first].entry == entry && pairings.getsBarrier(end.first, end.second))
-        byDistance.emplace(llvm::AbsoluteDifference(
-                               end.first, end.second == Side::Acquire ? race.first : race.second),
-                           &parted);
-    if (byDistance.empty())
-      protocol.leftOut = race.second;
-    else
-      byDistance.begin()->second->push_back(race);
-  }
+  for (unsigned entry : protocol.entries)
+    if (context.graph.entries[entry].kind != Entry::Kind::Host)
+      for (const BlockRace &race : findBlockRaces(search, entry, data))
+        if (context.budget.spend(protocol.toPart.size()) &&
+            !protocol.accesses.contains(race.first) && !protocol.accesses.contains(race.second) &&
+            !isOrderedByChain(race, protocol))
+          leaveToBarrier(race, protocol);
+}
+
+/// The nearest barrier that is to be added has to part the two.
+void Chains::leaveToBarrier(const BlockRace &race, Protocol &protocol) {
+  std::map<EventId, std::vector<BlockRace> *> byDistance;
+  for (auto &[end, parted] : protocol.toPart)
+    if (context[end.first].entry == context[race.first].entry &&
+        pairings.getsBarrier(end.first, end.second))
+      byDistance.emplace(llvm::AbsoluteDifference(
+                             end.first, end.second == Side::Acquire ? race.first : race.second),
+                         &parted);
+  if (byDistance.empty())
+    protocol.leftOut = race.second;
+  else
+    byDistance.begin()->second->push_back(race);
 }
 
 /// With no signal between them, a chain parts only threads that each run the signal themselves.

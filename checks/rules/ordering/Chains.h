@@ -56,7 +56,8 @@ private:
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addBroadcasts(const Link &link, Protocol &protocol);
-  void addBlockRaces(unsigned entry, Protocol &protocol);
+  void addBlockRaces(Protocol &protocol);
+  void leaveToBarrier(const BlockRace &race, Protocol &protocol);
   bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);

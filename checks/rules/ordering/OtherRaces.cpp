@@ -58,7 +58,7 @@ private:
       return signal && !context[id].writes && search.signals.opensAny(store, *signal);
     };
     return context[store].writes && !context.values.isUsed(store) &&
-           llvm::is_contained({RmwKind::None, RmwKind::Exchange}, context[store].rmw) &&
+           !combines(context[store].rmw) &&
            llvm::none_of(uses,
                          [&](EventId id) {
                            return isOpened(id) || (id < store && context[id].reads &&

@@ -116,8 +116,7 @@ bool Payloads::isAwaited(EventId write, EventId read) {
     return false;
   // A value from run time may as well close the wait, if another write is there to open it.
   const Event &own = context[write];
-  return !llvm::is_contained({RmwKind::None, RmwKind::Exchange}, own.rmw) ||
-         context.graph.terms.constantOf(own.value) ||
+  return combines(own.rmw) || context.graph.terms.constantOf(own.value) ||
          llvm::all_of(links.through(read, Side::Acquire),
                       [&](const Link &link) { return context[link.write].syntax == own.syntax; });
 }

@@ -60,12 +60,18 @@ bool mayChangeDevice(analysis::AnalysisContext &context, const Fault &fault) {
       });
 }
 
-/// A host function that launches nothing in sight leaves no events.
+/// A launcher that selects no device runs on whichever its caller has selected, and a host function
+/// that launches nothing in sight leaves no events.
 bool selectsOneDevice(const EventGraph &graph) {
   std::set<std::optional<int64_t>> devices;
+  std::set<unsigned> selecting;
   for (const Event &event : graph.events)
-    if (event.kind == Event::Kind::SetDevice)
+    if (event.kind == Event::Kind::SetDevice) {
       devices.insert(graph.terms.constantOf(event.value));
+      selecting.insert(event.entry);
+    } else if (event.kind == Event::Kind::Launch && !selecting.contains(event.entry)) {
+      return false;
+    }
   return devices.size() == 1 && !devices.contains(std::nullopt);
 }
 
