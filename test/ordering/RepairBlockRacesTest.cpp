@@ -64,9 +64,37 @@ TEST_F(RepairBlockRaces, ABarrierForAPartJoinsOnlyThatPart) {
                  unproved);
 }
 
-TEST_F(RepairBlockRaces, AnOffsetInAnIndexCarvesNoSecondArray) {
+TEST_F(RepairBlockRaces, AnOffsetStartsASecondArrayOnlyWhereTheFirstEnds) {
   expectNoRepair(handOff("tile[t] = t; data[t] = tile[t + n];"), unproved);
-  expectRepair(handOff("int *second = tile + n; tile[t] = t; data[t] = second[t];"));
+  auto filling = [](const std::string &condition) {
+    return handOff("int *second = tile + n; if (" + condition +
+                   ") tile[t] = t; data[t] = second[t];");
+  };
+  expectRepair(filling("t < n"));
+  expectNoRepair(filling("true"), unproved);
+  expectNoRepair(filling("t < 2 * n"), unproved);
+  expectNoRepair(handOff("data[t] = t;", R"(int *upper = data + n;
+    if (t < n) upper[t] += data[t];
+    if (t == 0) for (int i = n; i < 128; ++i) *out += data[i];)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, OneLookAtASharedCountWaitsForNobody) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("atomicAdd(tile, t); " + barrier + " if (t == 0 && *staged > 0) data[0] = 1;");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, TwoCountersGiveOutTheSamePlaces) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("out[atomicAdd(tile, 1)] = t; " + barrier +
+                       " data[t] = out[atomicAdd(tile + 1, 1)];",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
 }
 
 TEST_F(RepairBlockRaces, ASharedVariableIsNotSetUpWhileOthersSetIt) {

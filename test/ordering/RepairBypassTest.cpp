@@ -274,5 +274,26 @@ void run(int *out) { k<<<4, 1>>>(out); }
     expectNoRepair(once(look), "may still race");
 }
 
+TEST_F(RepairBypass, NoDataIsLoadedOnAnOrdinaryFirstGuess) {
+  auto guessing = [](const std::string &guess) {
+    return R"(__device__ int current, versions[3];
+__global__ void k() {
+  int old = )" +
+           guess + R"(;
+  for (;;) {
+    versions[blockIdx.x + 1] = versions[old] + 1;
+    int seen = atomicCAS(&current, old, blockIdx.x + 1);
+    if (seen == old) break;
+    old = seen;
+  }
+}
+void run() { k<<<2, 1>>>(); }
+)";
+  };
+  expectNoRepair(guessing("current"), "no repair is offered");
+  EXPECT_THAT(repaired(guessing("atomicAdd(&current, 0)")),
+              testing::HasSubstr("fetch_add(0, scoped::acquire)"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -1,5 +1,6 @@
 #include "checks/rules/ordering/BlockRaces.h"
 
+#include "checks/rules/ordering/Links.h"
 #include "checks/rules/ordering/OwnValues.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -53,21 +54,25 @@ private:
     return a != b && reached.contains(later);
   }
 
-  /// Whether each thread comes to an access by an update of its own, such as a claim or a ticket.
-  bool isClaimed(EventId access) {
+  /// The updates by which each thread comes to an access, such as claims or tickets.
+  llvm::SmallVector<EventId> claimsOf(EventId access) {
     const Event &event = context[access];
-    auto claims = [&](EventId read) {
-      return context[read].writes && !context.threads.runnersOf(event).threads.test(
-                                         context.threads.runnersOf(context[read]).threads);
-    };
-    return llvm::any_of(context.values.sources(event.address), claims) ||
-           llvm::any_of(context.values.sources(event.guard), claims);
+    llvm::SmallVector<EventId> claims;
+    for (TermId term : {event.address, event.guard})
+      llvm::copy_if(context.values.sources(term), std::back_inserter(claims), [&](EventId read) {
+        return context[read].writes && !context.threads.runnersOf(event).threads.test(
+                                           context.threads.runnersOf(context[read]).threads);
+      });
+    return claims;
   }
 
   /// Shared memory that is carved by hand too often only seems to be overwritten, and so does the
   /// volatile memory of a warp's reduction.
   bool isInSharedArray(EventId access) {
-    auto isCarved = [&](EventId id) { return areCarvedApart(context[id].address, 0); };
+    auto isCarved = [&](EventId id) {
+      return llvm::any_of(carvingOf(context[id].address).atoms(),
+                          [&](TermId atom) { return !analysis::isLaunchRegister(terms[atom].op); });
+    };
     auto [entry, isNew] = inSharedArray.try_emplace(access);
     if (isNew)
       entry->second = context.locations.of(context[access]).isShared() &&
@@ -76,26 +81,35 @@ private:
     return entry->second;
   }
 
+  bool synchronises(EventId access) {
+    return search.signals.find(access) && !isLookAtShared(search, access);
+  }
+
   /// Whether it matters which comes first.
   bool mayConflict(EventId a, EventId b) {
     bool isSought =
         data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
             ? context[a].writes || context[b].writes
             : context[a].writes && context[b].reads;
-    if (!isSought || search.signals.find(a) || search.signals.find(b))
+    if (!isSought || synchronises(a) || synchronises(b))
       return false;
     // One whose result alone is used reads what the others have gathered.
     bool commute = combines(context[a].rmw) && combines(context[b].rmw) &&
                    context.values.isUsed(a) == context.values.isUsed(b);
     bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
-    return !commute && !storesOneValue && !areOwnPlaces(a, b) &&
-           !areCarvedApart(context[a].address, context[b].address);
+    return !commute && !storesOneValue && !areOwnPlaces(a, b) && !endsBefore(a, b) &&
+           !endsBefore(b, a);
   }
 
+  /// One word gives each thread a place of its own, but two words may give out the same.
   bool areOwnPlaces(EventId a, EventId b) {
-    return (context[a].address == context[b].address ||
-            !context.locations.of(context[a]).isShared()) &&
-           isClaimed(a) && isClaimed(b);
+    if (context[a].address != context[b].address && context.locations.of(context[a]).isShared())
+      return false;
+    llvm::SmallVector<EventId> others = claimsOf(b);
+    return llvm::any_of(claimsOf(a), [&](EventId claim) {
+      return llvm::any_of(others,
+                          [&](EventId other) { return context.sharing.mayAlias(claim, other); });
+    });
   }
 
   /// The steps from a buffer to an array in it: those that all threads take before they index.
@@ -114,12 +128,23 @@ private:
     return carving;
   }
 
-  /// Arrays that a size from run time parts meet only if an index runs past one.
-  bool areCarvedApart(TermId a, TermId b) {
-    Polynomial apart = carvingOf(a);
-    apart.add(carvingOf(b), -1);
-    return llvm::any_of(apart.atoms(),
-                        [&](TermId atom) { return !analysis::isLaunchRegister(terms[atom].op); });
+  /// Whether an access is to an array whose size comes from run time, with its index tested against
+  /// that size, and another to an array that starts beyond it.
+  bool endsBefore(EventId lower, EventId upper) {
+    Polynomial gap = carvingOf(context[upper].address);
+    gap.add(carvingOf(context[lower].address), -1);
+    return !gap.isConstant() &&
+           llvm::any_of(context.conditions.facts(context[lower].guard), [&](auto fact) {
+             Term test = terms[fact.first];
+             if (test.op != Op::Less || !fact.second || context.values.traits(test.a) == 0)
+               return false;
+             const Polynomial &size = context.forms.polynomialOf(test.b);
+             return !size.isConstant() && llvm::all_of(size, [&](const auto &summand) {
+               auto part = gap.find(summand.first);
+               return part != gap.end() && summand.second > 0 &&
+                      part->second / summand.second >= std::min(context[lower].size, 4U);
+             });
+           });
   }
 
   bool joinsWarp(const Event &event) {
@@ -195,11 +220,18 @@ private:
   Terms &terms;
   const std::set<EventId> &data;
   std::map<EventId, bool> inSharedArray;
+
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.
 };
 
 } // namespace
+
+bool isLookAtShared(Search &search, EventId access) {
+  const Event &event = search.context[access];
+  return !event.writes && search.context.locations.of(event).isShared() &&
+         !endsLoop(search.context, access);
+}
 
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
                                       const std::set<EventId> &data) {

@@ -14,6 +14,9 @@ struct BlockRace {
   bool mayBeInOneWarp = true;
 };
 
+/// Whether a load of shared memory is not repeated. It waits for nothing, whatever it decides.
+bool isLookAtShared(Search &search, EventId access);
+
 /// Those on a hand-off's data or a shared array, and those by which a load may miss any value.
 /// Whether a signal orders the two is for the caller to judge.
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,

@@ -61,6 +61,15 @@ std::optional<EventId> Bypasses::racingLook(EventId read, EventId data) {
     for (EventId look : context.values.sources(fact.first))
       if (look < read && !context[look].isStrong() && !search.signals.find(look) && races(look))
         return look;
+  auto readsWord = [&](EventId id) {
+    return context[id].isStrong() && context[id].reads && context.sharing.mayBeWordOf(id, read);
+  };
+  if (context[data].reads)
+    for (EventId guess : context.sharing.aliasesBeside(read))
+      if (context.budget.spend() && context[guess].reads && !context[guess].isStrong() &&
+          !search.signals.find(guess) && context.sharing.mayBeWordOf(guess, read) &&
+          context.flow.leads(guess, data, readsWord) && races(guess))
+        return guess;
   return std::nullopt;
 }
 

@@ -18,7 +18,8 @@ public:
   /// Whether a write may pass on what its thread read of another word, and that word's data.
   bool entersWord(EventId write);
   /// An ordinary load that races with a write, and may save a thread the read on its way to some
-  /// data, as in double-checked locking. No acquire would make it count.
+  /// data, as in double-checked locking, or a first guess at the word that data is loaded after. No
+  /// acquire would make it count.
   std::optional<EventId> racingLook(EventId read, EventId data);
 
   /// Drops what was worked out, which a spent budget may have cut short.

@@ -234,11 +234,14 @@ void Chains::addBlockRaces(Protocol &protocol) {
   std::set<EventId> data;
   for (auto ends : llvm::make_first_range(protocol.linked))
     data.insert(ends.first);
+  auto isOnWord = [&](const BlockRace &race) {
+    return (protocol.accesses.contains(race.first) || protocol.accesses.contains(race.second)) &&
+           !isLookAtShared(search, race.second);
+  };
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)
       for (const BlockRace &race : findBlockRaces(search, entry, data))
-        if (context.budget.spend(protocol.toPart.size()) &&
-            !protocol.accesses.contains(race.first) && !protocol.accesses.contains(race.second) &&
+        if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race) &&
             !isOrderedByChain(race, protocol))
           leaveToBarrier(race, protocol);
 }
