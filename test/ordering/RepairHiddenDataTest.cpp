@@ -432,5 +432,23 @@ void start(Sum *sum) { add<<<8, 1>>>(sum); }
                  "another GPU");
 }
 
+TEST_F(RepairHiddenData, AnUnseenCallMayPollManagedMemoryBesideTheKernel) {
+  auto calling = [](const std::string &calls) {
+    return R"(void print(int *flag, int *data);
+__global__ void k(int *flag, int *data, int *out) {
+  if (blockIdx.x == 0) { *data = 1; atomicExch(flag, 1); }
+  else { while (!atomicAdd(flag, 0)) {} *out = *data; }
+}
+void run() {
+  int *flag, *data, *out;
+  cudaMallocManaged(&flag, 4); cudaMallocManaged(&data, 4); cudaMalloc(&out, 4);
+  k<<<2, 1>>>(flag, data, out);
+  )" + calls +
+           "\n}\n";
+  };
+  expectNoRepair(calling("print(flag, data);"), "host code that is not followed");
+  expectRepair(calling("cudaDeviceSynchronize(); print(flag, data);"));
+}
+
 } // namespace
 } // namespace fencelint::test

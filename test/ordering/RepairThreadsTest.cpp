@@ -677,5 +677,49 @@ void run(int *out, int n) { k<<<2, 128>>>(out, n); }
                  unproved);
 }
 
+TEST_F(RepairThreads, AThreadArrivesOnlyForTheLeafThatItFilled) {
+  auto filling = [](const std::string &leaves) {
+    return R"(__global__ void refit(float *box, const int *parent, const int *left, const int *right, int *seen) {
+  int first = 2047 + blockIdx.x * 256, leaf = first + threadIdx.x;
+  )" + leaves +
+           R"(
+  for (int n = parent[leaf]; n >= 0; n = parent[n]) {
+    if (atomicAdd(&seen[n], 1) == 0) return;
+    box[2 * n] = box[2 * left[n]] + box[2 * right[n] + 1];
+  }
+}
+void run(float *box, int *parent, int *left, int *right, int *seen) {
+  refit<<<8, 256>>>(box, parent, left, right, seen);
+}
+)";
+  };
+  for (const char *leaves : {"for (int j = threadIdx.x; j < 512; j += 256) box[2 * first + j] = j;",
+                             "box[2 * (leaf ^ 1)] = 1;"})
+    expectNoRepair(filling(leaves), unproved);
+  EXPECT_THAT(repaired(filling("for (int j = 0; j < 2; ++j) box[2 * leaf + j] = j;")),
+              HasSubstr("fetch_add(1, scoped::acq_rel)"));
+}
+
+TEST_F(RepairThreads, APublishedPointerCoversOnlyItsOwnObject) {
+  auto filling = [](const std::string &entry) {
+    return R"(struct Entry { int key; float row[32]; };
+__global__ void insert(Entry *pool, const int *keys, unsigned long long *table, float *out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x, lane = threadIdx.x & 31;
+  Entry *own = pool + i;
+  own->key = keys[i];
+  for (int e = 0; e < 32; ++e) )" +
+           entry + R"( = e;
+  auto *old = (Entry *)atomicCAS(&table[keys[i]], 0ull, (unsigned long long)own);
+  if (old && old->key == keys[i]) out[i] = old->row[5];
+}
+void run(Entry *pool, int *keys, unsigned long long *table, float *out) {
+  insert<<<8, 256>>>(pool, keys, table, out);
+}
+)";
+  };
+  expectNoRepair(filling("own[e - lane].row[lane]"), unproved);
+  EXPECT_THAT(repaired(filling("own->row[e]")), HasSubstr("scoped::acq_rel"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -2,6 +2,7 @@
 
 #include "checks/rules/ordering/Counts.h"
 #include "checks/rules/ordering/OwnValues.h"
+#include "checks/rules/ordering/Records.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -176,9 +177,9 @@ private:
     if (isSeen(objectOf(used.address, mayLoop))) {
       const Polynomial &pointer = context.locations.of(write.value).offset;
       sent.add(pointer, -1);
-      return isOwnValue(context, pointer, write.value, write.entry) ||
-             (storesAlone() && sent.isConstant() &&
-              objectOf(context[writer.payload].address, mayLoop) == write.value);
+      return sent.isConstant() &&
+             (isOwnValue(context, pointer, write.value, write.entry) ||
+              (storesAlone() && objectOf(context[writer.payload].address, mayLoop) == write.value));
     }
     if (mayLoop)
       dropRounds(received);
@@ -228,6 +229,8 @@ private:
     // node's.
     if (writer.signal == reader.signal)
       return reader.party == Party::Thread &&
+             (!context[writer.payload].writes ||
+              isInRecordOf(context, writer.payload, writer.signal)) &&
              (isLookedUp(reader.payload) ||
               !context.sharing.mayAlias(writer.payload, reader.payload));
     return stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer) &&

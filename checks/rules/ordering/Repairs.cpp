@@ -60,6 +60,18 @@ bool mayChangeDevice(analysis::AnalysisContext &context, const Fault &fault) {
       });
 }
 
+/// Whether the host calls code out of sight while a kernel may still run.
+bool mayRunBesideUnseenCall(analysis::AnalysisContext &context, unsigned kernel) {
+  bool isFound = false;
+  for (const Launch *launch : context.shapes.launchesOf(kernel))
+    context.flow.search({launch->event}, analysis::Direction::Forward,
+                        [&](const analysis::Step &step) {
+                          isFound |= context[step.event].kind == Event::Kind::Unknown;
+                          return !isFound && context[step.event].kind != Event::Kind::HostWait;
+                        });
+  return isFound;
+}
+
 /// A launcher that selects no device runs on whichever its caller has selected, and a host function
 /// that launches nothing in sight leaves no events.
 bool selectsOneDevice(const EventGraph &graph) {
@@ -99,11 +111,13 @@ Repairs::Repairs(const edit::UnitSyntax &unit, Search &search, const Diagnosis &
   }
 }
 
-bool Repairs::mayHaveUnseenHost() {
+bool Repairs::mayHaveUnseenHost(const Fault &fault) {
   if (!hasUnseenHost)
     hasUnseenHost = unseenCode.mayShareMemory() &&
                     (unseenCode.mayStartThreads() || hasUntracedHostAccess(unit, context));
-  return *hasUnseenHost;
+  return *hasUnseenHost || (!isOfOneGpu(context, fault.event) &&
+                            mayRunBesideUnseenCall(context, context[fault.event].entry) &&
+                            unseenCode.mayMapHostMemory());
 }
 
 /// The ways by which a pointer can come to two GPUs are too many to follow them all.
@@ -122,7 +136,7 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   if (hasUnknownPeer(context, fault))
     return {.verdict = RepairVerdict::UnknownPeer};
   if (fault.kind->proof != FaultKind::Proof::None && fault.scope == ThreadScope::Device &&
-      (mayHaveUnseenHost() || mayHaveUnseenGpu(fault)))
+      (mayHaveUnseenHost(fault) || mayHaveUnseenGpu(fault)))
     return {.verdict = RepairVerdict::UnseenHost};
   Offer offer = cheapestFor(fault, faultLevel);
   if (!offer.repair || fault.kind->proof == FaultKind::Proof::None || fault.formalOnly)

@@ -71,7 +71,7 @@ public:
 private:
   // Repairs.cpp
   /// Whether the host may share memory with a kernel, and use it in a way that is not followed.
-  bool mayHaveUnseenHost();
+  bool mayHaveUnseenHost(const Fault &fault);
   bool mayHaveUnseenGpu(const Fault &fault);
   Offer cheapestFor(const Fault &fault, unsigned faultLevel);
   /// Makes the edits that `plan` asks for, and judges them by `fault`.
