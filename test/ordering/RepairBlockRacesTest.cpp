@@ -143,5 +143,26 @@ void run() { int *out; cudaMalloc(&out, 4096); k<<<2, 128, 4>>>(out); }
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, ALocksDataIsNotUsedOnceItIsGivenBack) {
+  auto locking = [](const std::string &word, const std::string &barrier) {
+    return R"(__global__ void k(int *locks, int *sums, int *out) {
+  int at = )" +
+           word + R"(;
+  while (atomicCAS(&locks[at], 0, 1)) {}
+  sums[at] += threadIdx.x;
+  atomicExch(&locks[at], 0);
+  )" + barrier +
+           R"(
+  out[blockIdx.x * 128 + threadIdx.x] = sums[at];
+}
+void run(int *locks, int *sums, int *out) { k<<<8, 128>>>(locks, sums, out); }
+)";
+  };
+  expectNoRepair(locking("blockIdx.x", ""), unproved);
+  expectNoRepair(locking("blockIdx.x", "__syncwarp();"), unproved);
+  expectRepair(locking("blockIdx.x", "__syncthreads();"));
+  expectNoRepair(locking("0", "__syncthreads();"), unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -450,5 +450,22 @@ void run() {
   expectRepair(calling("cudaDeviceSynchronize(); print(flag, data);"));
 }
 
+TEST_F(RepairHiddenData, AClusterIsNotTakenToSpanTheGrid) {
+  auto fencing = [](const std::string &scope) {
+    return R"(__device__ int flag, data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) { data = 1; atomicExch(&flag, 1); return; }
+  while (!atomicAdd(&flag, 0)) {}
+  asm volatile("fence.acq_rel.)" +
+           scope + R"(;" ::: "memory");
+  out[blockIdx.x] = data;
+}
+void run(int *out) { k<<<8, 1>>>(out); }
+)";
+  };
+  expectNoRepair(fencing("cluster"), "whether this cluster spans the threads");
+  expectRepair(fencing("gpu"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -1,6 +1,7 @@
 #include "checks/rules/ordering/Passages.h"
 
 #include "checks/rules/ordering/Arrivals.h"
+#include "checks/rules/ordering/Locks.h"
 #include "checks/rules/ordering/OtherBlocks.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -38,7 +39,7 @@ Coverage Passages::judge(EventId before, llvm::ArrayRef<Link> chain, EventId aft
   Passage passage{endOf(before, first.write, Side::Release),
                   endOf(chain.size() == 1 ? after : chain[1].write, first.read, Side::Acquire),
                   endOf(after, chain.back().read, Side::Acquire), writes};
-  if (mayLeaveBlockOut(search, passage))
+  if (mayLeaveBlockOut(search, passage) || mayOutlastLock(search, passage))
     return Coverage::Broken;
   // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
   auto passesOn = [&](auto relay) {

@@ -14,6 +14,8 @@ enum class RepairVerdict {
   OwnObject,       ///< Another caller may pass its helper local memory, which has no atomics.
   UnknownPeer,     ///< Nothing shows the scope that it needs.
   UnseenHost,      ///< The host may use the word out of sight, or give it to another GPU.
+  GuessedOrdering, ///< It would count on a scope or an order that the checks only take to be
+                   ///< enough.
   MixedSizes,      ///< A word is written and read at different sizes.
   NeedsTotalOrder, ///< Its protocol may rest on the order of a write and a later load.
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.

@@ -72,6 +72,18 @@ bool mayRunBesideUnseenCall(analysis::AnalysisContext &context, unsigned kernel)
   return isFound;
 }
 
+/// The checks give it the benefit of the doubt, which a repair must not.
+std::optional<EventId> guessedOrderingIn(const EventGraph &graph, const std::set<unsigned> &entries,
+                                         ThreadScope needed) {
+  for (unsigned entry : entries)
+    for (EventId id :
+         llvm::seq(graph.entries[entry].events.first, graph.entries[entry].events.last))
+      if (graph.events[id].isOrderGuessed ||
+          (graph.events[id].scope == ThreadScope::Cluster && needed > ThreadScope::Block))
+        return id;
+  return std::nullopt;
+}
+
 /// A launcher that selects no device runs on whichever its caller has selected, and a host function
 /// that launches nothing in sight leaves no events.
 bool selectsOneDevice(const EventGraph &graph) {
@@ -144,6 +156,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
   const Chains::Protocol &protocol = chains.protocolAt(fault.event);
   if (protocol.hasMixedSizes)
     return {.verdict = RepairVerdict::MixedSizes};
+  if (std::optional<EventId> guessed = guessedOrderingIn(graph, protocol.entries, fault.scope))
+    return {.verdict = RepairVerdict::GuessedOrdering, .obstacle = guessed};
 
   std::vector<EventId> payload(protocol.payload.begin(), protocol.payload.end());
   if (fault.after)

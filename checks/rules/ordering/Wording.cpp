@@ -119,6 +119,9 @@ std::string whyWithheld(RepairVerdict verdict) {
   case RepairVerdict::UnseenHost:
     return start + "host code that is not followed may use this word or run it on another GPU, "
                    "which needs system scope";
+  case RepairVerdict::GuessedOrdering:
+    return start + "it is not known whether this cluster spans the threads, or which order and "
+                   "scope this has at run time";
   case RepairVerdict::MixedSizes:
     return start + "its signal is written and read at different sizes, and such accesses do not "
                    "synchronise";
