@@ -225,15 +225,26 @@ private:
     return sharesBlock() || !values.has(leaf, ByBlock);
   }
 
+  /// What a variable stays below; 0 if that is not known. A reduction halves its stride.
+  TermId boundOf(TermId leaf) {
+    Term term = terms[leaf];
+    if (isCondition(term.op) || term.op == Op::Iteration)
+      return out.constant(term.op == Op::Iteration ? INT32_MAX : 2);
+    if (term.op != Op::LoopValue)
+      return 0;
+    Term next = terms[term.b];
+    int64_t first = terms.constantOf(term.a).value_or(-1);
+    bool shrinks = (next.op == Op::ShiftRight || next.op == Op::Divide) && next.a == leaf &&
+                   terms.constantOf(next.b) > 0;
+    return shrinks && llvm::isUInt<30>(first) ? out.constant(first + 1) : 0;
+  }
+
   TermId variableFor(TermId leaf, unsigned side) {
-    Op op = terms[leaf].op;
-    hasUnknowns |= op != Op::Iteration;
+    hasUnknowns |= terms[leaf].op != Op::Iteration;
     unsigned owner = values.has(leaf, Divergent | ByIteration) ? side : side % 2;
     auto [entry, isNew] = variables.try_emplace({leaf, isCommon(leaf) ? 0 : owner});
     if (isNew)
-      entry->second = newVariable(isCondition(op)       ? out.constant(2)
-                                  : op == Op::Iteration ? out.constant(INT32_MAX)
-                                                        : 0);
+      entry->second = newVariable(boundOf(leaf));
     return entry->second;
   }
 

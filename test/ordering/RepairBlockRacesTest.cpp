@@ -50,6 +50,7 @@ TEST_F(RepairBlockRaces, TwoArmsOfABranchRunSideBySide) {
 
 TEST_F(RepairBlockRaces, VolatileDoesNotJoinTwoWarps) {
   expectNoRepair(handOff("staged[t] = t; data[t] = staged[127 - t];"), unproved);
+  expectNoRepair(handOff("staged[t] = t; __syncwarp(); data[t] = staged[127 - t];"), unproved);
 }
 
 TEST_F(RepairBlockRaces, ABarrierForAPartJoinsOnlyThatPart) {
@@ -162,6 +163,37 @@ void run(int *locks, int *sums, int *out) { k<<<8, 128>>>(locks, sums, out); }
   expectNoRepair(locking("blockIdx.x", "__syncwarp();"), unproved);
   expectRepair(locking("blockIdx.x", "__syncthreads();"));
   expectNoRepair(locking("0", "__syncthreads();"), unproved);
+}
+
+TEST_F(RepairBlockRaces, AReductionStaysInItsWarpOnlyFromAStrideOfSixteen) {
+  auto from = [](const std::string &stride) {
+    return handOff("staged[t] = t; __syncwarp(); for (int i = " + stride + R"(; i > 0; i >>= 1) {
+      if (t % 32 < i) staged[t] += staged[t + i];
+      __syncwarp();
+    }
+    data[t] = staged[t];)");
+  };
+  expectRepair(from("16"));
+  expectNoRepair(from("32"), unproved);
+}
+
+TEST_F(RepairBlockRaces, ALoopsBoundInSharedMemoryIsNoWait) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("data[t] = t;", "if (t == 0) *staged = data[0]; " + barrier +
+                                       " for (int i = t; i < *staged; i += 128) out[i] = i;");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, ASharedCounterIsSetUpBeforeItsTicketsAndReadAfterThem) {
+  auto withBarriers = [](const std::string &before, const std::string &after) {
+    return handOff("__shared__ int count; if (t == 0) count = 0; " + before +
+                   " if (t < n) tile[atomicAdd(&count, 1)] = t; " + after + " data[t] = count;");
+  };
+  expectNoRepair(withBarriers("", "__syncthreads();"), unproved);
+  expectNoRepair(withBarriers("__syncthreads();", ""), unproved);
+  expectRepair(withBarriers("__syncthreads();", "__syncthreads();"));
 }
 
 } // namespace

@@ -257,14 +257,11 @@ TEST_F(RepairBypass, AValueThatIsLostFromSightMayLeadToTheData) {
 
 TEST_F(RepairBypass, AnOrdinaryLookMaySaveTheAcquire) {
   auto once = [](const std::string &look) {
-    return R"(__device__ int lock, built, data;
+    return R"(__device__ int flag, built, data;
 __global__ void k(int *out) {
+  if (blockIdx.x == 0) { data = 1; atomicExch(&flag, 1); built = 1; return; }
   if ()" + look +
-           R"() {
-    while (atomicCAS(&lock, 0, 1)) {}
-    if (!built) { data = 1; built = 1; }
-    atomicExch(&lock, 0);
-  }
+           R"() while (!atomicAdd(&flag, 0)) {}
   out[blockIdx.x] = data;
 }
 void run(int *out) { k<<<4, 1>>>(out); }

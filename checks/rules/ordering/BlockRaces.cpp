@@ -1,6 +1,5 @@
 #include "checks/rules/ordering/BlockRaces.h"
 
-#include "checks/rules/ordering/Links.h"
 #include "checks/rules/ordering/OwnValues.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -81,8 +80,13 @@ private:
     return entry->second;
   }
 
-  bool synchronises(EventId access) {
-    return search.signals.find(access) && !isLookAtShared(search, access);
+  /// A shared counter still has to be set up before its first ticket, and summed after its last.
+  bool synchronises(EventId access, EventId other) {
+    const handoff::Signal *signal = search.signals.find(access);
+    return signal && !isLookAtShared(search, access) &&
+           (!context.locations.of(context[access]).isShared() || !context[access].writes ||
+            signal->waits() || context[other].isStrong() ||
+            search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
   }
 
   /// Whether it matters which comes first.
@@ -91,7 +95,7 @@ private:
         data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
             ? context[a].writes || context[b].writes
             : context[a].writes && context[b].reads;
-    if (!isSought || synchronises(a) || synchronises(b))
+    if (!isSought || synchronises(a, b) || synchronises(b, a))
       return false;
     // One whose result alone is used reads what the others have gathered.
     bool commute = combines(context[a].rmw) && combines(context[b].rmw) &&
@@ -197,8 +201,7 @@ private:
     // Volatile accesses are no data race, and a warp's reduction in place is no part of a hand-off.
     bool areVolatile =
         context[first].mode == AccessMode::Volatile && context[second].mode == AccessMode::Volatile;
-    if (areVolatile && isJoinedInWarp)
-      return;
+
     bool isInPlace =
         areVolatile &&
         llvm::any_of(context.values.sources(context[first].value), [&](EventId source) {
@@ -228,9 +231,18 @@ private:
 } // namespace
 
 bool isLookAtShared(Search &search, EventId access) {
-  const Event &event = search.context[access];
-  return !event.writes && search.context.locations.of(event).isShared() &&
-         !endsLoop(search.context, access);
+  analysis::AnalysisContext &context = search.context;
+  // A bound on a loop's counter is no wait.
+  auto polls = [&](int loop) {
+    return llvm::any_of(context.graph.loops[loop].exits, [&](TermId exit) {
+      return llvm::any_of(context.conditions.leaves(context.graph.terms[exit].b), [&](auto leaf) {
+        return context.values.flowsFrom(leaf.first, access) &&
+               !variesIn(context.graph, leaf.first, loop, [](EventId) { return true; });
+      });
+    });
+  };
+  return !context[access].writes && context.locations.of(context[access]).isShared() &&
+         llvm::none_of(context.flow.loopsAround(access), polls);
 }
 
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,

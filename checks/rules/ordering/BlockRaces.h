@@ -14,7 +14,7 @@ struct BlockRace {
   bool mayBeInOneWarp = true;
 };
 
-/// Whether a load of shared memory is not repeated. It waits for nothing, whatever it decides.
+/// Whether a load of shared memory waits for nothing, whatever it decides.
 bool isLookAtShared(Search &search, EventId access);
 
 /// Those on a hand-off's data or a shared array, and those by which a load may miss any value.

@@ -29,7 +29,7 @@ handoff::Gate Links::gateOf(EventId read, EventId event) {
       !context.values.flowsFrom(context[event].guard, read))
     return {handoff::Gate::Kind::Wait, shortcut->second.condition};
   handoff::Gate gate = search.signals.gate(signal, event);
-  if (!gate && !signal.waits() && (endsLoop(context, read) || goesByEcho(event, read)))
+  if (!gate && !signal.waits() && (endsLoop(read) || goesByEcho(event, read)))
     return {handoff::Gate::Kind::Branch, context.graph.terms.constant(1)};
   // What the last round of a wait loads is kept.
   if (!gate && signal.waits() && read < event && context[event].reads &&
@@ -62,7 +62,7 @@ bool Links::goesByEcho(EventId event, EventId read) {
   return isFound;
 }
 
-bool endsLoop(analysis::AnalysisContext &context, EventId read) {
+bool Links::endsLoop(EventId read) {
   return !context[read].writes && llvm::any_of(context.flow.loopsAround(read), [&](int index) {
     const Loop &loop = context.graph.loops[index];
     return llvm::any_of(loop.exits,
@@ -82,7 +82,7 @@ std::vector<Link> Links::through(EventId access, Side side) {
         (signal->waits() || context[link.write].isStrong()) &&
         context.sharing.mayBeWordOf(link.write, link.read) &&
         (search.signals.opensAny(link.write, *signal, Doubt::Opens) ||
-         (!signal->waits() && endsLoop(context, link.read)) ||
+         (!signal->waits() && endsLoop(link.read)) ||
          (shortcuts.contains(link.read) &&
           search.signals.opens(link.write, *signal,
                                {handoff::Gate::Kind::Wait, shortcuts.at(link.read).condition},

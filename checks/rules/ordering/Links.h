@@ -15,9 +15,6 @@ struct Link {
   EventId endOn(handoff::Side side) const { return side == handoff::Side::Release ? write : read; }
 };
 
-/// Whether a load helps to end a loop, whose count of rounds may then decide all that follows.
-bool endsLoop(analysis::AnalysisContext &context, EventId read);
-
 /// A warning needs a witness, so the checks may be silent about a link that only may carry data. A
 /// repair has to be whole, and a fence too many does no harm, so here that is enough.
 class Links {
@@ -43,6 +40,8 @@ private:
     TermId condition;
   };
 
+  /// Whether a read helps to end a loop, whose count of rounds may then decide all that follows.
+  bool endsLoop(EventId read);
   /// Whether an event goes by a load of what a thread stored on account of a read.
   bool goesByEcho(EventId event, EventId read);
 
