@@ -196,5 +196,36 @@ TEST_F(RepairBlockRaces, ASharedCounterIsSetUpBeforeItsTicketsAndReadAfterThem) 
   expectRepair(withBarriers("__syncthreads();", "__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, AWaitForAnotherBlockDoesNotOrderTheOwn) {
+  auto kernel = [](const std::string &body) {
+    return R"(__device__ int flags[8], cells[1025];
+__global__ void k(int *out, const int *isRoot) {
+  int t = threadIdx.x, b = blockIdx.x, i = b * 128 + t;
+  )" + body +
+           R"(
+}
+void run(int *out, const int *isRoot) { k<<<8, 128>>>(out, isRoot); }
+)";
+  };
+  auto filling = [&](const std::string &barrier) {
+    return kernel(
+        R"(if (i == 0) { for (int j = 0; j < 1024; ++j) cells[j] = -1; atomicExch(flags, 1); }
+  if (b != 0) while (!atomicAdd(flags, 0)) {}
+  )" + barrier +
+        " cells[i] = i;");
+  };
+  expectNoRepair(filling(""), unproved);
+  expectRepair(filling("__syncthreads();"));
+  expectNoRepair(kernel(R"(if (t == 0) { cells[b] = b; atomicExch(&flags[b], 1); }
+  if (b == 0) return;
+  while (!atomicAdd(&flags[b - 1], 0)) {}
+  for (int j = b - 1; j <= b; ++j) out[i] += cells[j];)"),
+                 unproved);
+  expectNoRepair(kernel(R"(if (isRoot[b]) { cells[t] = t; atomicAdd(flags, 1); }
+  else while (atomicAdd(flags, 0) < 128) {}
+  out[i] = cells[127 - t];)"),
+                 unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -147,9 +147,11 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
     protocol.stray = bypasses.racingLook(chain.back().read, after);
   require(chain.front(), Side::Release, before, protocol);
   require(chain.back(), Side::Acquire, after, protocol);
-  protocol.note(before, after, passages.judge(before, chain, after),
-                std::max(passages.partyOf(before, chain.front().write, Side::Release),
-                         passages.partyOf(after, chain.back().read, Side::Acquire)));
+  EventId write = chain.front().write;
+  EventId read = chain.back().read;
+  Party party = std::max(passages.partyOf(before, write, Side::Release),
+                         passages.partyOf(after, read, Side::Acquire));
+  protocol.note({before, write, read, after, party}, passages.judge(before, chain, after));
 }
 
 /// What a chain needs if it carries any data at all.
@@ -169,16 +171,18 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
-void Chains::Protocol::note(EventId before, EventId after, Coverage coverage, Party party) {
-  if (coverage != Coverage::Idle)
-    for (auto ends : {std::pair(before, after), std::pair(after, before)})
-      linked[ends] = std::max(linked[ends], party);
+void Chains::Protocol::note(const Way &way, Coverage coverage) {
+  std::pair ends(way.before, way.after);
+  if (coverage != Coverage::Idle) {
+    linked[ends].insert(way);
+    linked[{way.after, way.before}].insert(way);
+  }
   if (coverage == Coverage::Broken)
-    leftOut = before;
+    leftOut = way.before;
   else if (coverage == Coverage::Partial)
-    doubtful.emplace(before, after);
+    doubtful.insert(ends);
   else if (coverage == Coverage::Whole)
-    proved.emplace(before, after);
+    proved.insert(ends);
 }
 
 /// Who else comes to one side's data is a matter of the protocol's logic, if it is on that side
@@ -273,9 +277,13 @@ bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
            !context.threads.areInOtherBlocks(context[word], context[race.first]);
   };
   auto words = llvm::make_filter_range(protocol.accesses, isOnTheWay);
-  return link->second == Party::Thread || (link->second == Party::Group && !race.mayBeInOneWarp) ||
-         (llvm::any_of(words, [&](EventId word) { return context[word].writes; }) &&
-          llvm::any_of(words, [&](EventId word) { return context[word].reads; }));
+  bool areParted = llvm::any_of(words, [&](EventId word) { return context[word].writes; }) &&
+                   llvm::any_of(words, [&](EventId word) { return context[word].reads; });
+  return llvm::any_of(link->second, [&](const Way &way) {
+    return (areParted || way.party == Party::Thread ||
+            (way.party == Party::Group && !race.mayBeInOneWarp)) &&
+           servesOwnBlock(context, way);
+  });
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/rules/ordering/Bypasses.h"
+#include "checks/rules/ordering/OwnBlock.h"
 #include "checks/rules/ordering/Pairings.h"
 #include "checks/rules/ordering/Passages.h"
 
@@ -39,10 +40,10 @@ public:
     std::set<std::tuple<EventId, EventId, handoff::Side, ThreadScope>> judged;
 
     std::set<std::pair<EventId, EventId>> rivals; ///< Pairs that may race.
-    /// The two ends of each chain, in either order, with the most that go by one signal.
-    std::map<std::pair<EventId, EventId>, Party> linked;
+    /// The chains between two accesses, in either order.
+    std::map<std::pair<EventId, EventId>, std::set<Way>> linked;
 
-    void note(EventId before, EventId after, Coverage coverage, Party party);
+    void note(const Way &way, Coverage coverage);
   };
   const Protocol &protocolAt(EventId access);
   bool hasUnpairedPeer(const Fault &fault) { return pairings.hasUnpairedPeer(fault); }
