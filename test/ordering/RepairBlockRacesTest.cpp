@@ -227,5 +227,41 @@ void run(int *out, const int *isRoot) { k<<<8, 128>>>(out, isRoot); }
                  unproved);
 }
 
+TEST_F(RepairBlockRaces, NoThreadPollsAgainBeforeItsLeaderHasShutTheWord) {
+  auto turns = [](const std::string &turn, const std::string &next, const std::string &barrier) {
+    return R"(__device__ int turn, cells[128];
+__global__ void k() {
+  int t = threadIdx.x, b = blockIdx.x;
+  for (int i = 0; i < 8; ++i) {
+    while (atomicAdd(&turn, 0) != )" +
+           turn + R"() {}
+    cells[t] += b;
+    __syncthreads();
+    if (t == 0) atomicExch(&turn, )" +
+           next + ");\n    " + barrier + R"(
+  }
+}
+void run() { k<<<2, 128>>>(); }
+)";
+  };
+  expectNoRepair(turns("b", "1 - b", ""), unproved);
+  expectNoRepair(turns("b", "1 - b", "__syncwarp();"), unproved);
+  expectRepair(turns("b", "1 - b", "__syncthreads();"));
+  expectRepair(turns("2 * i + b", "2 * i + b + 1", ""));
+}
+
+TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetInTheNextRound) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("data[t] = t;", R"(int *from = data, *to = out;
+    for (int i = 0; i < n; ++i) {
+      to[t] = from[127 - t];
+      )" + barrier + R"(
+      int *old = from; from = to; to = old;
+    })");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -174,15 +174,16 @@ private:
     return joins;
   }
 
-  /// A block's threads seldom talk through global memory, so that takes a witness. It is none if
-  /// the two may have traded buffers.
-  bool meet(EventId a, EventId b, Relation relation) {
-    analysis::Conflict conflict = context.conflicts.between(a, b, relation);
-    const analysis::Location &one = context.locations.of(context[a]);
-    return one.isShared() ? conflict.isPossible()
-                          : conflict.answer == analysis::Conflict::Answer::Yes &&
-                                (one.places.size() == 1 ||
-                                 terms[context[a].address].a == terms[context[b].address].a);
+  /// A block's threads seldom talk through global memory, so that takes a witness. Two pointers
+  /// that trade buffers each round are apart within one.
+  bool meet(EventId first, EventId second, Relation relation) {
+    analysis::Conflict conflict = context.conflicts.between(first, second, relation);
+    const analysis::Location &one = context.locations.of(context[first]);
+    return one.isShared()
+               ? conflict.isPossible()
+               : conflict.answer == analysis::Conflict::Answer::Yes &&
+                     (one.places.size() == 1 || second < first ||
+                      terms[context[first].address].a == terms[context[second].address].a);
   }
 
   /// Whether barriers for parts of the block join each thread of one event to the only one of

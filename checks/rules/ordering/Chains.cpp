@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/Chains.h"
 
+#include "checks/rules/ordering/StaleRounds.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -227,8 +229,11 @@ void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Prot
 void Chains::addBroadcasts(const Link &link, Protocol &protocol) {
   protocol.toPart.try_emplace({link.write, Side::Release});
   auto [entry, isNew] = protocol.toPart.try_emplace({link.read, Side::Acquire});
-  if (isNew && !context.isHosts(link.read))
+  if (isNew && !context.isHosts(link.read)) {
     entry->second = passages.unjoinedBroadcastsOf(link.read);
+    if (mayPassOnStaleValue(search, link.read))
+      protocol.leftOut = link.read;
+  }
   if (!entry->second.empty() && !pairings.getsBarrier(link.read, Side::Acquire))
     protocol.leftOut = entry->second.front().second;
 }
