@@ -54,6 +54,8 @@ public:
   std::optional<HandOff> deliveredTo(EventId after);
 
   Span spanOf(EventId write, EventId read);
+  /// What the rest of a repaired hand-off needs. Only a proof keeps that to a block.
+  ThreadScope possibleSpanOf(EventId write, EventId read);
   /// Whether the code may show that a word joins GPUs, though no launch does.
   bool mayReachPeers(EventId word);
   /// Whether a read takes a word that the same thread goes on to give back.

@@ -109,4 +109,14 @@ Span HandOffs::spanOf(EventId write, EventId read) {
           safe};
 }
 
+ThreadScope HandOffs::possibleSpanOf(EventId write, EventId read) {
+  unsigned entry = context[read].entry;
+  bool staysInBlock = context.locations.of(context[read]).isShared() ||
+                      (context[write].entry == entry && !context.shapes.mayOverlapItself(entry) &&
+                       context.conflicts.between(write, read, Relation::OtherBlock).answer ==
+                           analysis::Conflict::Answer::No);
+  return std::max(spanOf(write, read).demanded,
+                  staysInBlock ? ThreadScope::Block : ThreadScope::Device);
+}
+
 } // namespace fencelint::handoff

@@ -467,5 +467,27 @@ void run(int *out) { k<<<8, 1>>>(out); }
   expectRepair(fencing("gpu"));
 }
 
+TEST_F(RepairHiddenData, ABlocksFenceCountsOnlyWhereNoOtherBlockCanCome) {
+  auto locking = [](const std::string &word, const std::string &launches) {
+    return R"(__global__ void k(int *locks, int *sums, const int *labels) {
+  int at = )" +
+           word + R"(;
+  while (atomicCAS(&locks[at], 0, 1)) {}
+  sums[at] += threadIdx.x;
+  __threadfence_block();
+  atomicExch(&locks[at], 0);
+}
+void run(int *locks, int *sums, int *labels, cudaStream_t *streams) { )" +
+           launches + " }\n";
+  };
+  const std::string once = "k<<<8, 32>>>(locks, sums, labels);";
+  EXPECT_THAT(repaired(locking("blockIdx.x", once)),
+              testing::Not(testing::HasSubstr("scoped::release")));
+  expectRepair(locking("labels[blockIdx.x]", once));
+  expectRepair(
+      locking("blockIdx.x",
+              "for (int s = 0; s < 2; ++s) k<<<8, 32, 0, streams[s]>>>(locks, sums, labels);"));
+}
+
 } // namespace
 } // namespace fencelint::test

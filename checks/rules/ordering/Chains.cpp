@@ -327,23 +327,23 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
   EventId signal = link.endOn(side);
   if (context.isHosts(signal) || protocol.unfenced[{signal, side}].contains(other))
     return;
-  handoff::Span span = search.handOffs.spanOf(link.write, link.read);
+  ThreadScope needed = search.handOffs.possibleSpanOf(link.write, link.read);
   TermId assumed = side == Side::Acquire ? links.gateOf(link.read, other).condition : 0;
   if (assumed &&
       !search.signals.opens(link.write, *search.signals.find(link.read),
                             {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens))
     return;
-  bool lacksFence = protocol.judged.emplace(signal, other, side, span.demanded).second &&
+  bool lacksFence = protocol.judged.emplace(signal, other, side, needed).second &&
                     handoff::findGap(context, search.signals, other, signal,
-                                     {.side = side, .scope = span.demanded, .assumed = assumed})
+                                     {.side = side, .scope = needed, .assumed = assumed})
                         .fence;
-  if (!lacksFence && !pairings.hasIdleFence(link, side, span.demanded))
+  if (!lacksFence && !pairings.hasIdleFence(link, side, needed))
     return;
   std::set<EventId> &unfenced = protocol.unfenced[{signal, side}];
   if (unfenced.empty() && !pairings.getsFence(signal, side))
     protocol.gaps.push_back(
         {.event = signal,
-         .scope = span.safe,
+         .scope = search.handOffs.spanOf(link.write, link.read).safe,
          .partner = side == Side::Release ? link.read : link.write,
          .side = side,
          .unfenced = other,

@@ -80,10 +80,9 @@ private:
   bool mayMeet(EventId access, EventId other) {
     const Event &event = context[access];
     if (event.isStrong() && !(access < other && setsUp(access)))
-      return search.handOffs.spanOf(other, access).demanded > event.scope &&
-             context.conflicts.mayMeet(access, other,
-                                       event.scope == ThreadScope::Block ? Relation::OtherBlock
-                                                                         : Relation::OtherGpu);
+      return search.handOffs.possibleSpanOf(other, access) > event.scope &&
+             (event.scope == ThreadScope::Block ||
+              context.conflicts.mayMeet(access, other, Relation::OtherGpu));
     return (!context.flow.areSeparated(access, other, ThreadScope::Cluster) &&
             context.conflicts.mayMeet(access, other, Relation::OtherBlock)) ||
            (event.entry == context[other].entry &&
