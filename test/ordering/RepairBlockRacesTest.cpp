@@ -263,5 +263,29 @@ TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetInTheNextRound) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, AChoiceOfBuffersHidesNoRace) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("data[t] = t;",
+                   "int left = t > 0 ? data[t - 1] : out[n]; " + barrier + " data[t] = left;");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, WinningUnderALockOwnsNothingAfterIt) {
+  expectNoRepair(R"(__device__ int lock, best, winner;
+__global__ void k(const int *in) {
+  int value = in[blockIdx.x];
+  while (atomicCAS(&lock, 0, 1)) {}
+  bool wins = value > best;
+  if (wins) { best = value; winner = -1; }
+  atomicExch(&lock, 0);
+  if (wins) winner = blockIdx.x;
+}
+void run(const int *in) { k<<<8, 1>>>(in); }
+)",
+                 unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -174,16 +174,27 @@ private:
     return joins;
   }
 
-  /// A block's threads seldom talk through global memory, so that takes a witness. Two pointers
-  /// that trade buffers each round are apart within one.
+  /// Two pointers that trade buffers each round are apart within one.
+  bool haveTraded(EventId first, EventId second) {
+    auto pointerOf = [&](EventId access) {
+      TermId pointer = context[access].address;
+      while (terms[pointer].op == Op::Offset || terms[pointer].op == Op::Member)
+        pointer = terms[pointer].a;
+      return pointer;
+    };
+    TermId one = pointerOf(first);
+    TermId other = pointerOf(second);
+    return first < second && one != other && terms[one].op == Op::LoopValue &&
+           terms[other].op == Op::LoopValue && terms[one].b == other && terms[other].b == one;
+  }
+
+  /// A block's threads seldom talk through global memory, so a limit of the solver is no race
+  /// there.
   bool meet(EventId first, EventId second, Relation relation) {
     analysis::Conflict conflict = context.conflicts.between(first, second, relation);
-    const analysis::Location &one = context.locations.of(context[first]);
-    return one.isShared()
-               ? conflict.isPossible()
-               : conflict.answer == analysis::Conflict::Answer::Yes &&
-                     (one.places.size() == 1 || second < first ||
-                      terms[context[first].address].a == terms[context[second].address].a);
+    return conflict.isPossible() &&
+           (context.locations.of(context[first]).isShared() ||
+            (conflict.doubt != analysis::Conflict::Doubt::Limit && !haveTraded(first, second)));
   }
 
   /// Whether barriers for parts of the block join each thread of one event to the only one of

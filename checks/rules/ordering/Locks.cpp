@@ -13,14 +13,18 @@ bool mayOutlastLock(Search &search, const Passage &passage) {
       !context.sharing.mayAlias(rival, use))
     return false;
 
-  // What a holder finds under the lock may make the data its own, as a node that it pops.
+  // What a holder finds under the lock may make the data its own, as a node that it pops or a count
+  // that it completes.
   auto isFoundUnder = [&](EventId unlock) {
     auto isInside = [&](EventId load) {
       return take < load && load < unlock && !context.sharing.mayBeWordOf(load, take) &&
              !context.sharing.aliasesBeside(load, analysis::Among::Writes).empty();
     };
     return llvm::any_of(context.values.sources(context[use].address), isInside) ||
-           llvm::any_of(context.values.sources(context[use].guard), isInside);
+           llvm::any_of(context.conditions.facts(context[use].guard), [&](auto fact) {
+             return fact.second && context.graph.terms[fact.first].op == Op::Equal &&
+                    llvm::any_of(context.values.sources(fact.first), isInside);
+           });
   };
   auto mayOrder = [&](EventId id) {
     if (const handoff::Signal *signal = search.signals.find(id))
