@@ -114,7 +114,8 @@ TEST_F(RepairBlockRaces, VolatileDoesNotJoinAWarpsLanes) {
 
 TEST_F(RepairBlockRaces, AnUpdateThatCollectsWaitsForThoseThatGather) {
   auto withBarrier = [](const std::string &barrier) {
-    return handOff("atomicOr(tile, t); " + barrier + " if (t == 0) data[0] = atomicAnd(tile, 0);");
+    return handOff("tile[1 + t] = atomicOr(tile, t); " + barrier +
+                   " if (t == 0) data[0] = atomicAnd(tile, 0);");
   };
   expectNoRepair(withBarrier(""), unproved);
   expectRepair(withBarrier("__syncthreads();"));
@@ -285,6 +286,31 @@ __global__ void k(const int *in) {
 void run(const int *in) { k<<<8, 1>>>(in); }
 )",
                  unproved);
+}
+
+TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetAfterTheLastRound) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff(R"(int *from = out, *to = out + 128;
+    for (int i = 0; i < n; ++i) {
+      __syncthreads();
+      to[t] = from[127 - t];
+      int *old = from; from = to; to = old;
+    })" + barrier + " data[t] = from[127 - t];",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, ATicketOwnsNoPlaceButItsOwn) {
+  expectNoRepair(handOff("if (atomicAdd(tile, 1) < n) { data[t] = t; out[t] = data[127 - t]; }",
+                         "tile[t] = data[t];"),
+                 unproved);
+  expectNoRepair(handOff("int at = atomicAdd(tile, 1); data[at] = t; out[t] = data[at - 1];",
+                         "tile[t] = data[t];"),
+                 unproved);
+  expectRepair(handOff("int at = atomicAdd(tile, 1); data[at] = t; out[t] = data[at];",
+                       "tile[t] = data[t];"));
 }
 
 } // namespace

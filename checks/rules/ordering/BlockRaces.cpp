@@ -53,15 +53,18 @@ private:
     return a != b && reached.contains(later);
   }
 
-  /// The updates by which each thread comes to an access, such as claims or tickets.
+  /// The updates by which each thread comes to an access: a ticket in its address, or a claim that
+  /// came out as one value.
   llvm::SmallVector<EventId> claimsOf(EventId access) {
     const Event &event = context[access];
-    llvm::SmallVector<EventId> claims;
-    for (TermId term : {event.address, event.guard})
-      llvm::copy_if(context.values.sources(term), std::back_inserter(claims), [&](EventId read) {
-        return context[read].writes && !context.threads.runnersOf(event).threads.test(
-                                           context.threads.runnersOf(context[read]).threads);
-      });
+    llvm::SmallVector<EventId> claims(context.values.sources(event.address));
+    for (auto fact : context.conditions.facts(event.guard))
+      if (terms[fact.first].op == Op::Equal)
+        llvm::append_range(claims, context.values.sources(fact.first));
+    llvm::erase_if(claims, [&](EventId read) {
+      return !context[read].writes || context.threads.runnersOf(event).threads.test(
+                                          context.threads.runnersOf(context[read]).threads);
+    });
     return claims;
   }
 
@@ -97,22 +100,34 @@ private:
             : context[a].writes && context[b].reads;
     if (!isSought || synchronises(a, b) || synchronises(b, a))
       return false;
-    // One whose result alone is used reads what the others have gathered.
-    bool commute = combines(context[a].rmw) && combines(context[b].rmw) &&
-                   context.values.isUsed(a) == context.values.isUsed(b);
     bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
-    return !commute && !storesOneValue && !areOwnPlaces(a, b) && !endsBefore(a, b) &&
+    return !commute(a, b) && !storesOneValue && !areOwnPlaces(a, b) && !endsBefore(a, b) &&
            !endsBefore(b, a);
   }
 
-  /// One word gives each thread a place of its own, but two words may give out the same.
+  /// An update whose result is used may be there to read what the others have gathered.
+  bool commute(EventId a, EventId b) {
+    const Event &one = context[a];
+    const Event &other = context[b];
+    return combines(one.rmw) && combines(other.rmw) &&
+           (one.syntax == other.syntax ||
+            (!context.values.isUsed(a) && !context.values.isUsed(b) &&
+             (one.rmw == other.rmw || (counts(one.rmw) && counts(other.rmw)))));
+  }
+
+  /// One word gives each thread a place of its own, but not the places around it, and two words
+  /// may give out the same.
   bool areOwnPlaces(EventId a, EventId b) {
-    if (context[a].address != context[b].address && context.locations.of(context[a]).isShared())
+    bool isOnePlace = context[a].address == context[b].address;
+    if (!isOnePlace && context.locations.of(context[a]).isShared())
       return false;
     llvm::SmallVector<EventId> others = claimsOf(b);
     return llvm::any_of(claimsOf(a), [&](EventId claim) {
-      return llvm::any_of(others,
-                          [&](EventId other) { return context.sharing.mayAlias(claim, other); });
+      return isOnePlace
+                 ? llvm::is_contained(others, claim)
+                 : !llvm::is_contained(others, claim) && llvm::any_of(others, [&](EventId other) {
+                     return context.sharing.mayAlias(claim, other);
+                   });
     });
   }
 
@@ -185,7 +200,8 @@ private:
     TermId one = pointerOf(first);
     TermId other = pointerOf(second);
     return first < second && one != other && terms[one].op == Op::LoopValue &&
-           terms[other].op == Op::LoopValue && terms[one].b == other && terms[other].b == one;
+           terms[other].op == Op::LoopValue && terms[one].b == other && terms[other].b == one &&
+           context.graph.loops[terms[one].value].events.contains(second);
   }
 
   /// A block's threads seldom talk through global memory, so a limit of the solver is no race
