@@ -313,5 +313,13 @@ TEST_F(RepairBlockRaces, ATicketOwnsNoPlaceButItsOwn) {
                        "tile[t] = data[t];"));
 }
 
+TEST_F(RepairBlockRaces, GlobalScratchIsNotReplacedWhileOthersReadIt) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("data[t] = out[127 - t]; " + barrier + " out[t] = 0;", "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

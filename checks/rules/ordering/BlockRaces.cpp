@@ -97,7 +97,9 @@ private:
     bool isSought =
         data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
             ? context[a].writes || context[b].writes
-            : context[a].writes && context[b].reads;
+            : (context[a].writes && context[b].reads) ||
+                  (context[a].reads && context[b].writes &&
+                   !context.locations.of(context[a]).isShared());
     if (!isSought || synchronises(a, b) || synchronises(b, a))
       return false;
     bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);

@@ -17,7 +17,7 @@ struct BlockRace {
 /// Whether a load of shared memory waits for nothing, whatever it decides.
 bool isLookAtShared(Search &search, EventId access);
 
-/// Those on a hand-off's data or a shared array, and those by which a load may miss any value.
+/// Those on a hand-off's data or a shared array, and those by which a load may get another value.
 /// Whether a signal orders the two is for the caller to judge.
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
                                       const std::set<EventId> &data);
