@@ -321,5 +321,26 @@ TEST_F(RepairBlockRaces, GlobalScratchIsNotReplacedWhileOthersReadIt) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, ASharedCounterIsNotSummedByAnAtomicWhileOthersDraw) {
+  for (const std::string sum : {"*staged", "atomicAdd(tile, 0)", "atomicExch(tile, 0)"}) {
+    auto withBarrier = [&](const std::string &barrier) {
+      return handOff("out[atomicAdd(tile, 1)] = t; " + barrier + " if (t == 0) data[0] = " + sum +
+                         ";",
+                     "tile[t] = data[t];");
+    };
+    expectNoRepair(withBarrier(""), unproved);
+    expectRepair(withBarrier("__syncthreads();"));
+  }
+}
+
+TEST_F(RepairBlockRaces, AWorkCounterIsNotResetWhileOthersDraw) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("for (int i; (i = atomicAdd(tile, 1)) < 128;) data[i] = i; " + barrier +
+                   " if (t == 0) atomicExch(tile, 0);");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

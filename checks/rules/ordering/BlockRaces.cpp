@@ -88,7 +88,7 @@ private:
     const handoff::Signal *signal = search.signals.find(access);
     return signal && !isLookAtShared(search, access) &&
            (!context.locations.of(context[access]).isShared() || !context[access].writes ||
-            signal->waits() || context[other].isStrong() ||
+            signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
   }
 
@@ -231,7 +231,6 @@ private:
     // Volatile accesses are no data race, and a warp's reduction in place is no part of a hand-off.
     bool areVolatile =
         context[first].mode == AccessMode::Volatile && context[second].mode == AccessMode::Volatile;
-
     bool isInPlace =
         areVolatile &&
         llvm::any_of(context.values.sources(context[first].value), [&](EventId source) {
@@ -253,7 +252,6 @@ private:
   Terms &terms;
   const std::set<EventId> &data;
   std::map<EventId, bool> inSharedArray;
-
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.
 };

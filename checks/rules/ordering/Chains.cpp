@@ -243,9 +243,13 @@ void Chains::addBlockRaces(Protocol &protocol) {
   std::set<EventId> data;
   for (auto ends : llvm::make_first_range(protocol.linked))
     data.insert(ends.first);
+  auto isSharedTicket = [&](EventId id) {
+    return context[id].writes && counts(context[id].rmw) && search.signals.find(id) &&
+           context.locations.of(context[id]).isShared();
+  };
   auto isOnWord = [&](const BlockRace &race) {
     return (protocol.accesses.contains(race.first) || protocol.accesses.contains(race.second)) &&
-           !isLookAtShared(search, race.second);
+           !isLookAtShared(search, race.second) && !isSharedTicket(race.first);
   };
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)

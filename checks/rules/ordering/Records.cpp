@@ -44,7 +44,7 @@ Polynomial indexOf(AnalysisContext &context, Polynomial offset) {
     });
   };
   Polynomial index;
-  for (auto [monomial, coefficient] : offset) {
+  for (const auto &[monomial, coefficient] : offset) {
     Monomial rest = monomial;
     llvm::erase_if(rest, isOfSize);
     index.add(rest, coefficient / size);
