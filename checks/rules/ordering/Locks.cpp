@@ -46,7 +46,7 @@ bool mayOutlastLock(Search &search, const Passage &passage) {
     });
   };
   return llvm::any_of(passage.writes, [&](EventId unlock) {
-    return take < unlock && !search.signals.find(unlock) &&
+    return take < unlock && (use < take || unlock < use) && !search.signals.find(unlock) &&
            context[unlock].address == context[take].address &&
            context[unlock].entry == context[take].entry && context.flow.leads(take, unlock) &&
            !isFoundUnder(unlock) && context.flow.leads(unlock, use, mayOrder) &&
