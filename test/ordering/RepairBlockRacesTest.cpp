@@ -342,5 +342,21 @@ TEST_F(RepairBlockRaces, AWorkCounterIsNotResetWhileOthersDraw) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, ABlocksOwnGlobalCountIsNotTakenWhileOthersAdd) {
+  expectNoRepair(handOff("atomicAdd(out, t); if (t == 0 && atomicExch(out, 0) > 0) data[0] = 1;",
+                         "tile[t] = data[t];"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, ABlocksOwnGlobalWordIsLikeAShared) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("volatile int *length = out; if (t == 0) *length = n; " + barrier +
+                       " if (t < *length) data[t] = t;",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -83,12 +83,14 @@ private:
     return entry->second;
   }
 
-  /// A shared counter still has to be set up before its first ticket, and summed after its last.
+  /// A block's own counter still has to be set up before its first ticket, and summed after its
+  /// last.
   bool synchronises(EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
-    return signal && !isLookAtShared(search, access) &&
-           (!context.locations.of(context[access]).isShared() || !context[access].writes ||
-            signal->waits() ||
+    if (!signal || !isBlocksOwn(context, access, other))
+      return signal;
+    return !isLook(context, access) &&
+           (!context[access].writes || signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
   }
 
@@ -258,8 +260,11 @@ private:
 
 } // namespace
 
-bool isLookAtShared(Search &search, EventId access) {
-  analysis::AnalysisContext &context = search.context;
+bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b) {
+  return !context.conflicts.mayMeet(a, b, Relation::OtherBlock);
+}
+
+bool isLook(analysis::AnalysisContext &context, EventId access) {
   // A bound on a loop's counter is no wait.
   auto polls = [&](int loop) {
     return llvm::any_of(context.graph.loops[loop].exits, [&](TermId exit) {
@@ -269,8 +274,7 @@ bool isLookAtShared(Search &search, EventId access) {
       });
     });
   };
-  return !context[access].writes && context.locations.of(context[access]).isShared() &&
-         llvm::none_of(context.flow.loopsAround(access), polls);
+  return !context[access].writes && llvm::none_of(context.flow.loopsAround(access), polls);
 }
 
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,

@@ -14,8 +14,10 @@ struct BlockRace {
   bool mayBeInOneWarp = true;
 };
 
-/// Whether a load of shared memory waits for nothing, whatever it decides.
-bool isLookAtShared(Search &search, EventId access);
+/// Whether two accesses meet only within a block, as they do in shared memory.
+bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b);
+/// Whether a load waits for nothing, whatever it decides.
+bool isLook(analysis::AnalysisContext &context, EventId access);
 
 /// Those on a hand-off's data or a shared array, and those by which a load may get another value.
 /// Whether a signal orders the two is for the caller to judge.

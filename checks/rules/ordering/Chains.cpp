@@ -243,13 +243,10 @@ void Chains::addBlockRaces(Protocol &protocol) {
   std::set<EventId> data;
   for (auto ends : llvm::make_first_range(protocol.linked))
     data.insert(ends.first);
-  auto isSharedTicket = [&](EventId id) {
-    return context[id].writes && counts(context[id].rmw) && search.signals.find(id) &&
-           context.locations.of(context[id]).isShared();
-  };
   auto isOnWord = [&](const BlockRace &race) {
     return (protocol.accesses.contains(race.first) || protocol.accesses.contains(race.second)) &&
-           !isLookAtShared(search, race.second) && !isSharedTicket(race.first);
+           !((isLook(context, race.second) || combines(context[race.first].rmw)) &&
+             isBlocksOwn(context, race.first, race.second));
   };
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)
