@@ -242,8 +242,12 @@ TermId Interpreter::runFunction(const FunctionDecl &function, TermId self,
   unsigned endsBefore = threadEnds;
   frames.push_back({&function, self});
   enterLambda();
-  for (auto [parameter, argument] : llvm::zip(function.parameters(), arguments))
-    destroyWithScope(newObject(parameter, argument), parameter->getType());
+  for (auto [parameter, argument] : llvm::zip(function.parameters(), arguments)) {
+    TermId object = newObject(parameter, argument);
+    // The host destroys a kernel's arguments.
+    if (!function.hasAttr<CUDAGlobalAttr>())
+      destroyWithScope(object, parameter->getType());
+  }
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
     initialiseMembers(*constructor, self);
   run(function.getBody());

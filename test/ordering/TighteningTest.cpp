@@ -125,6 +125,16 @@ TEST_F(Tightening, IsNotBlockedByWhatCannotBearOnAFence) {
               testing::AllOf(HasSubstr("fence(scoped::acq"), Not(HasSubstr("seq_cst"))));
 }
 
+TEST_F(Tightening, AKernelDoesNotDestroyItsArguments) {
+  write("a.cu", lockHelpers + std::string(R"(struct Lock {
+  int *word;
+  ~Lock() { cudaFree(word); }
+};
+__global__ void add(Lock lock, int *sum) { enter(lock.word); *sum += 1; leave(lock.word); }
+)"));
+  EXPECT_THAT(tighten(), HasSubstr("made 3 tightenings"));
+}
+
 TEST_F(Tightening, DoesNotTrustAConstantThatAnotherBuildChanges) {
   write("a.cu", R"(#if __CUDA_ARCH__ == 800
 #define IN_BLOCK 0
