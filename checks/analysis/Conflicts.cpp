@@ -217,6 +217,18 @@ Conflict Conflicts::under(TermId guard, EventId a, EventId b, Relation relation)
   return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry);
 }
 
+Conflict Conflicts::inStep(int loop, EventId a, EventId b, Relation relation) {
+  const Event &first = graph.events[a];
+  const Event &second = graph.events[b];
+  if (loop < 0 || !sharing.mayAlias(a, b) || !areComparable(first, second))
+    return between(a, b, relation);
+  return decide({.sides = {footprintOf(first), footprintOf(second)},
+                 .relation = relation,
+                 .shape = shapes.of(first.entry),
+                 .loopInStep = loop},
+                first.entry);
+}
+
 bool Conflicts::mayShareBlock(EventId a, EventId b) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];

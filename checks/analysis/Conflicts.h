@@ -26,6 +26,8 @@ public:
   bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
   /// If the first thread runs `a` under a guard in place of its own.
   Conflict under(TermId guard, EventId a, EventId b, Relation relation);
+  /// For two threads that barriers keep in the same round of a loop, and of those around it.
+  Conflict inStep(int loop, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);

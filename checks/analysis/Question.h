@@ -27,6 +27,8 @@ struct Question {
   std::optional<std::array<Footprint, 2>> link;
   /// Two offsets that have to differ, each as the thread of one side computes it.
   std::optional<std::array<Polynomial, 2>> apart;
+  /// Both threads are in the same round of this loop, and of those around it.
+  int loopInStep = -1;
 };
 
 struct ThreadPosition {

@@ -11,8 +11,8 @@ class Translator {
 public:
   Translator(const Question &question, const EventGraph &graph, Values &values, ClosedForms &forms,
              Terms &out)
-      : question(question), terms(graph.terms), values(values), forms(forms), out(out),
-        holds(out.constant(1)) {}
+      : question(question), graph(graph), terms(graph.terms), values(values), forms(forms),
+        out(out), holds(out.constant(1)) {}
 
   Formula run() {
     auto [difference, firstByte] = requireOverlap(0);
@@ -216,8 +216,24 @@ private:
     return out.make(Op::Free, Formula::positions + Formula::sizes + variableCount++, bound);
   }
 
+  /// Whether a value changes only with the rounds that both threads are in.
+  bool isInStep(TermId leaf) {
+    if (question.loopInStep < 0 || values.has(leaf, Divergent | ByMemory))
+      return false;
+    EventId head = graph.loops[question.loopInStep].events.first;
+    bool isSame = true;
+    walk(terms, leaf, [&](TermId part, TermStack &) {
+      if (Term term = terms[part]; term.op == Op::LoopValue || term.op == Op::Iteration)
+        isSame &= graph.loops[term.value].events.contains(head);
+      return isSame && values.has(part, ByIteration);
+    });
+    return isSame;
+  }
+
   /// Whether both threads see the same value.
   bool isCommon(TermId leaf) {
+    if (isInStep(leaf))
+      return true;
     if (question.relation == Relation::OtherGpu || values.has(leaf, Divergent | ByIteration))
       return false;
     if (values.has(leaf, ByMemory))
@@ -279,6 +295,7 @@ private:
   }
 
   const Question &question;
+  const EventGraph &graph;
   const Terms &terms;
   Values &values;
   ClosedForms &forms;

@@ -358,5 +358,60 @@ TEST_F(RepairBlockRaces, ABlocksOwnGlobalWordIsLikeAShared) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, ATreeReductionNeedsABarrierInEachRound) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff(R"(tile[t] = t;
+    __syncthreads();
+    for (int i = 64; i > 0; i >>= 1) {
+      if (t < i) tile[t] += tile[t + i];
+      )" + barrier +
+                   R"(
+    }
+    if (t == 0) data[0] = tile[0];)");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectNoRepair(withBarrier("__syncwarp();"), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, AWarpDoesNotReduceInPlaceWithEveryLane) {
+  expectNoRepair(handOff(R"(staged[t] = t;
+    __syncthreads();
+    if (t < 32) { staged[t] += staged[t + 16]; __syncwarp(); }
+    if (t == 0) data[0] = staged[0];)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, SharedMemoryOfAnyKindIsNotReplacedWhileOthersReadIt) {
+  for (const std::string array : {"staged", "(tile + n)"}) {
+    auto withBarrier = [&](const std::string &barrier) {
+      return handOff(array + "[t] = t; __syncthreads(); data[t] = " + array + "[127 - t]; " +
+                     barrier + array + "[t] = 0;");
+    };
+    expectNoRepair(withBarrier(""), unproved);
+    expectRepair(withBarrier("__syncthreads();"));
+  }
+}
+
+TEST_F(RepairBlockRaces, TwoStoresToGlobalScratchNeedABarrier) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("out[t] = 0; " + barrier +
+                       " if (t == 0) out[n] = 1; __syncthreads(); data[t] = out[t];",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, ACounterThatGoesBothWaysGivesAPlaceOutTwice) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("out[atomicAdd(tile, 1)] = t; " + barrier +
+                       " data[t] = out[atomicSub(tile, 1) - 1];",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -10,10 +10,14 @@ namespace {
 using analysis::Direction;
 using analysis::Relation;
 
+/// The events that some way reaches with no barrier for the whole block, each with whether all such
+/// ways have one for the whole warp.
+using Joins = std::map<EventId, bool>;
+
 class Finder {
 public:
-  Finder(Search &search, const std::set<EventId> &data)
-      : search(search), context(search.context), terms(context.graph.terms), data(data) {}
+  explicit Finder(Search &search)
+      : search(search), context(search.context), terms(context.graph.terms) {}
 
   void addFrom(EventId first) {
     llvm::SmallVector<EventId> rivals;
@@ -22,7 +26,7 @@ public:
         [&](EventId other) { return context.budget.spend() && mayConflict(first, other); });
     if (rivals.empty())
       return;
-    std::map<EventId, bool> joins = joinsAfter(first);
+    const Joins &joins = joinsAfter(first);
     for (EventId second : rivals) {
       bool isBeside = !areInSequence(first, second) &&
                       !context.threads.areInOtherBlocks(context[first], context[second]);
@@ -31,6 +35,7 @@ public:
       if (auto join = joins.find(second); isBeside || (join != joins.end() && !hasMovedOn))
         add(first, second, !isBeside && join->second);
     }
+    knownJoins.erase(first);
   }
 
   std::vector<BlockRace> found;
@@ -68,45 +73,31 @@ private:
     return claims;
   }
 
-  /// Shared memory that is carved by hand too often only seems to be overwritten, and so does the
-  /// volatile memory of a warp's reduction.
-  bool isInSharedArray(EventId access) {
-    auto isCarved = [&](EventId id) {
-      return llvm::any_of(carvingOf(context[id].address).atoms(),
-                          [&](TermId atom) { return !analysis::isLaunchRegister(terms[atom].op); });
-    };
-    auto [entry, isNew] = inSharedArray.try_emplace(access);
-    if (isNew)
-      entry->second = context.locations.of(context[access]).isShared() &&
-                      context[access].mode != AccessMode::Volatile &&
-                      llvm::none_of(context.sharing.aliasesBeside(access), isCarved);
-    return entry->second;
-  }
-
   /// A block's own counter still has to be set up before its first ticket, and summed after its
   /// last.
   bool synchronises(EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
-    if (!signal || !isBlocksOwn(context, access, other))
-      return signal;
+    if (!signal || !context[other].isStrong())
+      return false;
+    if (!isBlocksOwn(context, access, other))
+      return true;
     return !isLook(context, access) &&
            (!context[access].writes || signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
   }
 
+  /// A store of one value, or one whose places the data picks, with no rounds for a barrier to
+  /// part.
+  bool isHarmlessToItself(EventId store) {
+    return !context.values.has(context[store].value, analysis::Divergent | analysis::ByIteration) ||
+           (context.values.has(context[store].address, analysis::ByMemory) &&
+            context.flow.loopsAround(store).empty());
+  }
+
   /// Whether it matters which comes first.
   bool mayConflict(EventId a, EventId b) {
-    bool isSought =
-        data.contains(a) || data.contains(b) || (isInSharedArray(a) && isInSharedArray(b))
-            ? context[a].writes || context[b].writes
-            : (context[a].writes && context[b].reads) ||
-                  (context[a].reads && context[b].writes &&
-                   !context.locations.of(context[a]).isShared());
-    if (!isSought || synchronises(a, b) || synchronises(b, a))
-      return false;
-    bool storesOneValue = a == b && !context.values.has(context[a].value, analysis::Divergent);
-    return !commute(a, b) && !storesOneValue && !areOwnPlaces(a, b) && !endsBefore(a, b) &&
-           !endsBefore(b, a);
+    return (context[a].writes || context[b].writes) && !(a == b && isHarmlessToItself(a)) &&
+           !commute(a, b) && !synchronises(a, b) && !synchronises(b, a) && !areOwnPlaces(a, b);
   }
 
   /// An update whose result is used may be there to read what the others have gathered.
@@ -119,8 +110,13 @@ private:
              (one.rmw == other.rmw || (counts(one.rmw) && counts(other.rmw)))));
   }
 
-  /// One word gives each thread a place of its own, but not the places around it, and two words
-  /// may give out the same.
+  bool countsDown(EventId update) {
+    std::optional<int64_t> step = stepOf(context[update], terms);
+    return step ? *step < 0 : context[update].rmw == RmwKind::Subtract;
+  }
+
+  /// One word gives each thread a place of its own, but not the places around it. Two words may
+  /// give out the same, and so does one that counts both ways.
   bool areOwnPlaces(EventId a, EventId b) {
     bool isOnePlace = context[a].address == context[b].address;
     if (!isOnePlace && context.locations.of(context[a]).isShared())
@@ -130,44 +126,10 @@ private:
       return isOnePlace
                  ? llvm::is_contained(others, claim)
                  : !llvm::is_contained(others, claim) && llvm::any_of(others, [&](EventId other) {
-                     return context.sharing.mayAlias(claim, other);
+                     return context.sharing.mayAlias(claim, other) &&
+                            countsDown(claim) == countsDown(other);
                    });
     });
-  }
-
-  /// The steps from a buffer to an array in it: those that all threads take before they index.
-  Polynomial carvingOf(TermId address) {
-    Polynomial carving;
-    if (terms[address].op != Op::Offset || terms[terms[address].b].op != Op::Add)
-      return carving;
-    llvm::SmallVector<TermId> steps{terms[address].b};
-    while (!steps.empty()) {
-      TermId step = steps.pop_back_val();
-      if (context.values.traits(step) == 0)
-        carving.add(context.forms.polynomialOf(step), 1);
-      else if (terms[step].op == Op::Add)
-        llvm::append_values(steps, terms[step].a, terms[step].b);
-    }
-    return carving;
-  }
-
-  /// Whether an access is to an array whose size comes from run time, with its index tested against
-  /// that size, and another to an array that starts beyond it.
-  bool endsBefore(EventId lower, EventId upper) {
-    Polynomial gap = carvingOf(context[upper].address);
-    gap.add(carvingOf(context[lower].address), -1);
-    return !gap.isConstant() &&
-           llvm::any_of(context.conditions.facts(context[lower].guard), [&](auto fact) {
-             Term test = terms[fact.first];
-             if (test.op != Op::Less || !fact.second || context.values.traits(test.a) == 0)
-               return false;
-             const Polynomial &size = context.forms.polynomialOf(test.b);
-             return !size.isConstant() && llvm::all_of(size, [&](const auto &summand) {
-               auto part = gap.find(summand.first);
-               return part != gap.end() && summand.second > 0 &&
-                      part->second / summand.second >= std::min(context[lower].size, 4U);
-             });
-           });
   }
 
   bool joinsWarp(const Event &event) {
@@ -178,11 +140,12 @@ private:
             isSameInWarp(context, context.forms.polynomialOf(event.barrier), event.entry));
   }
 
-  /// The events that some way reaches with no barrier for the whole block, each with whether
-  /// all such ways have one for the whole warp.
-  std::map<EventId, bool> joinsAfter(EventId first) {
+  const Joins &joinsAfter(EventId first) {
     constexpr uint8_t joinedInWarp = 1;
-    std::map<EventId, bool> joins;
+    auto [entry, isNew] = knownJoins.try_emplace(first);
+    Joins &joins = entry->second;
+    if (!isNew)
+      return joins;
     context.flow.search({first}, Direction::Forward, [&](analysis::Step &step) {
       const Event &event = context[step.event];
       joins.try_emplace(step.event, true).first->second &= step.marks == joinedInWarp;
@@ -193,8 +156,23 @@ private:
     return joins;
   }
 
+  /// The innermost loop around two accesses that no thread goes round on its way from one to the
+  /// other, but by a barrier that the other thread has to come to as well.
+  int loopInStep(EventId first, EventId second, Relation relation) {
+    auto isOpen = [&](EventId from, EventId to) {
+      const Joins &joins = joinsAfter(from);
+      auto join = joins.find(to);
+      return join != joins.end() && (relation != Relation::SameWarp || !join->second);
+    };
+    for (int loop : context.flow.loopsAround(first))
+      if (EventRange events = context.graph.loops[loop].events;
+          events.contains(second) && !(isOpen(first, events.first) && isOpen(events.first, second)))
+        return loop;
+    return -1;
+  }
+
   /// Two pointers that trade buffers each round are apart within one.
-  bool haveTraded(EventId first, EventId second) {
+  bool haveTraded(EventId first, EventId second, int loop) {
     auto pointerOf = [&](EventId access) {
       TermId pointer = context[access].address;
       while (terms[pointer].op == Op::Offset || terms[pointer].op == Op::Member)
@@ -203,18 +181,16 @@ private:
     };
     TermId one = pointerOf(first);
     TermId other = pointerOf(second);
-    return first < second && one != other && terms[one].op == Op::LoopValue &&
+    return loop >= 0 && one != other && terms[one].op == Op::LoopValue &&
            terms[other].op == Op::LoopValue && terms[one].b == other && terms[other].b == one &&
-           context.graph.loops[terms[one].value].events.contains(second);
+           context.graph.loops[terms[one].value].events.contains(
+               context.graph.loops[loop].events.first);
   }
 
-  /// A block's threads seldom talk through global memory, so a limit of the solver is no race
-  /// there.
   bool meet(EventId first, EventId second, Relation relation) {
-    analysis::Conflict conflict = context.conflicts.between(first, second, relation);
-    return conflict.isPossible() &&
-           (context.locations.of(context[first]).isShared() ||
-            (conflict.doubt != analysis::Conflict::Doubt::Limit && !haveTraded(first, second)));
+    int loop = loopInStep(first, second, relation);
+    return !haveTraded(first, second, loop) &&
+           context.conflicts.inStep(loop, first, second, relation).isPossible();
   }
 
   /// Whether barriers for parts of the block join each thread of one event to the only one of
@@ -230,30 +206,21 @@ private:
   }
 
   void add(EventId first, EventId second, bool isJoinedInWarp) {
-    // Volatile accesses are no data race, and a warp's reduction in place is no part of a hand-off.
-    bool areVolatile =
-        context[first].mode == AccessMode::Volatile && context[second].mode == AccessMode::Volatile;
-    bool isInPlace =
-        areVolatile &&
-        llvm::any_of(context.values.sources(context[first].value), [&](EventId source) {
-          return context[source].address == context[first].address;
-        });
-    bool mayBeInOneWarp = !isJoinedInWarp && !isInPlace;
-    if (!meet(first, second, mayBeInOneWarp ? Relation::SameBlock : Relation::OtherWarp) ||
-        (first < second && (isJoinedToOne(first, second, Direction::Forward) ||
-                            isJoinedToOne(second, first, Direction::Backward))))
+    if (!context.conflicts.mayMeet(first, second, Relation::SameBlock))
       return;
-    found.push_back(
-        {first, second,
-         meet(first, second, Relation::OtherWarp) ? ThreadScope::Block : ThreadScope::Warp,
-         mayBeInOneWarp && meet(first, second, Relation::SameWarp)});
+    bool isInWarp = !isJoinedInWarp && meet(first, second, Relation::SameWarp);
+    bool isAcrossWarps = meet(first, second, Relation::OtherWarp);
+    if ((isInWarp || isAcrossWarps) &&
+        !(first < second && (isJoinedToOne(first, second, Direction::Forward) ||
+                             isJoinedToOne(second, first, Direction::Backward))))
+      found.push_back(
+          {first, second, isAcrossWarps ? ThreadScope::Block : ThreadScope::Warp, isInWarp});
   }
 
   Search &search;
   analysis::AnalysisContext &context;
   Terms &terms;
-  const std::set<EventId> &data;
-  std::map<EventId, bool> inSharedArray;
+  std::map<EventId, Joins> knownJoins;
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.
 };
@@ -277,9 +244,8 @@ bool isLook(analysis::AnalysisContext &context, EventId access) {
   return !context[access].writes && llvm::none_of(context.flow.loopsAround(access), polls);
 }
 
-std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
-                                      const std::set<EventId> &data) {
-  Finder finder(search, data);
+std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry) {
+  Finder finder(search);
   EventRange events = search.context.graph.entries[entry].events;
   for (EventId id : llvm::seq(events.first, events.last))
     if (search.context[id].kind == Event::Kind::Access && search.context.budget.spend())

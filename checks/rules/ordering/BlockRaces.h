@@ -19,9 +19,8 @@ bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b);
 /// Whether a load waits for nothing, whatever it decides.
 bool isLook(analysis::AnalysisContext &context, EventId access);
 
-/// Those on a hand-off's data or a shared array, and those by which a load may get another value.
-/// Whether a signal orders the two is for the caller to judge.
-std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry,
-                                      const std::set<EventId> &data);
+/// What cannot be decided counts as one. Whether a signal orders the two is for the caller to
+/// judge.
+std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry);
 
 } // namespace fencelint::ordering

@@ -165,7 +165,7 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
                            passages.mayHideData(last.read, Side::Acquire, first.write);
   requireRelays(chain, protocol);
   for (const Link &link : chain)
-    addBroadcasts(link, protocol);
+    addEnds(link, protocol);
   addRivals(first, Side::Release, protocol);
   addRivals(last, Side::Acquire, protocol);
   addDataForOutsiders(first, Side::Release, last.read, protocol);
@@ -225,24 +225,15 @@ void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Prot
   }
 }
 
-/// Only a barrier that is to be added for the read's sake can make up for a missing one.
-void Chains::addBroadcasts(const Link &link, Protocol &protocol) {
+void Chains::addEnds(const Link &link, Protocol &protocol) {
   protocol.toPart.try_emplace({link.write, Side::Release});
-  auto [entry, isNew] = protocol.toPart.try_emplace({link.read, Side::Acquire});
-  if (isNew && !context.isHosts(link.read)) {
-    entry->second = passages.unjoinedBroadcastsOf(link.read);
-    if (mayPassOnStaleValue(search, link.read))
-      protocol.leftOut = link.read;
-  }
-  if (!entry->second.empty() && !pairings.getsBarrier(link.read, Side::Acquire))
-    protocol.leftOut = entry->second.front().second;
+  if (protocol.toPart.try_emplace({link.read, Side::Acquire}).second &&
+      !context.isHosts(link.read) && mayPassOnStaleValue(search, link.read))
+    protocol.leftOut = link.read;
 }
 
 /// The data may pass through any of them on its way to a signal, or from one.
 void Chains::addBlockRaces(Protocol &protocol) {
-  std::set<EventId> data;
-  for (auto ends : llvm::make_first_range(protocol.linked))
-    data.insert(ends.first);
   auto isOnWord = [&](const BlockRace &race) {
     return (protocol.accesses.contains(race.first) || protocol.accesses.contains(race.second)) &&
            !((isLook(context, race.second) || combines(context[race.first].rmw)) &&
@@ -250,7 +241,7 @@ void Chains::addBlockRaces(Protocol &protocol) {
   };
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)
-      for (const BlockRace &race : findBlockRaces(search, entry, data))
+      for (const BlockRace &race : findBlockRaces(search, entry))
         if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race) &&
             !isOrderedByChain(race, protocol))
           leaveToBarrier(race, protocol);

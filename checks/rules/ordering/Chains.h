@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/rules/ordering/BlockRaces.h"
 #include "checks/rules/ordering/Bypasses.h"
 #include "checks/rules/ordering/OwnBlock.h"
 #include "checks/rules/ordering/Pairings.h"
@@ -56,7 +57,7 @@ private:
   void addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
-  void addBroadcasts(const Link &link, Protocol &protocol);
+  void addEnds(const Link &link, Protocol &protocol);
   void addBlockRaces(Protocol &protocol);
   void leaveToBarrier(const BlockRace &race, Protocol &protocol);
   bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);

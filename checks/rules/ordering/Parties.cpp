@@ -60,13 +60,6 @@ const End &Parties::reader(EventId payload, EventId read, TermId gate) {
   return end;
 }
 
-bool Parties::isJoined(EventId store, EventId load, ThreadScope scope) {
-  End end{load, store};
-  return passesBlockBarrier(end, Side::Acquire) ||
-         (context.threads.barrierBetween(context[load], context[store]) == scope &&
-          isJoinedToLeader(end, Side::Acquire));
-}
-
 /// Whether a shared variable that passes a read's result on may be set again while a slow thread
 /// has yet to load it. That thread would go by a later read, with no barrier after it.
 bool Parties::mayHearTooEarly(const End &reader) {

@@ -43,10 +43,6 @@ public:
   /// `gate` is what lets a thread from the read to the payload.
   const End &reader(EventId payload, EventId read, TermId gate);
 
-  /// Whether a barrier that is there, of some scope or wider, lets other threads load what is
-  /// stored.
-  bool isJoined(EventId store, EventId load, ThreadScope scope);
-
   /// Whether a block runs a signal in one thread or as one, and not in several parts.
   bool actsAsOne(const End &end);
   /// Whether each thread that runs a writer's signal has come by its payload.
