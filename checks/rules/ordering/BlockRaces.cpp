@@ -86,12 +86,14 @@ private:
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
   }
 
-  /// A store of one value, or one whose places the data picks, with no rounds for a barrier to
-  /// part.
+  /// No barrier parts a store from itself within a round. It is plainly wrong only where each
+  /// thread has a value of its own, for a place that no data picks.
   bool isHarmlessToItself(EventId store) {
-    return !context.values.has(context[store].value, analysis::Divergent | analysis::ByIteration) ||
-           (context.values.has(context[store].address, analysis::ByMemory) &&
-            context.flow.loopsAround(store).empty());
+    const Event &event = context[store];
+    return context.flow.leads(store, store)
+               ? !context.values.has(event.value, analysis::Divergent | analysis::ByIteration)
+               : !context.values.has(event.value, analysis::ByThreadIndex) ||
+                     context.values.has(event.address, analysis::ByMemory);
   }
 
   /// Whether it matters which comes first.
