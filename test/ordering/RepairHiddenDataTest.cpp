@@ -489,5 +489,32 @@ void run(int *locks, int *sums, int *labels, cudaStream_t *streams) { )" +
               "for (int s = 0; s < 2; ++s) k<<<8, 32, 0, streams[s]>>>(locks, sums, labels);"));
 }
 
+TEST_F(RepairHiddenData, AFenceDoesNotOrderUnseenCodeBetweenItAndItsSignal) {
+  auto handOff = [&](const std::string &writer, const std::string &reader) {
+    return repaired(R"(__device__ int flag, length, body[16];
+__device__ int use(int *body);
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    length = 16;
+    )" + writer + R"(
+    atomicExch(&flag, 1);
+    return;
+  }
+  while (!atomicAdd(&flag, 0)) {}
+  )" + reader + R"(
+  out[1] = length;
+}
+void run(int *out) { k<<<2, 1>>>(out); }
+)");
+  };
+  for (const std::string &text :
+       {handOff("__threadfence(); use(body);", "*out = *body;"),
+        handOff("", "*out = use(body); __threadfence();"),
+        handOff("__threadfence(); *body = 1;", "*out = length; use(body);")}) {
+    EXPECT_THAT(text, HasSubstr("scoped::release"));
+    EXPECT_THAT(text, HasSubstr("scoped::acquire"));
+  }
+}
+
 } // namespace
 } // namespace fencelint::test

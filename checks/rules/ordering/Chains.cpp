@@ -161,15 +161,13 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   const Link &first = chain.front();
   const Link &last = chain.back();
   protocol.entries.insert(context[first.write].entry);
-  protocol.isIncomplete |= passages.mayHideData(first.write, Side::Release, last.read) ||
-                           passages.mayHideData(last.read, Side::Acquire, first.write);
   requireRelays(chain, protocol);
   for (const Link &link : chain)
     addEnds(link, protocol);
   addRivals(first, Side::Release, protocol);
   addRivals(last, Side::Acquire, protocol);
-  addDataForOutsiders(first, Side::Release, last.read, protocol);
-  addDataForOutsiders(last, Side::Acquire, first.write, protocol);
+  addHiddenData(first, Side::Release, last.read, protocol);
+  addHiddenData(last, Side::Acquire, first.write, protocol);
   llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
@@ -212,9 +210,16 @@ void Chains::addRivals(const Link &link, Side side, Protocol &protocol) {
     }
 }
 
-void Chains::addDataForOutsiders(const Link &link, Side side, EventId peer, Protocol &protocol) {
+/// Code that is not followed may touch any data, and so be the other end of any on the far side.
+void Chains::addHiddenData(const Link &link, Side side, EventId peer, Protocol &protocol) {
   EventId signal = link.endOn(side);
-  if (context.isHosts(signal) || !areOutsiders(context, signal, peer))
+  if (context.isHosts(signal))
+    return;
+  protocol.isIncomplete |= passages.mayHideData(signal, side);
+  for (EventId unseen : payloads.unseenBeyond(signal, side))
+    require(link, side, unseen, protocol);
+  if (!areOutsiders(context, signal, peer) &&
+      payloads.unseenBeyond(peer, handoff::opposite(side)).empty())
     return;
   for (EventId access : payloads.beyond(signal, side)) {
     if (context.locations.of(context[access]).isShared())

@@ -56,7 +56,7 @@ private:
   void addData(EventId before, llvm::ArrayRef<Link> chain, EventId after, Protocol &protocol);
   void addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
-  void addDataForOutsiders(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
+  void addHiddenData(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addEnds(const Link &link, Protocol &protocol);
   void addBlockRaces(Protocol &protocol);
   void leaveToBarrier(const BlockRace &race, Protocol &protocol);

@@ -13,7 +13,7 @@ using handoff::Side;
 
 void Passages::forget() {
   parties.forget();
-  unseenData.clear();
+  hidesData.clear();
 }
 
 const End &Passages::endOf(EventId payload, EventId signal, Side side) {
@@ -92,29 +92,25 @@ bool Passages::followsCount(EventId payload, EventId write) {
   });
 }
 
-Passages::UnseenData Passages::unseenDataBeyond(EventId signal, Side side) {
-  auto [entry, isNew] = unseenData.try_emplace({signal, side}, UnseenData::None);
-  UnseenData &found = entry->second;
-  if (!isNew || context.isHosts(signal))
+bool Passages::mayHideData(EventId signal, Side side) {
+  auto [entry, isNew] = hidesData.try_emplace({signal, side});
+  bool &found = entry->second;
+  if (!isNew)
     return found;
   constexpr uint8_t joined = 1;
   context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
     const Event &event = context[step.event];
-    if (event.kind == Event::Kind::AsyncIssue ||
-        (event.isUnseen() &&
-         ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
-          (step.marks != joined && !endOf(step.event, signal, side).isOrdered()))))
-      found = UnseenData::Unordered;
-    else if (event.isUnseen())
-      found = std::max(found, UnseenData::Ordered);
+    found |= event.kind == Event::Kind::AsyncIssue ||
+             (event.isUnseen() &&
+              ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
+               (step.marks != joined && !endOf(step.event, signal, side).isOrdered())));
     step.marks |= event.isBlockBarrier() ? joined : 0;
-    return found != UnseenData::Unordered;
+    return !found;
   });
   EventRange events = context.graph.entries[context[signal].entry].events;
-  if (llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
-        return context[id].isUnseen() && payloads.mayStandFor(signal, side, id);
-      }))
-    found = UnseenData::Unordered;
+  found |= llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
+    return context[id].isUnseen() && payloads.mayStandFor(signal, side, id);
+  });
   return found;
 }
 
@@ -130,17 +126,6 @@ bool Passages::mayHideHostData(EventId signal, Side side, EventId peer) {
     return !isFenced && event.kind != Event::Kind::Launch && event.kind != Event::Kind::HostWait;
   });
   return !isFenced;
-}
-
-bool Passages::mayHideData(EventId signal, Side side, EventId peer) {
-  UnseenData unseen = unseenDataBeyond(signal, side);
-  Side far = handoff::opposite(side);
-  return unseen == UnseenData::Unordered ||
-         (unseen == UnseenData::Ordered &&
-          llvm::any_of(payloads.beyond(peer, far), [&](EventId access) {
-            return !context.locations.of(context[access]).isShared() &&
-                   !endOf(access, peer, far).isOrdered();
-          }));
 }
 
 } // namespace fencelint::ordering

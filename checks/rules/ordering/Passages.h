@@ -22,9 +22,9 @@ public:
         parties(search, diagnosis) {}
 
   Coverage judge(EventId before, llvm::ArrayRef<Link> chain, EventId after);
-  /// Whether code that is not followed may leave a part of a hand-off unordered. It may also be the
-  /// other end of any data on the far side.
-  bool mayHideData(EventId signal, handoff::Side side, EventId peer);
+  /// Whether code that is not followed may touch data that no fence beside a signal orders: other
+  /// threads run it with no barrier between, or it is a copy that goes on by itself, or a texture.
+  bool mayHideData(EventId signal, handoff::Side side);
 
   /// Whether the host may hand over data that is not seen, with no fence.
   bool mayHideHostData(EventId signal, handoff::Side side, EventId peer);
@@ -40,17 +40,8 @@ public:
   void forget();
 
 private:
-  /// Code that is not followed, and that may touch data beside a signal.
-  enum class UnseenData {
-    None,
-    Ordered,
-    /// Other threads run it with no barrier between, or it is a copy that goes on by itself, or a
-    /// texture, whose cache no fence refreshes.
-    Unordered,
-  };
-
   const End &endOf(EventId payload, EventId signal, handoff::Side side);
-  UnseenData unseenDataBeyond(EventId signal, handoff::Side side);
+
   bool needsNoProof(const Passage &passage);
   bool followsCount(EventId payload, EventId write);
 
@@ -59,7 +50,7 @@ private:
   Links &links;
   Payloads &payloads;
   Parties parties;
-  std::map<std::pair<EventId, handoff::Side>, UnseenData> unseenData;
+  std::map<std::pair<EventId, handoff::Side>, bool> hidesData;
 };
 
 } // namespace fencelint::ordering

@@ -62,6 +62,17 @@ const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
   return found;
 }
 
+std::vector<EventId> Payloads::unseenBeyond(EventId signal, Side side) {
+  std::vector<EventId> found;
+  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
+    if (context[step.event].isUnseen() &&
+        (side == Side::Release || links.gateOf(signal, step.event)))
+      found.push_back(step.event);
+    return true;
+  });
+  return found;
+}
+
 const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
   auto [entry, isNew] = rivals.try_emplace(access);
   if (!isNew || context.isHosts(access))

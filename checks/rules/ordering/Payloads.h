@@ -14,6 +14,8 @@ public:
   bool isData(EventId access, EventId signal);
   /// The accesses to data before a write, or those that depend on a read. The nearest come first.
   const std::vector<EventId> &beyond(EventId signal, handoff::Side side);
+  /// The code there that is not followed, which may touch any data.
+  std::vector<EventId> unseenBeyond(EventId signal, handoff::Side side);
   /// Whether two of them may conflict, at the ends of a chain that starts with a link.
   bool mayMeet(EventId before, EventId after, const Link &first);
   /// The accesses by other blocks that may race with one, unless a hand-off orders the two.
