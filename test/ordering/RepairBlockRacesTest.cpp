@@ -413,5 +413,41 @@ TEST_F(RepairBlockRaces, ACounterThatGoesBothWaysGivesAPlaceOutTwice) {
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, TwoCountersInOneArrayGiveOutTheSamePlaces) {
+  auto withBarrier = [](const std::string &barrier) {
+    return handOff("__shared__ int ends[2][2]; out[atomicAdd(&ends[n][0], 1)] = t; " + barrier +
+                       " data[t] = out[atomicAdd(&ends[n][1], 1)];",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, TheLastBlockGathersBeforeItLooks) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int done, best, parts[32];
+__global__ void k(const int *in, int *out) {
+  __shared__ bool isLast;
+  int t = threadIdx.x;
+  if (t == 0) {
+    parts[blockIdx.x] = in[blockIdx.x];
+    __threadfence();
+    isLast = atomicAdd(&done, 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (!isLast) return;
+  int part = parts[t];
+  atomicMin(&best, part);
+  )" + barrier +
+           R"(
+  if (part == *(volatile int *)&best) out[t] = 1;
+}
+void run(const int *in, int *out) { k<<<32, 32>>>(in, out); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  EXPECT_THAT(repaired(withBarrier("__syncthreads();")), testing::HasSubstr("scoped::acquire"));
+}
+
 } // namespace
 } // namespace fencelint::test

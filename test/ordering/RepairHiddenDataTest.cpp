@@ -132,7 +132,7 @@ __global__ void k(float *body) {
 }
 void run(float *body) { k<<<2, 64>>>(body); }
 )",
-                 partial);
+                 unproved);
 }
 
 TEST_F(RepairHiddenData, TheHostMayWriteThroughALibrary) {

@@ -74,13 +74,13 @@ private:
   }
 
   /// A block's own counter still has to be set up before its first ticket, and summed after its
-  /// last.
+  /// last. One look at what threads have gathered waits for none of them, whoever has the word.
   bool synchronises(EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
     if (!signal || !context[other].isStrong())
       return false;
     if (!isBlocksOwn(context, access, other))
-      return true;
+      return !(other < access && combines(context[other].rmw) && isLook(context, access));
     return !isLook(context, access) &&
            (!context[access].writes || signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
@@ -128,7 +128,7 @@ private:
       return isOnePlace
                  ? llvm::is_contained(others, claim)
                  : !llvm::is_contained(others, claim) && llvm::any_of(others, [&](EventId other) {
-                     return context.sharing.mayAlias(claim, other) &&
+                     return context[claim].address == context[other].address &&
                             countsDown(claim) == countsDown(other);
                    });
     });
