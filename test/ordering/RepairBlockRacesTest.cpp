@@ -449,5 +449,14 @@ void run(const int *in, int *out) { k<<<32, 32>>>(in, out); }
   EXPECT_THAT(repaired(withBarrier("__syncthreads();")), testing::HasSubstr("scoped::acquire"));
 }
 
+TEST_F(RepairBlockRaces, UnseenCodeMayTouchWhatOtherThreadsDo) {
+  auto calling = [](const std::string &body) {
+    return "__device__ int sum(int *);\n" + handOff(body);
+  };
+  expectNoRepair(calling("tile[t] = t; if (t == 0) data[0] = sum(tile);"), unproved);
+  expectNoRepair(calling("if (t == 0) sum(tile); data[t] = tile[t];"), unproved);
+  expectRepair(calling("tile[t] = t; __syncthreads(); if (t == 0) data[0] = sum(tile);"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -516,5 +516,27 @@ void run(int *out) { k<<<2, 1>>>(out); }
   }
 }
 
+TEST_F(RepairHiddenData, AChainMayEndInUnseenCode) {
+  std::string text = repaired(R"(__device__ int first, second, body[16];
+__device__ void use(int *body);
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    body[0] = 1;
+    atomicExch(&first, 1);
+  } else if (blockIdx.x == 1) {
+    while (!atomicAdd(&first, 0)) {}
+    *out = body[0];
+    atomicExch(&second, 1);
+  } else {
+    while (!atomicAdd(&second, 0)) {}
+    use(body);
+  }
+}
+void run(int *out) { k<<<3, 1>>>(out); }
+)");
+  EXPECT_EQ(llvm::StringRef(text).count("scoped::release"), 2U) << text;
+  EXPECT_EQ(llvm::StringRef(text).count("scoped::acquire"), 2U) << text;
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -667,7 +667,7 @@ __global__ void k(int *tile, int *size, int *flag, int *out) {
   }
 }
 )",
-                 "another part of this hand-off");
+                 unproved);
 }
 
 TEST_F(RepairSafety, LeavesASwapLoopThatTellsItsWaysOutApart) {

@@ -14,23 +14,33 @@ using analysis::Relation;
 /// ways have one for the whole warp.
 using Joins = std::map<EventId, bool>;
 
+/// A texture is only read, and not from memory that its kernel writes.
+bool mayTouchAnything(const Event &event) {
+  return event.isUnseen() && event.mode != AccessMode::ReadOnlyCache;
+}
+
+bool touchesMemory(const Event &event) {
+  return event.kind == Event::Kind::Access || mayTouchAnything(event);
+}
+
 class Finder {
 public:
-  explicit Finder(Search &search)
-      : search(search), context(search.context), terms(context.graph.terms) {}
+  Finder(Search &search, EventRange events)
+      : search(search), context(search.context), terms(context.graph.terms), events(events) {
+    llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(unseen),
+                  [&](EventId id) { return mayTouchAnything(context[id]); });
+  }
 
   void addFrom(EventId first) {
-    llvm::SmallVector<EventId> rivals;
-    llvm::copy_if(
-        context.sharing.aliasesBeside(first), std::back_inserter(rivals),
-        [&](EventId other) { return context.budget.spend() && mayConflict(first, other); });
+    llvm::SmallVector<EventId> rivals = rivalsOf(first);
     if (rivals.empty())
       return;
     const Joins &joins = joinsAfter(first);
     for (EventId second : rivals) {
       bool isBeside = !areInSequence(first, second) &&
                       !context.threads.areInOtherBlocks(context[first], context[second]);
-      bool hasMovedOn = second < first && context[first].address == context[second].address &&
+      bool hasMovedOn = second < first && context[first].address &&
+                        context[first].address == context[second].address &&
                         isNewEachRound(context, first);
       if (auto join = joins.find(second); isBeside || (join != joins.end() && !hasMovedOn))
         add(first, second, !isBeside && join->second);
@@ -41,6 +51,24 @@ public:
   std::vector<BlockRace> found;
 
 private:
+  llvm::SmallVector<EventId> rivalsOf(EventId first) {
+    llvm::SmallVector<EventId> rivals;
+    if (mayTouchAnything(context[first])) {
+      llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(rivals),
+                    [&](EventId other) {
+                      return context.budget.spend() && touchesMemory(context[other]) &&
+                             (other != first || context.flow.leads(first, first));
+                    });
+      return rivals;
+    }
+    llvm::copy_if(
+        context.sharing.aliasesBeside(first), std::back_inserter(rivals),
+        [&](EventId other) { return context.budget.spend() && mayConflict(first, other); });
+    if (context.budget.spend(unseen.size()))
+      llvm::append_range(rivals, unseen);
+    return rivals;
+  }
+
   /// Whether a thread can come from one to the other in one round.
   bool areInSequence(EventId a, EventId b) {
     EventId earlier = std::min(a, b);
@@ -167,8 +195,8 @@ private:
       return join != joins.end() && (relation != Relation::SameWarp || !join->second);
     };
     for (int loop : context.flow.loopsAround(first))
-      if (EventRange events = context.graph.loops[loop].events;
-          events.contains(second) && !(isOpen(first, events.first) && isOpen(events.first, second)))
+      if (EventRange body = context.graph.loops[loop].events;
+          body.contains(second) && !(isOpen(first, body.first) && isOpen(body.first, second)))
         return loop;
     return -1;
   }
@@ -208,10 +236,12 @@ private:
   }
 
   void add(EventId first, EventId second, bool isJoinedInWarp) {
-    if (!context.conflicts.mayMeet(first, second, Relation::SameBlock))
+    bool isUnseen = context[first].isUnseen() || context[second].isUnseen();
+    if (isUnseen ? !context.conflicts.mayShareBlock(first, second)
+                 : !context.conflicts.mayMeet(first, second, Relation::SameBlock))
       return;
-    bool isInWarp = !isJoinedInWarp && meet(first, second, Relation::SameWarp);
-    bool isAcrossWarps = meet(first, second, Relation::OtherWarp);
+    bool isInWarp = !isJoinedInWarp && (isUnseen || meet(first, second, Relation::SameWarp));
+    bool isAcrossWarps = isUnseen || meet(first, second, Relation::OtherWarp);
     if ((isInWarp || isAcrossWarps) &&
         !(first < second && (isJoinedToOne(first, second, Direction::Forward) ||
                              isJoinedToOne(second, first, Direction::Backward))))
@@ -222,6 +252,8 @@ private:
   Search &search;
   analysis::AnalysisContext &context;
   Terms &terms;
+  EventRange events;
+  std::vector<EventId> unseen;
   std::map<EventId, Joins> knownJoins;
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.
@@ -247,10 +279,10 @@ bool isLook(analysis::AnalysisContext &context, EventId access) {
 }
 
 std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry) {
-  Finder finder(search);
   EventRange events = search.context.graph.entries[entry].events;
+  Finder finder(search, events);
   for (EventId id : llvm::seq(events.first, events.last))
-    if (search.context[id].kind == Event::Kind::Access && search.context.budget.spend())
+    if (touchesMemory(search.context[id]) && search.context.budget.spend())
       finder.addFrom(id);
   return std::move(finder.found);
 }

@@ -123,7 +123,9 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       if (!context.budget.spend(1 + 8 * sent.size() * received.size()))
         return;
       std::vector<Link> chain = Links::chainOf(first, earlier, last, later);
-      bool carries = areOutsiders(context, first.write, last.read);
+      bool carries = areOutsiders(context, first.write, last.read) ||
+                     !payloads.unseenBeyond(first.write, Side::Release).empty() ||
+                     !payloads.unseenBeyond(last.read, Side::Acquire).empty();
       for (EventId before : sent)
         for (EventId after : received)
           if (payloads.mayMeet(before, after, first)) {

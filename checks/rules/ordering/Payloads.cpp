@@ -32,6 +32,7 @@ Payloads::Payloads(Search &search, Links &links, const Diagnosis &diagnosis)
 
 void Payloads::forget() {
   data.clear();
+  unseen.clear();
   rivals.clear();
 }
 
@@ -62,8 +63,11 @@ const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
   return found;
 }
 
-std::vector<EventId> Payloads::unseenBeyond(EventId signal, Side side) {
-  std::vector<EventId> found;
+const std::vector<EventId> &Payloads::unseenBeyond(EventId signal, Side side) {
+  auto [entry, isNew] = unseen.try_emplace({signal, side});
+  std::vector<EventId> &found = entry->second;
+  if (!isNew || context.isHosts(signal))
+    return found;
   context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
     if (context[step.event].isUnseen() &&
         (side == Side::Release || links.gateOf(signal, step.event)))

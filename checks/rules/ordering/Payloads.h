@@ -15,7 +15,7 @@ public:
   /// The accesses to data before a write, or those that depend on a read. The nearest come first.
   const std::vector<EventId> &beyond(EventId signal, handoff::Side side);
   /// The code there that is not followed, which may touch any data.
-  std::vector<EventId> unseenBeyond(EventId signal, handoff::Side side);
+  const std::vector<EventId> &unseenBeyond(EventId signal, handoff::Side side);
   /// Whether two of them may conflict, at the ends of a chain that starts with a link.
   bool mayMeet(EventId before, EventId after, const Link &first);
   /// The accesses by other blocks that may race with one, unless a hand-off orders the two.
@@ -39,7 +39,7 @@ private:
   analysis::AnalysisContext &context;
   Links &links;
   std::set<EventId> weakAccesses;
-  std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data;
+  std::map<std::pair<EventId, handoff::Side>, std::vector<EventId>> data, unseen;
   std::map<EventId, std::vector<EventId>> rivals;
 };
 
