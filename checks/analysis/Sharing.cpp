@@ -151,13 +151,19 @@ bool Sharing::isSuspectedAlias(EventId a, EventId b) {
   return false;
 }
 
+bool Sharing::isTraced(TermId root) const {
+  return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
+                            graph.terms[root].op);
+}
+
+bool Sharing::mayLeadAnywhere(EventId access) {
+  return llvm::any_of(locations.of(graph.events[access]).places,
+                      [&](const Place &place) { return !isTraced(place.root); });
+}
+
 bool Sharing::mayBeDisguisedAlias(EventId a, EventId b) {
   const Location &one = locations.of(graph.events[a]);
   const Location &other = locations.of(graph.events[b]);
-  auto isTraced = [&](TermId root) {
-    return llvm::is_contained({Op::Parameter, Op::Variable, Op::Field, Op::Element},
-                              graph.terms[root].op);
-  };
   auto mayBeOne = [&](const Place &x, const Place &y) {
     if (!rootsMatch(x.root, y.root, /*goByName=*/false))
       return !one.isShared() &&

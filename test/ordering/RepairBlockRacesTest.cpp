@@ -458,5 +458,35 @@ TEST_F(RepairBlockRaces, UnseenCodeMayTouchWhatOtherThreadsDo) {
   expectRepair(calling("tile[t] = t; __syncthreads(); if (t == 0) data[0] = sum(tile);"));
 }
 
+TEST_F(RepairBlockRaces, APointerFromMemoryMayLeadToWhatOtherThreadsRead) {
+  auto withBarrier = [](const std::string &barrier) {
+    return "__device__ int *scratch;\n" +
+           handOff("scratch[t] = t; " + barrier + " data[t] = out[127 - t];", "tile[t] = data[t];");
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, AWordThatATablePicksMayBeAnotherBlocks) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int counts[8], cells[1024], neighbours[8];
+__global__ void k(int *out) {
+  __shared__ int tile[128];
+  int t = threadIdx.x, b = blockIdx.x, other = neighbours[b];
+  tile[t] = t;
+  )" + barrier +
+           R"(
+  cells[b * 128 + t] = t;
+  atomicAdd(&counts[b], 1);
+  while (atomicAdd(&counts[other], 0) < 128) {}
+  out[b * 128 + t] = cells[other * 128 + t] + tile[127 - t];
+}
+void run(int *out) { k<<<8, 128>>>(out); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -538,5 +538,52 @@ void run(int *out) { k<<<3, 1>>>(out); }
   EXPECT_EQ(llvm::StringRef(text).count("scoped::acquire"), 2U) << text;
 }
 
+TEST_F(RepairHiddenData, AnUpdateThatShutsAWaitIsDataForAnEarlierOne) {
+  for (auto [shut, open] : {std::pair("atomicAdd", "atomicSub"), {"atomicXor", "atomicXor"}}) {
+    std::string text = repaired(std::string(R"(__device__ int busy, started, data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    )") + shut + R"((&busy, 1);
+    atomicExch(&started, 1);
+    data = 1;
+    )" + open + R"((&busy, 1);
+  } else {
+    while (!atomicAdd(&started, 0)) {}
+    while (atomicAdd(&busy, 0)) {}
+    *out = data;
+  }
+}
+void run(int *out) { k<<<2, 1>>>(out); }
+)");
+    EXPECT_EQ(llvm::StringRef(text).count("scoped::release"), 2U) << text;
+    EXPECT_EQ(llvm::StringRef(text).count("scoped::acquire"), 2U) << text;
+  }
+}
+
+TEST_F(RepairHiddenData, AWaitOnTwoWordsReadsThemInOrder) {
+  std::string text = repaired(R"(__device__ int items, slots[8];
+__device__ volatile int closed;
+__global__ void k(int *out, int n) {
+  if (blockIdx.x == 0) {
+    for (int i = 0; i < n; ++i) { slots[i] = i; atomicAdd(&items, 1); }
+    closed = 1;
+    return;
+  }
+  for (int head = 0;; ++head) {
+    int isClosed, count;
+    do {
+      isClosed = closed;
+      count = *(volatile int *)&items;
+    } while (count == head && !isClosed);
+    if (count == head) break;
+    *out += slots[head];
+  }
+}
+void run(int *out, int n) { k<<<2, 1>>>(out, n); }
+)");
+  EXPECT_THAT(text,
+              testing::ContainsRegex("isClosed = closed;\n *scoped::[a-z_]+.scoped::acquire"));
+}
+
 } // namespace
 } // namespace fencelint::test

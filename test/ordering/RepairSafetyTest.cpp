@@ -932,7 +932,7 @@ void run(int *out) { k<<<2, 128>>>(out); }
                                     "data[t] = 1;\n" + signal + "else more[t] = 1;",
                                     "data[t] = 1;\n" + signal + "if (t > 0) more[t] = 1;"})
     EXPECT_EQ(repaired(program(writer)), program(writer));
-  EXPECT_THAT(repaired(program("alias[t] = 1;\ndata[t] = 1;\n" + signal)),
+  EXPECT_THAT(repaired(program("more[t] = 1;\ndata[t] = 1;\n" + signal)),
               HasSubstr("__syncthreads();"));
 }
 

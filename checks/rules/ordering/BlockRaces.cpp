@@ -27,8 +27,8 @@ class Finder {
 public:
   Finder(Search &search, EventRange events)
       : search(search), context(search.context), terms(context.graph.terms), events(events) {
-    llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(unseen),
-                  [&](EventId id) { return mayTouchAnything(context[id]); });
+    llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(untraced),
+                  [&](EventId id) { return isUntraced(id); });
   }
 
   void addFrom(EventId first) {
@@ -51,21 +51,39 @@ public:
   std::vector<BlockRace> found;
 
 private:
+  /// Where a published pointer leads is for its hand-off to judge.
+  bool isUntraced(EventId id) {
+    const Event &event = context[id];
+    return mayTouchAnything(event) ||
+           (event.kind == Event::Kind::Access && context.sharing.mayLeadAnywhere(id) &&
+            !context.values.has(event.address, analysis::ByStrongRead));
+  }
+
+  /// Whether two events may be to one buffer, with no addresses that could be compared. A pointer
+  /// is taken not to lead to where it was found.
+  bool mayMeetAnyhow(EventId a, EventId b) {
+    if (context[a].isUnseen() || context[b].isUnseen())
+      return true;
+    return !context.sharing.mayAlias(a, b) && context.sharing.mayBeDisguisedAlias(a, b) &&
+           !context.values.flowsFrom(context[a].address, b) &&
+           !context.values.flowsFrom(context[b].address, a);
+  }
+
   llvm::SmallVector<EventId> rivalsOf(EventId first) {
     llvm::SmallVector<EventId> rivals;
-    if (mayTouchAnything(context[first])) {
-      llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(rivals),
-                    [&](EventId other) {
-                      return context.budget.spend() && touchesMemory(context[other]) &&
-                             (other != first || context.flow.leads(first, first));
-                    });
-      return rivals;
-    }
-    llvm::copy_if(
-        context.sharing.aliasesBeside(first), std::back_inserter(rivals),
-        [&](EventId other) { return context.budget.spend() && mayConflict(first, other); });
-    if (context.budget.spend(unseen.size()))
-      llvm::append_range(rivals, unseen);
+    auto consider = [&](EventId other) {
+      if (context.budget.spend() && touchesMemory(context[other]) && mayMeetAnyhow(first, other))
+        rivals.push_back(other);
+    };
+    if (!context[first].isUnseen())
+      llvm::append_range(rivals, context.sharing.aliasesBeside(first));
+    if (isUntraced(first))
+      llvm::for_each(llvm::seq(events.first, events.last), consider);
+    else
+      llvm::for_each(untraced, consider);
+    llvm::erase_if(rivals, [&](EventId other) {
+      return !context.budget.spend() || !mayConflict(first, other);
+    });
     return rivals;
   }
 
@@ -126,6 +144,8 @@ private:
 
   /// Whether it matters which comes first.
   bool mayConflict(EventId a, EventId b) {
+    if (context[a].isUnseen() || context[b].isUnseen())
+      return a != b || context.flow.leads(a, a);
     return (context[a].writes || context[b].writes) && !(a == b && isHarmlessToItself(a)) &&
            !commute(a, b) && !synchronises(a, b) && !synchronises(b, a) && !areOwnPlaces(a, b);
   }
@@ -140,11 +160,6 @@ private:
              (one.rmw == other.rmw || (counts(one.rmw) && counts(other.rmw)))));
   }
 
-  bool countsDown(EventId update) {
-    std::optional<int64_t> step = stepOf(context[update], terms);
-    return step ? *step < 0 : context[update].rmw == RmwKind::Subtract;
-  }
-
   /// One word gives each thread a place of its own, but not the places around it. Two words may
   /// give out the same, and so does one that counts both ways.
   bool areOwnPlaces(EventId a, EventId b) {
@@ -157,7 +172,7 @@ private:
                  ? llvm::is_contained(others, claim)
                  : !llvm::is_contained(others, claim) && llvm::any_of(others, [&](EventId other) {
                      return context[claim].address == context[other].address &&
-                            countsDown(claim) == countsDown(other);
+                            countsDown(context[claim], terms) == countsDown(context[other], terms);
                    });
     });
   }
@@ -236,12 +251,12 @@ private:
   }
 
   void add(EventId first, EventId second, bool isJoinedInWarp) {
-    bool isUnseen = context[first].isUnseen() || context[second].isUnseen();
-    if (isUnseen ? !context.conflicts.mayShareBlock(first, second)
+    bool isAnyhow = mayMeetAnyhow(first, second);
+    if (isAnyhow ? !context.conflicts.mayShareBlock(first, second)
                  : !context.conflicts.mayMeet(first, second, Relation::SameBlock))
       return;
-    bool isInWarp = !isJoinedInWarp && (isUnseen || meet(first, second, Relation::SameWarp));
-    bool isAcrossWarps = isUnseen || meet(first, second, Relation::OtherWarp);
+    bool isInWarp = !isJoinedInWarp && (isAnyhow || meet(first, second, Relation::SameWarp));
+    bool isAcrossWarps = isAnyhow || meet(first, second, Relation::OtherWarp);
     if ((isInWarp || isAcrossWarps) &&
         !(first < second && (isJoinedToOne(first, second, Direction::Forward) ||
                              isJoinedToOne(second, first, Direction::Backward))))
@@ -253,7 +268,7 @@ private:
   analysis::AnalysisContext &context;
   Terms &terms;
   EventRange events;
-  std::vector<EventId> unseen;
+  std::vector<EventId> untraced;
   std::map<EventId, Joins> knownJoins;
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>
       inRound; ///< Short of a loop's head.

@@ -147,6 +147,7 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
   protocol.payload.insert(after);
   addWaitsAround(chain.back().read, after, protocol);
   addWaitsBefore(before, protocol);
+  addWaitsBefore(chain.back().read, protocol);
   if (!protocol.stray)
     protocol.stray = bypasses.racingLook(chain.back().read, after);
   require(chain.front(), Side::Release, before, protocol);
@@ -302,7 +303,7 @@ void Chains::addWaitsAround(EventId read, EventId data, Protocol &protocol) {
       protocol.unexplored.push_back(wait.read);
 }
 
-/// They may be what hands the data back to its writer.
+/// They may be what hands the data back to its writer, or tells a reader that its word is shut.
 void Chains::addWaitsBefore(EventId data, Protocol &protocol) {
   for (const handoff::Signal &wait :
        search.signals.in({context.graph.entries[context[data].entry].events.first, data}))

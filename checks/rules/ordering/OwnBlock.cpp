@@ -6,18 +6,28 @@ namespace {
 using analysis::AnalysisContext;
 using analysis::Relation;
 
-bool readsOwnWord(AnalysisContext &context, EventId write, EventId read) {
+bool readsOwnWord(AnalysisContext &context, const Way &way) {
   // The news may come back by way of another word.
-  if (!context.sharing.mayAlias(write, read))
+  if (!context.sharing.mayAlias(way.write, way.read))
     return true;
   auto isPickedByBlockAlone = [&](EventId word) {
     return (context.values.traits(context[word].address) & ~analysis::ByBlock) == 0;
   };
-  if (isPickedByBlockAlone(write) && isPickedByBlockAlone(read))
-    return context.locations.of(context[write]).offset ==
-           context.locations.of(context[read]).offset;
-  return context.conflicts.between(write, read, Relation::SameBlock).answer !=
-         analysis::Conflict::Answer::No;
+  Polynomial read = context.locations.of(context[way.read]).offset;
+  Polynomial distance = context.locations.of(context[way.write]).offset;
+  distance.add(read, -1);
+  if (isPickedByBlockAlone(way.write) && isPickedByBlockAlone(way.read))
+    return distance.isConstant() && distance.constant() == 0;
+  // A word that a table or the block's index picks may be another block's.
+  auto isSameForAllBlocks = [&](const Polynomial &offset) {
+    return llvm::none_of(offset.atoms(), [&](TermId atom) {
+      return context.values.has(atom, analysis::ByBlock | analysis::ByMemory);
+    });
+  };
+  return context.conflicts.between(way.write, way.read, Relation::SameBlock).answer !=
+             analysis::Conflict::Answer::No &&
+         (isSameForAllBlocks(read) || isSameForAllBlocks(distance) ||
+          !context.conflicts.mayMeetUnderOtherWords(way.before, way.after, way.write, way.read));
 }
 
 /// Whether a whole block may go round a signal, and yet meet in the data.
@@ -43,8 +53,7 @@ bool mayGoRound(AnalysisContext &context, EventId signal, EventId data, EventId 
 
 bool servesOwnBlock(AnalysisContext &context, const Way &way) {
   return !context.threads.areInOtherBlocks(context[way.write], context[way.read]) &&
-         readsOwnWord(context, way.write, way.read) &&
-         !mayGoRound(context, way.write, way.before, way.after) &&
+         readsOwnWord(context, way) && !mayGoRound(context, way.write, way.before, way.after) &&
          !mayGoRound(context, way.read, way.after, way.before);
 }
 

@@ -44,6 +44,11 @@ std::optional<int64_t> stepOf(const Event &update, const Terms &terms) {
   return step && update.rmw == RmwKind::Subtract ? -*step : step;
 }
 
+bool countsDown(const Event &update, const Terms &terms) {
+  std::optional<int64_t> step = stepOf(update, terms);
+  return step ? *step < 0 : update.rmw == RmwKind::Subtract;
+}
+
 bool areAllDifferent(llvm::ArrayRef<int64_t> byThread) {
   return !byThread.empty() && std::set(byThread.begin(), byThread.end()).size() == byThread.size();
 }

@@ -18,6 +18,7 @@ bool isPassedOn(analysis::AnalysisContext &context, llvm::ArrayRef<TermId> terms
 
 /// How far an update moves a counter, if it is by a constant.
 std::optional<int64_t> stepOf(const Event &update, const Terms &terms);
+bool countsDown(const Event &update, const Terms &terms);
 
 /// Of values by thread. False if there are none.
 bool areAllDifferent(llvm::ArrayRef<int64_t> byThread);

@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/Payloads.h"
 
+#include "checks/rules/ordering/OwnValues.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
@@ -8,11 +10,11 @@ using handoff::Side;
 
 namespace {
 
-/// Whether only other threads' writes end a loop. One that also counts, or that has another way
+/// Whether only writes to its word end a loop. One that also counts, or that has another way
 /// out, may take the word for data.
 bool isBareWait(analysis::AnalysisContext &context, const handoff::Signal &read) {
   auto isOfWords = [&](std::pair<TermId, bool> leaf) {
-    return context.values.has(leaf.first, analysis::ByStrongRead) &&
+    return context.values.flowsFrom(leaf.first, read.read) &&
            (context.graph.terms[leaf.first].op != Op::Less ||
             !variesIn(context.graph, leaf.first, read.waitLoop, [](EventId) { return true; }));
   };
@@ -46,13 +48,21 @@ bool Payloads::isData(EventId access, EventId signal) {
           !(isOrBecomesStrong(access) && context.conflicts.mayMeet(access, signal)));
 }
 
+/// A wait that reads two words judges the second by what the first has said.
+bool Payloads::isPolledAfter(EventId read, EventId other) {
+  const handoff::Signal *first = search.signals.find(read);
+  const handoff::Signal *second = search.signals.find(other);
+  return read < other && first && second && first->waits() && first->waitLoop == second->waitLoop;
+}
+
 const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
   auto [entry, isNew] = data.try_emplace({signal, side});
   std::vector<EventId> &found = entry->second;
   if (!isNew)
     return found;
   context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
-    if (isData(step.event, signal) && (side == Side::Release || links.gateOf(signal, step.event)))
+    if (isData(step.event, signal) && (side == Side::Release || links.gateOf(signal, step.event) ||
+                                       isPolledAfter(signal, step.event)))
       found.push_back(step.event);
     return true;
   });
@@ -129,11 +139,17 @@ bool Payloads::isAwaited(EventId write, EventId read) {
   const handoff::Signal *wait = search.signals.find(read);
   if (!wait || !isBareWait(context, *wait) || !search.signals.opensAny(write, *wait))
     return false;
-  // A value from run time may as well close the wait, if another write is there to open it.
+  // A value from run time may as well close the wait, if another write is there to open it. So may
+  // an update, unless the others count the same way.
   const Event &own = context[write];
-  return combines(own.rmw) || context.graph.terms.constantOf(own.value) ||
-         llvm::all_of(links.through(read, Side::Acquire),
-                      [&](const Link &link) { return context[link.write].syntax == own.syntax; });
+  const Terms &terms = context.graph.terms;
+  return llvm::all_of(links.through(read, Side::Acquire), [&](const Link &link) {
+    const Event &other = context[link.write];
+    if (!combines(own.rmw))
+      return terms.constantOf(own.value) || other.syntax == own.syntax;
+    return link.write == write || (counts(own.rmw) && counts(other.rmw) &&
+                                   countsDown(own, terms) == countsDown(other, terms));
+  });
 }
 
 // Two updates count too, since what the later one returns may be used out of sight.

@@ -30,6 +30,7 @@ public:
   void forget();
 
 private:
+  bool isPolledAfter(EventId read, EventId other);
   bool isOrBecomesStrong(EventId access) const {
     return context[access].isStrong() || hasFaultOfItsOwn(access);
   }
