@@ -488,5 +488,59 @@ void run(int *out) { k<<<8, 128>>>(out); }
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, ACountIsNotChangedWhileOthersGoByIt) {
+  for (const std::string change : {"count = 0;", "atomicAdd(&count, 128);"}) {
+    auto withBarrier = [&](const std::string &barrier) {
+      return handOff(R"(__shared__ int count;
+    if (t < n) tile[atomicAdd(&count, 1)] = t;
+    __syncthreads();
+    if (t < count) data[t] = tile[t];
+    )" + barrier + " if (t == 0) " +
+                     change);
+    };
+    expectNoRepair(withBarrier(""), unproved);
+    expectRepair(withBarrier("__syncthreads();"));
+  }
+}
+
+TEST_F(RepairBlockRaces, ASharedWordIsSetUpEvenIfAWaitAcceptsThatValue) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__global__ void k(int *out) {
+  __shared__ volatile int turn;
+  __shared__ int data;
+  if (threadIdx.x == 0) turn = 0;
+  )" + barrier +
+           R"(
+  if (threadIdx.x == 0) { while (turn != 0) {} data = 1; turn = 1; }
+  if (threadIdx.x == 32) { while (turn != 1) {} out[blockIdx.x] = data; }
+}
+void run(int *out) { k<<<32, 64>>>(out); }
+)";
+  };
+  EXPECT_EQ(repaired(withBarrier("")), withBarrier(""));
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, ALeaderDoesNotMoveAListsEndWhileOthersLookAtIt) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int lock, size, list[8192];
+__global__ void k() {
+  if (threadIdx.x == 0) while (atomicCAS(&lock, 0, 1)) {}
+  __syncthreads();
+  int n = *(volatile int *)&size;
+  if (n < 8192) list[n + threadIdx.x] = blockIdx.x;
+  )" + barrier +
+           R"(
+  if (threadIdx.x == 0) atomicAdd(&size, 128);
+  __syncthreads();
+  if (threadIdx.x == 0) atomicExch(&lock, 0);
+}
+void run() { k<<<64, 128>>>(); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -113,20 +113,22 @@ private:
       if (terms[fact.first].op == Op::Equal)
         llvm::append_range(claims, context.values.sources(fact.first));
     llvm::erase_if(claims, [&](EventId read) {
-      return !context[read].writes || context.threads.runnersOf(event).threads.test(
-                                          context.threads.runnersOf(context[read]).threads);
+      return !context[read].writes || hasMoreThreads(context, access, read);
     });
     return claims;
   }
 
   /// A block's own counter still has to be set up before its first ticket, and summed after its
-  /// last. One look at what threads have gathered waits for none of them, whoever has the word.
+  /// last. Whoever has the word, one look waits for none of the threads that gather in it, and a
+  /// leader that moves it on waits for none that look.
   bool synchronises(EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
     if (!signal || !context[other].isStrong())
       return false;
     if (!isBlocksOwn(context, access, other))
-      return !(other < access && combines(context[other].rmw) && isLook(context, access));
+      return !(combines(context[other].rmw) && isLook(context, access) &&
+               (other < access ||
+                (hasMoreThreads(context, access, other) && context.flow.leads(access, other))));
     return !isLook(context, access) &&
            (!context[access].writes || signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
@@ -278,6 +280,11 @@ private:
 
 bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b) {
   return !context.conflicts.mayMeet(a, b, Relation::OtherBlock);
+}
+
+bool hasMoreThreads(analysis::AnalysisContext &context, EventId a, EventId b) {
+  return context.threads.runnersOf(context[a])
+      .threads.test(context.threads.runnersOf(context[b]).threads);
 }
 
 bool isLook(analysis::AnalysisContext &context, EventId access) {

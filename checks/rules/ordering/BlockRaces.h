@@ -16,6 +16,9 @@ struct BlockRace {
 
 /// Whether two accesses meet only within a block, as they do in shared memory.
 bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b);
+/// Whether some thread of a block may run `a` that does not run `b`.
+bool hasMoreThreads(analysis::AnalysisContext &context, EventId a, EventId b);
+
 /// Whether a load waits for nothing, whatever it decides.
 bool isLook(analysis::AnalysisContext &context, EventId access);
 

@@ -240,17 +240,27 @@ void Chains::addEnds(const Link &link, Protocol &protocol) {
     protocol.leftOut = link.read;
 }
 
+/// Whether two accesses are the protocol's own use of a word, for which no barrier is meant.
+bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
+  auto [first, second] = std::pair(race.first, race.second);
+  auto synchronises = [&](EventId id) { return context[id].isStrong() || hasFaultOfItsOwn(id); };
+  // A thread may look at a word before it tries to change it.
+  auto onlyLooks = [&](EventId id, EventId write) {
+    return isLook(context, id) && !hasFaultOfItsOwn(id) && hasMoreThreads(context, id, write);
+  };
+  return (protocol.accesses.contains(first) || protocol.accesses.contains(second)) &&
+         (synchronises(first) || synchronises(second)) && !onlyLooks(first, second) &&
+         !onlyLooks(second, first) &&
+         !((isLook(context, second) || combines(context[first].rmw)) &&
+           isBlocksOwn(context, first, second));
+}
+
 /// The data may pass through any of them on its way to a signal, or from one.
 void Chains::addBlockRaces(Protocol &protocol) {
-  auto isOnWord = [&](const BlockRace &race) {
-    return (protocol.accesses.contains(race.first) || protocol.accesses.contains(race.second)) &&
-           !((isLook(context, race.second) || combines(context[race.first].rmw)) &&
-             isBlocksOwn(context, race.first, race.second));
-  };
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)
       for (const BlockRace &race : findBlockRaces(search, entry))
-        if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race) &&
+        if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
             !isOrderedByChain(race, protocol))
           leaveToBarrier(race, protocol);
 }

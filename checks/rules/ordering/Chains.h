@@ -58,6 +58,7 @@ private:
   void addRivals(const Link &link, handoff::Side side, Protocol &protocol);
   void addHiddenData(const Link &link, handoff::Side side, EventId peer, Protocol &protocol);
   void addEnds(const Link &link, Protocol &protocol);
+  bool isOnWord(const BlockRace &race, const Protocol &protocol);
   void addBlockRaces(Protocol &protocol);
   void leaveToBarrier(const BlockRace &race, Protocol &protocol);
   bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);

@@ -53,9 +53,15 @@ private:
   /// Whether a store gives a word its first value. Atomic or not, it has to come before all use.
   bool setsUp(EventId store) {
     llvm::ArrayRef<EventId> uses = context.sharing.aliasesBeside(store);
+    // Shared memory starts with whatever an earlier block has left, which may open any wait.
+    auto writes = llvm::make_filter_range(uses, [&](EventId id) { return context[id].writes; });
+    bool isFirstInShared = context.locations.of(context[store]).isShared() &&
+                           llvm::none_of(writes, [&](EventId id) { return id < store; }) &&
+                           llvm::any_of(writes, [&](EventId id) { return id > store; });
     auto isOpened = [&](EventId id) {
       const handoff::Signal *signal = search.signals.find(id);
-      return signal && !context[id].writes && search.signals.opensAny(store, *signal);
+      return !isFirstInShared && signal && !context[id].writes &&
+             search.signals.opensAny(store, *signal);
     };
     return context[store].writes && !context.values.isUsed(store) &&
            !combines(context[store].rmw) &&
