@@ -542,5 +542,20 @@ void run() { k<<<64, 128>>>(); }
   expectRepair(withBarrier("__syncthreads();"));
 }
 
+TEST_F(RepairBlockRaces, AThreadThatReturnsFirstOrdersNothingByABarrier) {
+  expectRepair(handOff("data[t] = t;", R"(tile[t] = data[t];
+    for (int i = t; i < n; i += 128) out[i] = 0;
+    __syncthreads();
+    data[t] = tile[127 - t];)"));
+  for (const std::string leaves : {"t >= 32", "t >= n"}) {
+    auto withBarrier = [&](const std::string &barrier) {
+      return handOff("data[t] = t;", "tile[t] = data[t]; " + barrier + " if (" + leaves +
+                                         ") return; __syncthreads(); out[t] = tile[127 - t];");
+    };
+    expectNoRepair(withBarrier(""), unproved);
+    expectRepair(withBarrier("__syncthreads();"));
+  }
+}
+
 } // namespace
 } // namespace fencelint::test

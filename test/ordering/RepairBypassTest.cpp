@@ -292,5 +292,27 @@ void run() { k<<<2, 1>>>(); }
               testing::HasSubstr("fetch_add(0, scoped::acquire)"));
 }
 
+TEST_F(RepairBypass, AWordMayPickAValueThatIsLoadedAnyway) {
+  auto looking = [](const std::string &look) {
+    return R"(__device__ volatile int ready[64], values[64];
+__device__ int totals[64];
+__global__ void k(const int *in) {
+  int b = blockIdx.x, sum = 0;
+  )" + look +
+           R"(
+  if (b > 0) { while (!ready[b - 1]) {} sum += totals[b - 1]; }
+  values[b] = in[b];
+  totals[b] = sum;
+  ready[b] = 1;
+}
+void run(const int *in) { k<<<64, 1>>>(in); }
+)";
+  };
+  std::string source = looking(
+      "if (b > 1) { int is = ready[b - 2], v = values[b - 2]; sum += is ? v : in[b - 2]; }");
+  EXPECT_EQ(repaired(source), source);
+  expectRepair(looking(""));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -25,8 +25,9 @@ bool touchesMemory(const Event &event) {
 
 class Finder {
 public:
-  Finder(Search &search, EventRange events)
-      : search(search), context(search.context), terms(context.graph.terms), events(events) {
+  Finder(Search &search, Parties &parties, EventRange events)
+      : search(search), parties(parties), context(search.context), terms(context.graph.terms),
+        events(events) {
     llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(untraced),
                   [&](EventId id) { return isUntraced(id); });
   }
@@ -196,9 +197,10 @@ private:
     context.flow.search({first}, Direction::Forward, [&](analysis::Step &step) {
       const Event &event = context[step.event];
       joins.try_emplace(step.event, true).first->second &= step.marks == joinedInWarp;
+      if (!event.waits() || !parties.comesToBarrier(first, step.event))
+        return true;
       step.marks |= joinsWarp(event) ? joinedInWarp : 0;
-      return !event.waits() || event.scope < ThreadScope::Block || event.participants ||
-             event.address;
+      return event.scope < ThreadScope::Block || event.participants || event.address;
     });
     return joins;
   }
@@ -267,6 +269,7 @@ private:
   }
 
   Search &search;
+  Parties &parties;
   analysis::AnalysisContext &context;
   Terms &terms;
   EventRange events;
@@ -300,9 +303,9 @@ bool isLook(analysis::AnalysisContext &context, EventId access) {
   return !context[access].writes && llvm::none_of(context.flow.loopsAround(access), polls);
 }
 
-std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry) {
+std::vector<BlockRace> findBlockRaces(Search &search, Parties &parties, unsigned entry) {
   EventRange events = search.context.graph.entries[entry].events;
-  Finder finder(search, events);
+  Finder finder(search, parties, events);
   for (EventId id : llvm::seq(events.first, events.last))
     if (touchesMemory(search.context[id]) && search.context.budget.spend())
       finder.addFrom(id);

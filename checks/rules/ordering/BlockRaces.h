@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Search.h"
+#include "checks/rules/ordering/Parties.h"
 
 namespace fencelint::ordering {
 
@@ -24,6 +24,6 @@ bool isLook(analysis::AnalysisContext &context, EventId access);
 
 /// What cannot be decided counts as one. Whether a signal orders the two is for the caller to
 /// judge.
-std::vector<BlockRace> findBlockRaces(Search &search, unsigned entry);
+std::vector<BlockRace> findBlockRaces(Search &search, Parties &parties, unsigned entry);
 
 } // namespace fencelint::ordering

@@ -23,7 +23,7 @@ bool Bypasses::leavesWord(EventId write, EventId sender) {
   return entry->second = llvm::any_of(readersOf(write), [&](EventId read) {
            // What follows a signal without going by it has other hand-offs to order it.
            auto isMissed = [&](EventId event) {
-             return !search.signals.find(read) ||
+             return !search.signals.find(read) || isLoadedOnSpec(event) ||
                     ((hidesOperands(context[event]) ||
                       flowsInto(read, {context[event].guard, context[event].address})) &&
                      !isFollowed(read, event));
@@ -95,6 +95,17 @@ bool Bypasses::mayBeUsed(EventId read) {
 
 bool Bypasses::isFollowed(EventId read, EventId event) {
   return search.signals.find(read) && links.gateOf(read, event);
+}
+
+/// A strong load that no signal leads to races with nothing, yet a word may decide if it is used.
+bool Bypasses::isLoadedOnSpec(EventId load) {
+  const Event &event = context[load];
+  return event.isStrong() && !event.writes && !search.signals.find(load) &&
+         llvm::none_of(search.signals.in({context.graph.entries[event.entry].events.first, load}),
+                       [&](const handoff::Signal &signal) {
+                         return context.budget.spend() && context.flow.mayLead(signal.read, load) &&
+                                links.gateOf(signal.read, load);
+                       });
 }
 
 bool Bypasses::flowsInto(EventId read, llvm::ArrayRef<TermId> terms) {

@@ -29,6 +29,7 @@ private:
   std::vector<EventId> readersOf(EventId write);
   bool mayBeUsed(EventId read);
   bool isFollowed(EventId read, EventId event);
+  bool isLoadedOnSpec(EventId load);
   bool flowsInto(EventId read, llvm::ArrayRef<TermId> terms);
   bool touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts);
   bool relaysData(std::vector<EventId> relays, EventId sender);

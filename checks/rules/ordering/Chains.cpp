@@ -259,7 +259,7 @@ bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
 void Chains::addBlockRaces(Protocol &protocol) {
   for (unsigned entry : protocol.entries)
     if (context.graph.entries[entry].kind != Entry::Kind::Host)
-      for (const BlockRace &race : findBlockRaces(search, entry))
+      for (const BlockRace &race : passages.blockRacesIn(entry))
         if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
             !isOrderedByChain(race, protocol))
           leaveToBarrier(race, protocol);

@@ -43,6 +43,9 @@ public:
   /// `gate` is what lets a thread from the read to the payload.
   const End &reader(EventId payload, EventId read, TermId gate);
 
+  /// Whether each thread that runs an event goes on to a barrier.
+  bool comesToBarrier(EventId from, EventId barrier);
+
   /// Whether a block runs a signal in one thread or as one, and not in several parts.
   bool actsAsOne(const End &end);
   /// Whether each thread that runs a writer's signal has come by its payload.
@@ -58,7 +61,6 @@ private:
   bool mayHearTooEarly(const End &reader);
   bool runsBeside(const End &end, handoff::Side side);
   bool passesBlockBarrier(const End &end, handoff::Side side);
-  bool comesToBarrier(EventId from, EventId barrier);
   bool mayLeaveGroup(const End &reader);
   bool isJoinedToLeader(const End &end, handoff::Side side);
   bool runsAll(EventId event, EventId others);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "checks/rules/ordering/Parties.h"
+#include "checks/rules/ordering/BlockRaces.h"
 #include "checks/rules/ordering/Payloads.h"
 
 namespace fencelint::ordering {
@@ -34,6 +34,10 @@ public:
 
   Party partyOf(EventId payload, EventId signal, handoff::Side side) {
     return endOf(payload, signal, side).party;
+  }
+
+  std::vector<BlockRace> blockRacesIn(unsigned entry) {
+    return findBlockRaces(search, parties, entry);
   }
 
   /// Drops what was worked out, which a spent budget may have cut short.
