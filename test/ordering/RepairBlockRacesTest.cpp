@@ -557,5 +557,105 @@ TEST_F(RepairBlockRaces, AThreadThatReturnsFirstOrdersNothingByABarrier) {
   }
 }
 
+TEST_F(RepairBlockRaces, AHolderOwnsOnlyThePlaceThatItFound) {
+  auto afterLock = [](const std::string &use) {
+    return R"(__device__ int claims;
+__global__ void k(int *out) {
+  __shared__ int lock, size, list[64];
+  int t = threadIdx.x;
+  if (t == 0) { lock = 0; size = 0; }
+  __syncthreads();
+  while (atomicCAS(&lock, 0, 1)) {}
+  int at = size++;
+  list[at] = t;
+  atomicExch(&lock, 0);
+  )" + use +
+           R"(
+}
+void run(int *out) { k<<<1, 64>>>(out); }
+)";
+  };
+  for (const std::string use :
+       {"out[t] = list[63 - at];", "out[t] = list[at + 1];", "if (at == 0) *out = list[5];",
+        "if (t == 0 && atomicAdd(&claims, 1) >= 3) *out = list[5];",
+        "if (atomicAdd(&claims, 1) < 4) out[t] = list[5];"})
+    expectNoRepair(afterLock(use), unproved);
+  for (const std::string use : {"out[t] = list[at];", "if (at == 63) *out = list[5];",
+                                "__syncthreads(); out[t] = list[63 - at];"})
+    expectRepair(afterLock(use));
+}
+
+TEST_F(RepairBlockRaces, ArgumentsFromOneAllocationMayOverlap) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int flag, data[64];
+__global__ void k(int *low, int *high, int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    low[t] = t;
+    )" + barrier +
+           R"(
+    data[t] = high[t];
+    __syncthreads();
+    if (t == 0) atomicExch(&flag, 1);
+  } else {
+    while (!atomicAdd(&flag, 0)) {}
+    out[t] = data[t];
+  }
+}
+void run(int *scratch, int *out) { k<<<2, 64>>>(scratch, scratch + 32, out); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, AChainIntoTheNextRoundOrdersNothingInThisOne) {
+  auto withBarrier = [](const std::string &barrier) {
+    return R"(__device__ int lock, total;
+__global__ void k(int n) {
+  __shared__ int keys[128];
+  int t = threadIdx.x;
+  for (int round = 0; round < n; ++round) {
+    __syncthreads();
+    keys[t] = round;
+    )" + barrier +
+           R"(
+    int key = keys[127 - t];
+    while (atomicCAS(&lock, 0, 1)) {}
+    total += key;
+    atomicExch(&lock, 0);
+  }
+}
+void run(int n) { k<<<2, 128>>>(n); }
+)";
+  };
+  expectNoRepair(withBarrier(""), unproved);
+  expectRepair(withBarrier("__syncthreads();"));
+}
+
+TEST_F(RepairBlockRaces, OneLookAtAGlobalWordWaitsForNobody) {
+  for (const std::string look : {"atomicAdd(&word, 0)", "atomicExch(&word, 0)"}) {
+    auto withBarrier = [&](const std::string &barrier) {
+      return "__device__ int word;\n__device__ int look() { return " + look + "; }\n" +
+             R"(__device__ int done, parts[32];
+__global__ void k(int *out) {
+  __shared__ bool isLast;
+  int t = threadIdx.x;
+  if (t == 0) { parts[blockIdx.x] = t; isLast = atomicAdd(&done, 1) == gridDim.x - 1; }
+  __syncthreads();
+  if (!isLast) return;
+  atomicMax(&word, parts[t]);
+  )" + barrier +
+             R"(
+  if (t == 0 && look() > 0) *out = 1;
+}
+void run(int *out) { k<<<32, 32>>>(out); }
+)";
+    };
+    expectNoRepair(withBarrier(""), unproved);
+    EXPECT_THAT(repaired(withBarrier("__syncthreads();")), testing::HasSubstr("scoped::acq_rel"));
+  }
+}
+
 } // namespace
 } // namespace fencelint::test

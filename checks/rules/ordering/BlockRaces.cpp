@@ -28,6 +28,7 @@ public:
   Finder(Search &search, Parties &parties, EventRange events)
       : search(search), parties(parties), context(search.context), terms(context.graph.terms),
         events(events) {
+    findCarvedRoots();
     llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(untraced),
                   [&](EventId id) { return isUntraced(id); });
   }
@@ -52,12 +53,29 @@ public:
   std::vector<BlockRace> found;
 
 private:
+  /// The arguments that the host takes from one allocation, at offsets that are not followed.
+  void findCarvedRoots() {
+    std::set<TermId> roots;
+    for (EventId id : llvm::seq(events.first, events.last))
+      if (context[id].kind == Event::Kind::Access)
+        for (const analysis::Place &place : context.locations.of(context[id]).places)
+          roots.insert(place.root);
+    for (TermId root : roots)
+      if (context.budget.spend(roots.size()) && llvm::any_of(roots, [&](TermId other) {
+            return other != root && context.buffers.shareAllocation(root, other);
+          }))
+        carved.insert(root);
+  }
+
   /// Where a published pointer leads is for its hand-off to judge.
   bool isUntraced(EventId id) {
     const Event &event = context[id];
-    return mayTouchAnything(event) ||
-           (event.kind == Event::Kind::Access && context.sharing.mayLeadAnywhere(id) &&
-            !context.values.has(event.address, analysis::ByStrongRead));
+    if (event.kind != Event::Kind::Access)
+      return mayTouchAnything(event);
+    return (context.sharing.mayLeadAnywhere(id) &&
+            !context.values.has(event.address, analysis::ByStrongRead)) ||
+           llvm::any_of(context.locations.of(event).places,
+                        [&](const analysis::Place &place) { return carved.contains(place.root); });
   }
 
   /// Whether two events may be to one buffer, with no addresses that could be compared. A pointer
@@ -120,16 +138,20 @@ private:
   }
 
   /// A block's own counter still has to be set up before its first ticket, and summed after its
-  /// last. Whoever has the word, one look waits for none of the threads that gather in it, and a
-  /// leader that moves it on waits for none that look.
+  /// last. Whoever has the word, one look or exchange waits for none of the threads that write it,
+  /// and a leader that changes it waits for none that look.
   bool synchronises(EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
     if (!signal || !context[other].isStrong())
       return false;
-    if (!isBlocksOwn(context, access, other))
-      return !(combines(context[other].rmw) && isLook(context, access) &&
-               (other < access ||
-                (hasMoreThreads(context, access, other) && context.flow.leads(access, other))));
+    if (!isBlocksOwn(context, access, other)) {
+      if (isLook(context, access))
+        return other < access
+                   ? !context.flow.leads(other, access)
+                   : !(hasMoreThreads(context, access, other) && context.flow.leads(access, other));
+      return context[access].rmw != RmwKind::Exchange || signal->waits() || access <= other ||
+             !combines(context[other].rmw);
+    }
     return !isLook(context, access) &&
            (!context[access].writes || signal->waits() ||
             search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
@@ -273,6 +295,7 @@ private:
   analysis::AnalysisContext &context;
   Terms &terms;
   EventRange events;
+  std::set<TermId> carved;
   std::vector<EventId> untraced;
   std::map<EventId, Joins> knownJoins;
   std::map<std::pair<EventId, EventId>, llvm::DenseSet<EventId>>

@@ -295,9 +295,14 @@ bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
   bool areParted = llvm::any_of(words, [&](EventId word) { return context[word].writes; }) &&
                    llvm::any_of(words, [&](EventId word) { return context[word].reads; });
   return llvm::any_of(link->second, [&](const Way &way) {
-    return (areParted || way.party == Party::Thread ||
-            (way.party == Party::Group && !race.mayBeInOneWarp)) &&
-           servesOwnBlock(context, way);
+    bool isByEach =
+        way.party == Party::Thread || (way.party == Party::Group && !race.mayBeInOneWarp);
+    // A way into the next round says nothing of two accesses in this one, unless each round is at
+    // another node of a tree.
+    bool fitsRound = (way.before < way.write && way.read < way.after) ||
+                     (way.write == way.read &&
+                      context.values.has(context[way.write].address, analysis::ByMemory));
+    return (areParted || (isByEach && fitsRound)) && servesOwnBlock(context, way);
   });
 }
 
