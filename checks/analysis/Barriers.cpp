@@ -22,8 +22,7 @@ bool isFarHalf(const Event &event, Direction towardsSignal) {
 
 bool Barriers::isForAll(const Event &barrier, const Event &signal) {
   return barrier.kind == Event::Kind::Barrier && barrier.scope >= ThreadScope::Block &&
-         !barrier.participants && !barrier.address &&
-         !threads.runnersOf(signal).threads.test(threads.runnersOf(barrier).threads);
+         !barrier.participants && !barrier.address && !threads.hasMoreThreads(signal, barrier);
 }
 
 const std::vector<EventId> &Barriers::barriersOf(unsigned entry) {

@@ -217,16 +217,46 @@ Conflict Conflicts::under(TermId guard, EventId a, EventId b, Relation relation)
   return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry);
 }
 
-Conflict Conflicts::inStep(int loop, EventId a, EventId b, Relation relation) {
+/// Whether one offset is moved against the other by an input that no condition bounds, and which
+/// may so be negative.
+bool Conflicts::hasFreeShift(const Event &first, const Event &second) {
+  Polynomial apart = locations.of(first).offset;
+  apart.add(locations.of(second).offset, -1);
+  return llvm::any_of(llvm::make_first_range(apart), [&](const Monomial &monomial) {
+    if (monomial.size() != 1)
+      return false;
+    const Event *read = accessOf(graph, monomial[0]);
+    bool isInput = read ? !counts(read->rmw)
+                        : llvm::is_contained({Op::Parameter, Op::Loaded, Op::Field, Op::Element},
+                                             graph.terms[monomial[0]].op);
+    return isInput && !forms.mentions(first.guard, monomial[0]) &&
+           !forms.mentions(second.guard, monomial[0]);
+  });
+}
+
+bool Conflicts::mayMeetInStep(int loop, EventId a, EventId b, Relation relation) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];
-  if (loop < 0 || !sharing.mayAlias(a, b) || !areComparable(first, second))
-    return between(a, b, relation);
-  return decide({.sides = {footprintOf(first), footprintOf(second)},
-                 .relation = relation,
-                 .shape = shapes.of(first.entry),
-                 .loopInStep = loop},
-                first.entry);
+  if (!sharing.mayAlias(a, b) || !areComparable(first, second))
+    return between(a, b, relation).answer != Answer::No;
+  auto key = std::tuple(first.entry, loop, Access{first.address, first.guard, first.size},
+                        Access{second.address, second.guard, second.size}, relation);
+  if (auto known = inStep.find(key); known != inStep.end())
+    return known->second;
+  const Polynomial &offset = locations.of(first).offset;
+  auto isDrawn = [&](TermId atom) {
+    return accessOf(graph, atom) && accessOf(graph, atom)->writes;
+  };
+  Conflict conflict = decide({.sides = {footprintOf(first), footprintOf(second)},
+                              .relation = relation,
+                              .shape = shapes.of(first.entry),
+                              .loopInStep = loop,
+                              .presumesSlices = offset == locations.of(second).offset &&
+                                                llvm::none_of(offset.atoms(), isDrawn)},
+                             first.entry);
+  bool meets =
+      conflict.isPossible() || (conflict.answer != Answer::No && hasFreeShift(first, second));
+  return budget.isSpent() ? meets : inStep[key] = meets;
 }
 
 bool Conflicts::mayShareBlock(EventId a, EventId b) {
@@ -251,6 +281,8 @@ Conflict Conflicts::decide(const Question &question, unsigned entryPoint) {
   Separation separation = separateSlices(question, graph, values, forms, locations);
   if (separation == Separation::Proven)
     return {Answer::No, "each has a slice of its own"};
+  if (!question.presumesSlices)
+    separation = Separation::None;
   Formula formula = translate(question, graph, values, forms, formulas);
   if (formulas.constantOf(formula.holds) == 0)
     return {Answer::No, "no two such threads reach them"};

@@ -26,8 +26,10 @@ public:
   bool mayMeetUnderOtherWords(EventId a, EventId b, EventId write, EventId read);
   /// If the first thread runs `a` under a guard in place of its own.
   Conflict under(TermId guard, EventId a, EventId b, Relation relation);
-  /// For two threads that barriers keep in the same round of a loop, and of those around it.
-  Conflict inStep(int loop, EventId a, EventId b, Relation relation);
+  /// For two threads that barriers keep in the same round of a loop, if it is given, and of those
+  /// around it. Each is presumed to keep to its slice only where both have one index, with no
+  /// ticket in it.
+  bool mayMeetInStep(int loop, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
@@ -49,6 +51,7 @@ private:
 
   bool areComparable(const Event &first, const Event &second);
   Footprint footprintOf(const Event &access);
+  bool hasFreeShift(const Event &first, const Event &second);
   Conflict decide(const Question &question, unsigned entryPoint);
 
   EventGraph &graph;
@@ -59,6 +62,7 @@ private:
   const Shapes &shapes;
   Sharing &sharing;
   std::map<std::tuple<unsigned, Access, Access, Relation>, Conflict> answers;
+  std::map<std::tuple<unsigned, int, Access, Access, Relation>, bool> inStep;
   std::map<std::pair<unsigned, std::array<Access, 4>>, Conflict> linked;
   std::map<std::tuple<unsigned, TermId, TermId>, bool> inOneBlock; ///< By guards.
   /// Formulas name their variables in order, so a template's instantiations share theirs.

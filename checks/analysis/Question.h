@@ -29,6 +29,7 @@ struct Question {
   std::optional<std::array<Polynomial, 2>> apart;
   /// Both threads are in the same round of this loop, and of those around it.
   int loopInStep = -1;
+  bool presumesSlices = true;
 };
 
 struct ThreadPosition {

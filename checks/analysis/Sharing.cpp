@@ -156,11 +156,6 @@ bool Sharing::isTraced(TermId root) const {
                             graph.terms[root].op);
 }
 
-bool Sharing::mayLeadAnywhere(EventId access) {
-  return llvm::any_of(locations.of(graph.events[access]).places,
-                      [&](const Place &place) { return !isTraced(place.root); });
-}
-
 bool Sharing::mayBeDisguisedAlias(EventId a, EventId b) {
   const Location &one = locations.of(graph.events[a]);
   const Location &other = locations.of(graph.events[b]);

@@ -23,8 +23,8 @@ public:
   /// Whether two that `mayAlias` tells apart could yet be to one buffer, through pointers of
   /// unknown origin, such as one to another block's shared memory, or fields of different types.
   bool mayBeDisguisedAlias(EventId a, EventId b);
-  /// Whether its pointer was read from memory, or came from code that is not followed.
-  bool mayLeadAnywhere(EventId access);
+  /// Whether a pointer was neither read from memory nor came from code that is not followed.
+  bool isTraced(TermId root) const;
   /// Whether an access may be to a signal's word, and not to data in the same workspace.
   bool mayBeWordOf(EventId access, EventId signal);
 
@@ -59,7 +59,6 @@ public:
   std::set<Key> keysOf(EventId access);
 
 private:
-  bool isTraced(TermId root) const;
   struct Bucket {
     std::vector<EventId> moving;
     std::multimap<int64_t, EventId> fixed; ///< By offset.

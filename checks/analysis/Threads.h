@@ -40,6 +40,10 @@ public:
   const Facts &openConditionsOf(const Event &event);
   /// Whether all of a block's threads agree on those.
   bool knowsRunnersOf(const Event &event);
+  /// Whether its index lets some thread run `a` and not `b`.
+  bool hasMoreThreads(const Event &a, const Event &b) {
+    return runnersOf(a).threads.test(runnersOf(b).threads);
+  }
   /// Whether their indices keep the threads that run one from the other.
   bool areByOtherThreads(const Event &a, const Event &b);
   /// Whether conditions that a block agrees on keep it from running both.

@@ -165,8 +165,11 @@ void readAccess(StringRef word, Event &event) {
                     .Cases({"inc", "dec"}, RmwKind::Wrap)
                     .Case("exch", RmwKind::Exchange)
                     .Case("cas", RmwKind::CompareAndSwap)
-                    .Cases({"min", "max"}, RmwKind::Extremum)
-                    .Cases({"and", "or", "xor"}, RmwKind::Bits)
+                    .Case("min", RmwKind::Min)
+                    .Case("max", RmwKind::Max)
+                    .Case("and", RmwKind::And)
+                    .Case("or", RmwKind::Or)
+                    .Case("xor", RmwKind::Xor)
                     .Default(event.rmw);
 }
 

@@ -324,7 +324,7 @@ bool HandOffs::suitsGate(const HandOff &handOff) {
   bool readsResult = context[handOff.before].writes && context[handOff.after].reads;
   if (handOff.gate.kind == Gate::Kind::Wait)
     return true;
-  if (write.rmw == RmwKind::Extremum)
+  if (isExtremum(write.rmw))
     return false;
   if (handOff.gate.kind == Gate::Kind::Address)
     return readsResult && publishes(handOff.write, handOff.before);
@@ -334,7 +334,7 @@ bool HandOffs::suitsGate(const HandOff &handOff) {
            (isFlag || publishes(handOff.write, handOff.before));
   }
   bool triesLock = read.rmw == RmwKind::CompareAndSwap || read.rmw == RmwKind::Exchange ||
-                   (read.rmw == RmwKind::Bits && write.value != read.value);
+                   (isBitwise(read.rmw) && write.value != read.value);
   if (triesLock && !signals.find(handOff.write))
     return true;
   return (!triesLock || readsResult) && suitsTicket(handOff);

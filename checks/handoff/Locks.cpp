@@ -9,9 +9,8 @@ namespace fencelint::handoff {
 
 bool HandOffs::isLock(EventId read) {
   const Signal *signal = signals.find(read);
-  if (!signal || !context[read].writes || signals.isUpdate(read) ||
-      !llvm::is_contained({RmwKind::CompareAndSwap, RmwKind::Exchange, RmwKind::Bits},
-                          context[read].rmw))
+  if (!signal || !context[read].writes || signals.isUpdate(read) || counts(context[read].rmw) ||
+      isExtremum(context[read].rmw))
     return false;
   return llvm::any_of(writersOf(*signal), [&](EventId write) {
     return write > read && context[write].address == context[read].address &&

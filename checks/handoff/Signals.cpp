@@ -39,7 +39,7 @@ void Signals::noteUses(EventId id) {
   for (EventId read : readsIn(branches ? event.value : event.address)) {
     const Event &source = context[read];
     // A counter that picks an address hands out slots; a minimum or maximum is only data.
-    if (source.isStrong() && source.rmw != RmwKind::Extremum && (branches || !counts(source.rmw)))
+    if (source.isStrong() && !isExtremum(source.rmw) && (branches || !counts(source.rmw)))
       signals.try_emplace(read, Signal{read});
   }
   if (!branches)
@@ -162,7 +162,7 @@ void Signals::findWaits(int index) {
       for (EventId read : context.values.sources(comparison)) {
         const Event &event = context[read];
         if (!loop.events.contains(read) || (counts(event.rmw) && !onlyTouchesWord(loop, read)) ||
-            (event.rmw == RmwKind::Extremum && !context.graph.terms.constantOf(event.value)) ||
+            (isExtremum(event.rmw) && !context.graph.terms.constantOf(event.value)) ||
             variesIn(context.graph, event.address, index) || !isDecidedBy(comparison, read) ||
             followsOwnStore(loop, read) ||
             !(event.mode >= AccessMode::Uncached || isPlainPoll(read, index, comparison)))

@@ -43,9 +43,16 @@ enum class RmwKind : uint8_t {
   Wrap,
   Exchange,
   CompareAndSwap,
-  Extremum,
-  Bits
+  Min,
+  Max,
+  And,
+  Or,
+  Xor,
+  OtherBits ///< Any other function of the word.
 };
+
+constexpr bool isExtremum(RmwKind rmw) { return rmw == RmwKind::Min || rmw == RmwKind::Max; }
+constexpr bool isBitwise(RmwKind rmw) { return rmw >= RmwKind::And; }
 
 /// Whether it moves a counter by a step.
 constexpr bool counts(RmwKind rmw) {

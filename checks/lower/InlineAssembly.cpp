@@ -202,8 +202,7 @@ private:
               terms.apply(Op::Offset, event.address, terms.constant(int64_t{element} * event.size));
         event.mayBeHoisted = isPure();
         event.lacksClobber = !clobbersMemory();
-        ptx::Mnemonic mnemonic(instruction.name);
-        event.isIdleUpdate = event.rmw == RmwKind::Bits && !mnemonic.has("and") &&
+        event.isIdleUpdate = (event.rmw == RmwKind::Or || event.rmw == RmwKind::Xor) &&
                              terms.constantOf(event.value) == 0;
       }
     }

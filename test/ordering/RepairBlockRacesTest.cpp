@@ -7,6 +7,12 @@ namespace {
 
 class RepairBlockRaces : public RepairSafety {
 protected:
+  /// `withBarrier` puts a statement where the barrier belongs.
+  void expectRepairOnlyWithBarrier(const auto &withBarrier) const {
+    expectNoRepair(withBarrier(""), unproved);
+    expectRepair(withBarrier("__syncthreads();"));
+  }
+
   /// Block 0 runs `writer` and signals; block 1 waits and runs `reader`.
   static std::string handOff(const std::string &writer,
                              const std::string &reader = "out[t] = data[t];") {
@@ -84,8 +90,7 @@ TEST_F(RepairBlockRaces, OneLookAtASharedCountWaitsForNobody) {
   auto withBarrier = [](const std::string &barrier) {
     return handOff("atomicAdd(tile, t); " + barrier + " if (t == 0 && *staged > 0) data[0] = 1;");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, TwoCountersGiveOutTheSamePlaces) {
@@ -94,8 +99,7 @@ TEST_F(RepairBlockRaces, TwoCountersGiveOutTheSamePlaces) {
                        " data[t] = out[atomicAdd(tile + 1, 1)];",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ASharedVariableIsNotSetUpWhileOthersSetIt) {
@@ -103,8 +107,7 @@ TEST_F(RepairBlockRaces, ASharedVariableIsNotSetUpWhileOthersSetIt) {
     return handOff("__shared__ int isBad; if (t == 0) isBad = 0; " + barrier +
                    " if (t == n) isBad = 1; __syncthreads(); data[t] = isBad;");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, VolatileDoesNotJoinAWarpsLanes) {
@@ -117,8 +120,7 @@ TEST_F(RepairBlockRaces, AnUpdateThatCollectsWaitsForThoseThatGather) {
     return handOff("tile[1 + t] = atomicOr(tile, t); " + barrier +
                    " if (t == 0) data[0] = atomicAnd(tile, 0);");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, AStagedMessageIsNotReplacedWhileOthersReadIt) {
@@ -141,8 +143,7 @@ __global__ void k(int *out) {
 void run() { int *out; cudaMalloc(&out, 4096); k<<<2, 128, 4>>>(out); }
 )";
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ALocksDataIsNotUsedOnceItIsGivenBack) {
@@ -183,8 +184,7 @@ TEST_F(RepairBlockRaces, ALoopsBoundInSharedMemoryIsNoWait) {
     return handOff("data[t] = t;", "if (t == 0) *staged = data[0]; " + barrier +
                                        " for (int i = t; i < *staged; i += 128) out[i] = i;");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ASharedCounterIsSetUpBeforeItsTicketsAndReadAfterThem) {
@@ -260,8 +260,7 @@ TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetInTheNextRound) {
       int *old = from; from = to; to = old;
     })");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, AChoiceOfBuffersHidesNoRace) {
@@ -269,8 +268,7 @@ TEST_F(RepairBlockRaces, AChoiceOfBuffersHidesNoRace) {
     return handOff("data[t] = t;",
                    "int left = t > 0 ? data[t - 1] : out[n]; " + barrier + " data[t] = left;");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, WinningUnderALockOwnsNothingAfterIt) {
@@ -298,8 +296,7 @@ TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetAfterTheLastRound) {
     })" + barrier + " data[t] = from[127 - t];",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ATicketOwnsNoPlaceButItsOwn) {
@@ -317,8 +314,7 @@ TEST_F(RepairBlockRaces, GlobalScratchIsNotReplacedWhileOthersReadIt) {
   auto withBarrier = [](const std::string &barrier) {
     return handOff("data[t] = out[127 - t]; " + barrier + " out[t] = 0;", "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ASharedCounterIsNotSummedByAnAtomicWhileOthersDraw) {
@@ -328,8 +324,7 @@ TEST_F(RepairBlockRaces, ASharedCounterIsNotSummedByAnAtomicWhileOthersDraw) {
                          ";",
                      "tile[t] = data[t];");
     };
-    expectNoRepair(withBarrier(""), unproved);
-    expectRepair(withBarrier("__syncthreads();"));
+    expectRepairOnlyWithBarrier(withBarrier);
   }
 }
 
@@ -338,8 +333,7 @@ TEST_F(RepairBlockRaces, AWorkCounterIsNotResetWhileOthersDraw) {
     return handOff("for (int i; (i = atomicAdd(tile, 1)) < 128;) data[i] = i; " + barrier +
                    " if (t == 0) atomicExch(tile, 0);");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ABlocksOwnGlobalCountIsNotTakenWhileOthersAdd) {
@@ -354,8 +348,7 @@ TEST_F(RepairBlockRaces, ABlocksOwnGlobalWordIsLikeAShared) {
                        " if (t < *length) data[t] = t;",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ATreeReductionNeedsABarrierInEachRound) {
@@ -388,8 +381,7 @@ TEST_F(RepairBlockRaces, SharedMemoryOfAnyKindIsNotReplacedWhileOthersReadIt) {
       return handOff(array + "[t] = t; __syncthreads(); data[t] = " + array + "[127 - t]; " +
                      barrier + array + "[t] = 0;");
     };
-    expectNoRepair(withBarrier(""), unproved);
-    expectRepair(withBarrier("__syncthreads();"));
+    expectRepairOnlyWithBarrier(withBarrier);
   }
 }
 
@@ -399,8 +391,7 @@ TEST_F(RepairBlockRaces, TwoStoresToGlobalScratchNeedABarrier) {
                        " if (t == 0) out[n] = 1; __syncthreads(); data[t] = out[t];",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ACounterThatGoesBothWaysGivesAPlaceOutTwice) {
@@ -409,8 +400,7 @@ TEST_F(RepairBlockRaces, ACounterThatGoesBothWaysGivesAPlaceOutTwice) {
                        " data[t] = out[atomicSub(tile, 1) - 1];",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, TwoCountersInOneArrayGiveOutTheSamePlaces) {
@@ -419,8 +409,7 @@ TEST_F(RepairBlockRaces, TwoCountersInOneArrayGiveOutTheSamePlaces) {
                        " data[t] = out[atomicAdd(&ends[n][1], 1)];",
                    "tile[t] = data[t];");
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, TheLastBlockGathersBeforeItLooks) {
@@ -459,12 +448,12 @@ TEST_F(RepairBlockRaces, UnseenCodeMayTouchWhatOtherThreadsDo) {
 }
 
 TEST_F(RepairBlockRaces, APointerFromMemoryMayLeadToWhatOtherThreadsRead) {
-  auto withBarrier = [](const std::string &barrier) {
-    return "__device__ int *scratch;\n" +
-           handOff("scratch[t] = t; " + barrier + " data[t] = out[127 - t];", "tile[t] = data[t];");
-  };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  for (const std::string index : {"t", "atomicAdd(tile, 1)"})
+    expectRepairOnlyWithBarrier([&](const std::string &barrier) {
+      return "__device__ int *scratch;\n" +
+             handOff("scratch[" + index + "] = t; " + barrier + " data[t] = out[127 - t];",
+                     "tile[t] = data[t];");
+    });
 }
 
 TEST_F(RepairBlockRaces, AWordThatATablePicksMayBeAnotherBlocks) {
@@ -484,8 +473,7 @@ __global__ void k(int *out) {
 void run(int *out) { k<<<8, 128>>>(out); }
 )";
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, ACountIsNotChangedWhileOthersGoByIt) {
@@ -498,8 +486,7 @@ TEST_F(RepairBlockRaces, ACountIsNotChangedWhileOthersGoByIt) {
     )" + barrier + " if (t == 0) " +
                      change);
     };
-    expectNoRepair(withBarrier(""), unproved);
-    expectRepair(withBarrier("__syncthreads();"));
+    expectRepairOnlyWithBarrier(withBarrier);
   }
 }
 
@@ -538,8 +525,7 @@ __global__ void k() {
 void run() { k<<<64, 128>>>(); }
 )";
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, AThreadThatReturnsFirstOrdersNothingByABarrier) {
@@ -552,8 +538,7 @@ TEST_F(RepairBlockRaces, AThreadThatReturnsFirstOrdersNothingByABarrier) {
       return handOff("data[t] = t;", "tile[t] = data[t]; " + barrier + " if (" + leaves +
                                          ") return; __syncthreads(); out[t] = tile[127 - t];");
     };
-    expectNoRepair(withBarrier(""), unproved);
-    expectRepair(withBarrier("__syncthreads();"));
+    expectRepairOnlyWithBarrier(withBarrier);
   }
 }
 
@@ -605,8 +590,7 @@ __global__ void k(int *low, int *high, int *out) {
 void run(int *scratch, int *out) { k<<<2, 64>>>(scratch, scratch + 32, out); }
 )";
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, AChainIntoTheNextRoundOrdersNothingInThisOne) {
@@ -629,8 +613,7 @@ __global__ void k(int n) {
 void run(int n) { k<<<2, 128>>>(n); }
 )";
   };
-  expectNoRepair(withBarrier(""), unproved);
-  expectRepair(withBarrier("__syncthreads();"));
+  expectRepairOnlyWithBarrier(withBarrier);
 }
 
 TEST_F(RepairBlockRaces, OneLookAtAGlobalWordWaitsForNobody) {
@@ -655,6 +638,72 @@ void run(int *out) { k<<<32, 32>>>(out); }
     expectNoRepair(withBarrier(""), unproved);
     EXPECT_THAT(repaired(withBarrier("__syncthreads();")), testing::HasSubstr("scoped::acq_rel"));
   }
+}
+
+TEST_F(RepairBlockRaces, AThreadMayReadBeyondItsRow) {
+  for (const std::string end : {"2 * n", "n + 1"})
+    expectRepairOnlyWithBarrier([&](const std::string &barrier) {
+      return handOff("int *row = tile + t * n; for (int i = 0; i < n; ++i) row[i] = i; " + barrier +
+                     " for (int i = 0; i < " + end + "; ++i) data[t] += row[i];");
+    });
+}
+
+TEST_F(RepairBlockRaces, AShiftFromRunTimeMayBeNegative) {
+  expectRepairOnlyWithBarrier([](const std::string &barrier) {
+    return handOff("tile[t] = t; " + barrier + " data[t] = tile[t + 128 + n];");
+  });
+}
+
+TEST_F(RepairBlockRaces, ALaterRoundsTicketMayLeadToTheSamePlace) {
+  auto drawing = [](const std::string &ticket, const std::string &reset) {
+    return handOff("__shared__ unsigned head; for (int i = 0; i < n; ++i) { int at = " + ticket +
+                   "; tile[at] = i; __syncthreads(); " + reset + " data[t] += tile[at]; }");
+  };
+  expectRepair(drawing("atomicAdd(&head, 1)", ""));
+  for (const std::string ticket : {"atomicAdd(&head, 1) % 128", "atomicInc(&head, 127)"})
+    expectNoRepair(drawing(ticket, ""), unproved);
+  expectNoRepair(drawing("atomicAdd(&head, 1)", "if (t == 0) head = 0; __syncthreads();"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, ALeaderDoesNotSignalBeforeOthersHaveMarkedTheWord) {
+  expectRepairOnlyWithBarrier([](const std::string &barrier) {
+    return R"(__device__ int status, data[128];
+__global__ void k(const int *in, int *out) {
+  int t = threadIdx.x, seen;
+  if (blockIdx.x == 0) {
+    data[t] = t;
+    __syncthreads();
+    if (in[t] < 0) atomicOr(&status, 2);
+    )" + barrier +
+           R"(
+    if (t == 0) atomicOr(&status, 1);
+  } else {
+    while (!((seen = atomicAdd(&status, 0)) & 1)) {}
+    out[t] = seen & 2 ? -1 : data[t];
+  }
+}
+void run(const int *in, int *out) { k<<<2, 128>>>(in, out); }
+)";
+  });
+}
+
+TEST_F(RepairBlockRaces, UpdatesCommuteOnlyUnderOneOperator) {
+  auto updating = [](const std::string &first, const std::string &second) {
+    return handOff(first + "(data + t / 32, t); " + second + "(data + t % 4, t);");
+  };
+  expectNoRepair(updating("atomicAnd", "atomicOr"), unproved);
+  expectNoRepair(updating("atomicOr", "atomicXor"), unproved);
+  expectNoRepair(updating("atomicMin", "atomicMax"), unproved);
+  expectRepair(updating("atomicMax", "atomicMax"));
+  expectRepair(updating("atomicAdd", "atomicSub"));
+}
+
+TEST_F(RepairBlockRaces, AHelperMayGatherInOneCallAndCollectInTheNext) {
+  expectRepairOnlyWithBarrier([](const std::string &barrier) {
+    return "__device__ int raise(int *most, int value) { return atomicMax(most, value); }\n" +
+           handOff("raise(tile, t); " + barrier + " data[t] = raise(tile, t);");
+  });
 }
 
 } // namespace

@@ -112,7 +112,7 @@ private:
     // What it leaves in the word keeps the next thread out.
     std::optional<int64_t> left = terms.constantOf(read.value);
     if (!left)
-      return read.rmw == RmwKind::Bits && write.rmw == RmwKind::Bits &&
+      return isBitwise(read.rmw) && isBitwise(write.rmw) &&
              write.value ==
                  terms.apply(Op::BitXor, read.value, terms.constant(-1), terms[write.value].type);
     return llvm::any_of(context.conditions.leaves(gate), [&](auto leaf) {

@@ -14,14 +14,6 @@ struct BlockRace {
   bool mayBeInOneWarp = true;
 };
 
-/// Whether two accesses meet only within a block, as they do in shared memory.
-bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b);
-/// Whether some thread of a block may run `a` that does not run `b`.
-bool hasMoreThreads(analysis::AnalysisContext &context, EventId a, EventId b);
-
-/// Whether a load waits for nothing, whatever it decides.
-bool isLook(analysis::AnalysisContext &context, EventId access);
-
 /// What cannot be decided counts as one. Whether a signal orders the two is for the caller to
 /// judge.
 std::vector<BlockRace> findBlockRaces(Search &search, Parties &parties, unsigned entry);

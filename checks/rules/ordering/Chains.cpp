@@ -1,5 +1,6 @@
 #include "checks/rules/ordering/Chains.h"
 
+#include "checks/rules/ordering/Clashes.h"
 #include "checks/rules/ordering/StaleRounds.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -243,14 +244,16 @@ void Chains::addEnds(const Link &link, Protocol &protocol) {
 /// Whether two accesses are the protocol's own use of a word, for which no barrier is meant.
 bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
   auto [first, second] = std::pair(race.first, race.second);
-  auto synchronises = [&](EventId id) { return context[id].isStrong() || hasFaultOfItsOwn(id); };
+
   // A thread may look at a word before it tries to change it.
   auto onlyLooks = [&](EventId id, EventId write) {
-    return isLook(context, id) && !hasFaultOfItsOwn(id) && hasMoreThreads(context, id, write);
+    return isLook(context, id) && !hasFaultOfItsOwn(id) &&
+           context.threads.hasMoreThreads(context[id], context[write]);
   };
   return (protocol.accesses.contains(first) || protocol.accesses.contains(second)) &&
-         (synchronises(first) || synchronises(second)) && !onlyLooks(first, second) &&
-         !onlyLooks(second, first) &&
+         (payloads.isOrBecomesStrong(first) || payloads.isOrBecomesStrong(second)) &&
+         !onlyLooks(first, second) && !onlyLooks(second, first) &&
+         !mayOvertake(search, second, first) &&
          !((isLook(context, second) || combines(context[first].rmw)) &&
            isBlocksOwn(context, first, second));
 }

@@ -128,7 +128,7 @@ bool mayHoldNan(analysis::AnalysisContext &context, EventId atomic) {
         const Event &write = context[id];
         std::optional<int64_t> bits = context.graph.terms.constantOf(write.value);
         if (!bits)
-          return write.rmw != RmwKind::Extremum || !context.graph.floatBits.contains(write.value);
+          return !isExtremum(write.rmw) || !context.graph.floatBits.contains(write.value);
         return write.size == sizeof(float)
                    ? std::isnan(llvm::bit_cast<float>(static_cast<int32_t>(*bits)))
                    : std::isnan(llvm::bit_cast<double>(*bits));

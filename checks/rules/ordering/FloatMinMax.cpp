@@ -88,7 +88,7 @@ void examine(Search &search, EventId access) {
   analysis::AnalysisContext &context = search.context;
   const Event &atomic = context[access];
   const auto *call = llvm::dyn_cast_if_present<clang::CallExpr>(atomic.syntax);
-  if (atomic.rmw != RmwKind::Extremum || !context.graph.floatBits.contains(atomic.value) ||
+  if (!isExtremum(atomic.rmw) || !context.graph.floatBits.contains(atomic.value) ||
       context.graph.terms.constantOf(atomic.value) || !call || !call->getType()->isIntegerType())
     return;
   analysis::Sign sign = analysis::signOf(context, atomic.value);
@@ -100,7 +100,7 @@ void examine(Search &search, EventId access) {
   Fault fault{.event = access};
   for (EventId other : context.sharing.aliasesBeside(access, analysis::Among::Strong))
     if (const Event &twin = context[other];
-        context.budget.spend() && other != access && twin.rmw == RmwKind::Extremum &&
+        context.budget.spend() && other != access && isExtremum(twin.rmw) &&
         twin.address == atomic.address && twin.value == atomic.value && twin.call == atomic.call &&
         twin.guard != atomic.guard)
       fault.alternative = other;

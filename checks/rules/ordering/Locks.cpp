@@ -1,7 +1,5 @@
 #include "checks/rules/ordering/Locks.h"
 
-#include "checks/rules/ordering/BlockRaces.h"
-
 namespace fencelint::ordering {
 namespace {
 
@@ -46,7 +44,8 @@ bool mayTellOf(Search &search, const handoff::Signal &signal, EventId rival, Eve
   };
   auto follows = [&](EventId write) {
     return context[write].writes && context.flow.leads(rival, write) &&
-           !(hasMoreThreads(context, rival, write) && context.flow.leadsUnjoined(rival, write));
+           !(context.threads.hasMoreThreads(context[rival], context[write]) &&
+             context.flow.leadsUnjoined(rival, write));
   };
   return gate.condition && llvm::none_of(context.conditions.leaves(gate.condition), isBound) &&
          llvm::any_of(context.sharing.aliasesIn(context[rival].entry, signal.read), follows);

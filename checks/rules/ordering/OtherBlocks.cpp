@@ -38,7 +38,7 @@ bool opensEarly(Search &search, EventId id, const End &reader) {
   const Event &write = context[id];
   if (write.rmw == RmwKind::CompareAndSwap)
     return !search.signals.isUpdate(id);
-  if (write.rmw == RmwKind::Bits)
+  if (isBitwise(write.rmw))
     return !context.values.has(write.value, ofBlock);
   if (!counts(write.rmw))
     return true;

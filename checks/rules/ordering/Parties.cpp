@@ -166,21 +166,22 @@ bool Parties::passesBlockBarrier(const End &end, Side side) {
 
 /// A thread that has returned lets a barrier complete, but orders nothing by it.
 bool Parties::comesToBarrier(EventId from, EventId barrier) {
-  const analysis::ThreadSet &coming = context.threads.runnersOf(context[barrier]).threads;
+
   auto isOwnResult = [&](TermId condition) {
     return search.signals.find(from) && context.values.flowsFrom(condition, from) &&
            !context.values.has(condition, ByThreadIndex);
   };
-  return !context.threads.runnersOf(context[from]).threads.test(coming) &&
+  return !context.threads.hasMoreThreads(context[from], context[barrier]) &&
          meetsConditions(context.threads.openConditionsOf(context[barrier]), from, isOwnResult);
 }
 
 /// Whether a leader may leave between its read and a barrier that its index would take it to.
 bool Parties::mayLeaveGroup(const End &reader) {
-  const analysis::ThreadSet &leaders = context.threads.runnersOf(context[reader.signal]).threads;
+
   return context.flow.leads(reader.signal, reader.payload, [&](EventId id) {
-    return context[id].arrives() && (leaders.test(context.threads.runnersOf(context[id]).threads) ||
-                                     comesToBarrier(reader.signal, id));
+    return context[id].arrives() &&
+           (context.threads.hasMoreThreads(context[reader.signal], context[id]) ||
+            comesToBarrier(reader.signal, id));
   });
 }
 
@@ -211,7 +212,7 @@ bool Parties::runsAll(EventId event, EventId others) {
           ? !meetsConditions(context.threads.openConditionsOf(context[event]), others, picksNobody)
           : wanted.isGuessed && !own.threads.all())
     return false;
-  return !wanted.threads.test(own.threads);
+  return !context.threads.hasMoreThreads(context[others], context[event]);
 }
 
 /// What holds after a loop just because it has ended.

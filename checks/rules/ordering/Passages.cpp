@@ -14,6 +14,14 @@ using handoff::Side;
 void Passages::forget() {
   parties.forget();
   hidesData.clear();
+  blockRaces.clear();
+}
+
+const std::vector<BlockRace> &Passages::blockRacesIn(unsigned entry) {
+  auto [races, isNew] = blockRaces.try_emplace(entry);
+  if (isNew)
+    races->second = findBlockRaces(search, parties, entry);
+  return races->second;
 }
 
 const End &Passages::endOf(EventId payload, EventId signal, Side side) {

@@ -36,16 +36,13 @@ public:
     return endOf(payload, signal, side).party;
   }
 
-  std::vector<BlockRace> blockRacesIn(unsigned entry) {
-    return findBlockRaces(search, parties, entry);
-  }
+  const std::vector<BlockRace> &blockRacesIn(unsigned entry);
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();
 
 private:
   const End &endOf(EventId payload, EventId signal, handoff::Side side);
-
   bool needsNoProof(const Passage &passage);
   bool followsCount(EventId payload, EventId write);
 
@@ -55,6 +52,7 @@ private:
   Payloads &payloads;
   Parties parties;
   std::map<std::pair<EventId, handoff::Side>, bool> hidesData;
+  std::map<unsigned, std::vector<BlockRace>> blockRaces; ///< By entry point.
 };
 
 } // namespace fencelint::ordering

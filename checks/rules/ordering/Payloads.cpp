@@ -55,17 +55,24 @@ bool Payloads::isPolledAfter(EventId read, EventId other) {
   return read < other && first && second && first->waits() && first->waitLoop == second->waitLoop;
 }
 
+std::vector<EventId> Payloads::eventsBeyond(EventId signal, Side side,
+                                            llvm::function_ref<bool(EventId)> counts) {
+  std::vector<EventId> found;
+  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
+    if (counts(step.event) && (side == Side::Release || links.gateOf(signal, step.event) ||
+                               isPolledAfter(signal, step.event)))
+      found.push_back(step.event);
+    return true;
+  });
+  return found;
+}
+
 const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
   auto [entry, isNew] = data.try_emplace({signal, side});
   std::vector<EventId> &found = entry->second;
   if (!isNew)
     return found;
-  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
-    if (isData(step.event, signal) && (side == Side::Release || links.gateOf(signal, step.event) ||
-                                       isPolledAfter(signal, step.event)))
-      found.push_back(step.event);
-    return true;
-  });
+  found = eventsBeyond(signal, side, [&](EventId id) { return isData(id, signal); });
   EventRange events = context.graph.entries[context[signal].entry].events;
   for (EventId id : llvm::seq(events.first, events.last))
     if (isData(id, signal) && !llvm::is_contained(found, id) && mayStandFor(signal, side, id))
@@ -75,16 +82,9 @@ const std::vector<EventId> &Payloads::beyond(EventId signal, Side side) {
 
 const std::vector<EventId> &Payloads::unseenBeyond(EventId signal, Side side) {
   auto [entry, isNew] = unseen.try_emplace({signal, side});
-  std::vector<EventId> &found = entry->second;
-  if (!isNew || context.isHosts(signal))
-    return found;
-  context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
-    if (context[step.event].isUnseen() &&
-        (side == Side::Release || links.gateOf(signal, step.event)))
-      found.push_back(step.event);
-    return true;
-  });
-  return found;
+  if (isNew && !context.isHosts(signal))
+    entry->second = eventsBeyond(signal, side, [&](EventId id) { return context[id].isUnseen(); });
+  return entry->second;
 }
 
 const std::vector<EventId> &Payloads::rivalsOf(EventId access) {

@@ -25,15 +25,17 @@ public:
   bool mayStandFor(EventId signal, handoff::Side side, EventId access);
   /// Whether a warning is about the access itself, such as its scope.
   bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
+  bool isOrBecomesStrong(EventId access) const {
+    return context[access].isStrong() || hasFaultOfItsOwn(access);
+  }
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();
 
 private:
   bool isPolledAfter(EventId read, EventId other);
-  bool isOrBecomesStrong(EventId access) const {
-    return context[access].isStrong() || hasFaultOfItsOwn(access);
-  }
+  std::vector<EventId> eventsBeyond(EventId signal, handoff::Side side,
+                                    llvm::function_ref<bool(EventId)> counts);
   bool isAwaited(EventId write, EventId read);
 
   Search &search;

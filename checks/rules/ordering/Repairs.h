@@ -69,10 +69,12 @@ public:
   unsigned level = 0;
 
 private:
-  // Repairs.cpp
+  // UnseenPeers.cpp
   /// Whether the host may share memory with a kernel, and use it in a way that is not followed.
   bool mayHaveUnseenHost(const Fault &fault);
   bool mayHaveUnseenGpu(const Fault &fault);
+
+  // Repairs.cpp
   Offer cheapestFor(const Fault &fault, unsigned faultLevel);
   /// Makes the edits that `plan` asks for, and judges them by `fault`.
   Offer attempt(const Fault &fault, const Fault &plan, decltype(FaultKind::mend) mend,

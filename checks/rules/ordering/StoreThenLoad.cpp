@@ -58,7 +58,7 @@ private:
   /// Whether a write looks like a step of a count that only rises.
   bool rises(EventId id) {
     const Event &write = context[id];
-    return write.rmw != RmwKind::Subtract && write.rmw != RmwKind::Bits &&
+    return write.rmw != RmwKind::Subtract && !isBitwise(write.rmw) &&
            (counts(write.rmw) || !context.graph.terms.constantOf(write.value)) &&
            llvm::all_of(context.forms.polynomialOf(write.value),
                         [](const auto &summand) { return summand.second > 0; });
@@ -108,9 +108,8 @@ private:
   /// that only tests bits or a bound is a look like any other.
   bool mayPassWhenStale(EventId look) {
     const handoff::Signal *signal = signals.find(look);
-    bool onlyTests =
-        (context[look].rmw == RmwKind::Bits || context[look].rmw == RmwKind::Extremum) &&
-        !search.handOffs.isLock(look);
+    bool onlyTests = (isBitwise(context[look].rmw) || isExtremum(context[look].rmw)) &&
+                     !search.handOffs.isLock(look);
     if (!signal || (context[look].writes && !onlyTests))
       return false;
     auto [entry, isNew] = passesWhenStale.try_emplace(look);

@@ -1,0 +1,76 @@
+#include "checks/rules/ordering/Overlaps.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace fencelint::ordering {
+
+TermId pointerOf(const Terms &terms, TermId address) {
+  while (terms[address].op == Op::Offset || terms[address].op == Op::Member)
+    address = terms[address].a;
+  return address;
+}
+
+Overlaps::Overlaps(analysis::AnalysisContext &context, EventRange events)
+    : context(context), events(events) {
+  findCarvedRoots();
+  llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(untraced),
+                [&](EventId id) { return isUntraced(id); });
+}
+
+/// A texture is only read, and not from memory that its kernel writes.
+bool Overlaps::touchesMemory(const Event &event) {
+  return event.kind == Event::Kind::Access ||
+         (event.isUnseen() && event.mode != AccessMode::ReadOnlyCache);
+}
+
+/// The arguments that the host takes from one allocation, at offsets that are not followed.
+void Overlaps::findCarvedRoots() {
+  std::set<TermId> roots;
+  for (EventId id : llvm::seq(events.first, events.last))
+    if (context[id].kind == Event::Kind::Access)
+      for (const analysis::Place &place : context.locations.of(context[id]).places)
+        roots.insert(place.root);
+  for (TermId root : roots)
+    if (context.budget.spend(roots.size()) && llvm::any_of(roots, [&](TermId other) {
+          return other != root && context.buffers.shareAllocation(root, other);
+        }))
+      carved.insert(root);
+}
+
+/// Where a published pointer leads is for its hand-off to judge.
+bool Overlaps::isUntraced(EventId id) {
+  const Event &event = context[id];
+  if (event.kind != Event::Kind::Access)
+    return touchesMemory(event);
+  bool isPublished =
+      context.values.has(pointerOf(context.graph.terms, event.address), analysis::ByStrongRead);
+  return llvm::any_of(context.locations.of(event).places, [&](const analysis::Place &place) {
+    return carved.contains(place.root) || (!isPublished && !context.sharing.isTraced(place.root));
+  });
+}
+
+/// A pointer is taken not to lead to where it was found.
+bool Overlaps::mayMeetAnyhow(EventId a, EventId b) {
+  if (context[a].isUnseen() || context[b].isUnseen())
+    return true;
+  return !context.sharing.mayAlias(a, b) && context.sharing.mayBeDisguisedAlias(a, b) &&
+         !context.values.flowsFrom(context[a].address, b) &&
+         !context.values.flowsFrom(context[b].address, a);
+}
+
+llvm::SmallVector<EventId> Overlaps::of(EventId event) {
+  llvm::SmallVector<EventId> found;
+  auto consider = [&](EventId other) {
+    if (context.budget.spend() && touchesMemory(context[other]) && mayMeetAnyhow(event, other))
+      found.push_back(other);
+  };
+  if (!context[event].isUnseen())
+    llvm::append_range(found, context.sharing.aliasesBeside(event));
+  if (isUntraced(event))
+    llvm::for_each(llvm::seq(events.first, events.last), consider);
+  else
+    llvm::for_each(untraced, consider);
+  return found;
+}
+
+} // namespace fencelint::ordering
