@@ -105,6 +105,10 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
     grids.push_back(sizesOf(launch.grid));
   }
   usage.isLaunched = !grids.empty();
+  if (entry.hasUnseenLaunch) {
+    blocks.emplace_back();
+    grids.emplace_back();
+  }
   usage.shape = {extentsOf(blocks, ofBlock, {threads, threads, std::min<int64_t>(threads, 64)},
                            allowsOtherLaunches),
                  extentsOf(grids, ofGrid, {INT32_MAX, 65535, 65535}, allowsOtherLaunches)};

@@ -233,6 +233,7 @@ struct Entry {
   const clang::FunctionDecl *written =
       nullptr; ///< The same for all of a template's instantiations.
   std::vector<LaunchSummary> launchesElsewhere; ///< By other units.
+  bool hasUnseenLaunch = false; ///< This unit may also launch it in a way that is not followed.
 };
 
 struct Launch {

@@ -3,6 +3,7 @@
 #include "checks/ir/Dependence.h"
 #include "checks/ir/Invariants.h"
 #include "checks/lower/Interpreter.h"
+#include "checks/lower/UnseenLaunches.h"
 #include "checks/source/Declarations.h"
 
 #include "clang/AST/Attr.h"
@@ -197,6 +198,7 @@ EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files, bool keeps
   if (found.namesForeignKernel || llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
     addLaunchers(found, selector);
   selector.addPossiblePartners();
+  markUnseenLaunches(ast, files, graph);
   assertInvariants(graph);
   return graph;
 }

@@ -706,5 +706,62 @@ TEST_F(RepairBlockRaces, AHelperMayGatherInOneCallAndCollectInTheNext) {
   });
 }
 
+TEST_F(RepairBlockRaces, TwoResultsOfOneUpdateLetInTwoThreads) {
+  auto updating = [](const std::string &update, const std::string &first,
+                     const std::string &second) {
+    return [=](const std::string &barrier) {
+      return handOff("int got = " + update + "; " + first + barrier + second);
+    };
+  };
+  expectRepairOnlyWithBarrier(
+      updating("atomicAdd(tile, 1)", "if (got == 0) *data = 1;", "if (got == 127) *data += 1;"));
+  expectRepairOnlyWithBarrier(updating("atomicCAS(tile, 0, 1)", "if (got == 0) *data = 1;",
+                                       "if (got == 1) atomicAdd(data, 1);"));
+}
+
+TEST_F(RepairBlockRaces, TwoTicketsMayFoldToOnePlace) {
+  expectNoRepair(handOff(R"(int got = atomicAdd(tile, 1), *place = data + got % 64;
+    if (got < 64) *place = 1; else *place += 1;)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, TheWinnersOfTwoWordsRunAtOnce) {
+  auto winning = [](const std::string &place) {
+    return handOff("for (int i = 0; i < 4; ++i) if (atomicCAS(tile + i, 0, 1) == 0) " + place +
+                   " += t;");
+  };
+  expectNoRepair(winning("data[0]"), unproved);
+  expectRepair(winning("data[i]"));
+}
+
+TEST_F(RepairBlockRaces, ALaunchThatIsNotFollowedMayHaveLargerBlocks) {
+  auto launching = [](const std::string &more) {
+    return R"(__device__ int flag, data[256];
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = 1;
+    __syncwarp();
+    if (threadIdx.x == 0) atomicExch(&flag, 1);
+  } else {
+    while (!atomicAdd(&flag, 0)) {}
+    out[threadIdx.x] = data[threadIdx.x];
+  }
+  __syncthreads();
+}
+void enqueue(void (*kernel)(int *));
+void run(int *out, int which) {
+  k<<<2, 32>>>(out);
+  )" + more +
+           "\n}\n";
+  };
+  auto barriersIn = [&](const std::string &more) {
+    return llvm::StringRef(repaired(launching(more))).count("__syncthreads");
+  };
+  EXPECT_EQ(barriersIn(""), 1U);
+  EXPECT_EQ(barriersIn("auto kernel = k; kernel<<<2, 32>>>(out);"), 1U);
+  EXPECT_EQ(barriersIn("static void (*table[])(int *) = {k}; table[which]<<<2, 256>>>(out);"), 2U);
+  EXPECT_EQ(barriersIn("enqueue(k);"), 2U);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -1,6 +1,6 @@
 #include "checks/rules/ordering/Clashes.h"
 
-#include "checks/rules/ordering/OwnValues.h"
+#include "checks/rules/ordering/Claims.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -52,65 +52,6 @@ bool commute(AnalysisContext &context, EventId a, EventId b) {
                          one.rmw);
   return (isOneOperator || (adds(one.rmw) && adds(other.rmw))) && !context.values.isUsed(a) &&
          !context.values.isUsed(b);
-}
-
-/// Whether a later round's ticket may lead to the same place: the counter or the index wraps, or
-/// the loop sets the counter back or goes on to another.
-bool mayRecur(AnalysisContext &context, EventId ticket, EventId access) {
-  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(ticket);
-  if (loops.empty())
-    return false;
-  const Terms &terms = context.graph.terms;
-  const Event &draw = context[ticket];
-  auto wraps = [&](TermId atom) {
-    return context.values.flowsFrom(atom, ticket) && isComputed(terms[terms.unconverted(atom)].op);
-  };
-  auto setsBack = [&](EventId write) {
-    return context.graph.loops[loops.back()].events.contains(write) &&
-           (!counts(context[write].rmw) ||
-            countsDown(context[write], terms) != countsDown(draw, terms));
-  };
-  return draw.rmw == RmwKind::Wrap ||
-         llvm::any_of(context.locations.of(context[access]).offset.atoms(), wraps) ||
-         llvm::any_of(context.sharing.aliasesBeside(ticket, analysis::Among::Writes), setsBack) ||
-         (!context.values.has(draw.address, analysis::Divergent) &&
-          context.values.has(draw.address, analysis::ByIteration));
-}
-
-/// The updates by which each thread comes to an access: a ticket or a pointer that it took, or a
-/// claim that came out as one value.
-llvm::SmallVector<EventId> claimsOf(AnalysisContext &context, EventId access) {
-  const Event &event = context[access];
-  llvm::SmallVector<EventId> claims(context.values.sources(event.address));
-  llvm::erase_if(claims, [&](EventId read) {
-    return isExtremum(context[read].rmw) ||
-           (counts(context[read].rmw) && mayRecur(context, read, access));
-  });
-  for (auto fact : context.conditions.facts(event.guard))
-    if (context.graph.terms[fact.first].op == Op::Equal)
-      llvm::append_range(claims, context.values.sources(fact.first));
-  llvm::erase_if(claims, [&](EventId read) {
-    return !context[read].writes || context.threads.hasMoreThreads(event, context[read]);
-  });
-  return claims;
-}
-
-/// One word gives each thread a place of its own, but not the places around it. Two words may
-/// give out the same, and so does one that counts both ways.
-bool areOwnPlaces(AnalysisContext &context, EventId a, EventId b) {
-  const Terms &terms = context.graph.terms;
-  bool isOnePlace = context[a].address == context[b].address;
-  if (!isOnePlace && context.locations.of(context[a]).isShared())
-    return false;
-  llvm::SmallVector<EventId> others = claimsOf(context, b);
-  return llvm::any_of(claimsOf(context, a), [&](EventId claim) {
-    return isOnePlace
-               ? llvm::is_contained(others, claim)
-               : !llvm::is_contained(others, claim) && llvm::any_of(others, [&](EventId other) {
-                   return context[claim].address == context[other].address &&
-                          countsDown(context[claim], terms) == countsDown(context[other], terms);
-                 });
-  });
 }
 
 } // namespace
