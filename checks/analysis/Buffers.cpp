@@ -146,6 +146,12 @@ bool Buffers::shareAllocation(TermId a, TermId b) const {
          llvm::any_of(one->second, [&](TermId root) { return other->second.contains(root); });
 }
 
+bool Buffers::isAllocatedInSight(TermId root) const {
+  auto passed = allocations.find(root);
+  return passed != allocations.end() &&
+         llvm::all_of(passed->second, [&](TermId own) { return graph.allocations.contains(own); });
+}
+
 bool Buffers::mayShareAllocation(TermId a, TermId b) const {
   auto one = allocations.find(a);
   auto other = allocations.find(b);

@@ -24,6 +24,8 @@ public:
   bool shareAllocation(TermId a, TermId b) const;
   /// Whether they may, for all that is known of where the host got those pointers.
   bool mayShareAllocation(TermId a, TermId b) const;
+  /// Whether the launches in sight pass only what the runtime has allocated in sight.
+  bool isAllocatedInSight(TermId root) const;
   llvm::ArrayRef<HostAccess> hostAccessesTo(TermId root) const;
   /// Whether a kernel on another GPU has it too.
   bool isAcrossDevices(TermId root) const {

@@ -31,6 +31,25 @@ const Expr *wrapped(const Expr &expression) {
   return nullptr;
 }
 
+/// What an initialiser list spells out, and what fills the rest of an array.
+std::pair<ArrayRef<const Expr *>, const Expr *> partsOf(const Expr &list) {
+  if (const auto *braces = dyn_cast<InitListExpr>(&list))
+    return {braces->inits(), braces->getArrayFiller()};
+  const auto &parentheses = cast<CXXParenListInitExpr>(list);
+  return {parentheses.getInitExprs(), parentheses.getArrayFiller()};
+}
+
+bool isRow(const Expr *element) {
+  return isa<InitListExpr>(element) && element->getType()->isArrayType();
+}
+
+bool fillsWithZeros(const Expr &list) {
+  auto [elements, filler] = partsOf(list);
+  auto hasZeros = [](const Expr *element) { return !isRow(element) || fillsWithZeros(*element); };
+  return llvm::all_of(elements, hasZeros) &&
+         (!filler || isa<ImplicitValueInitExpr>(filler) || (isRow(filler) && hasZeros(filler)));
+}
+
 /// Whether an expression does nothing but evaluate its operands.
 bool isInert(const Expr &expression) {
   return isa<StringLiteral, IntegerLiteral, PredefinedExpr, SourceLocExpr, CXXTypeidExpr,
@@ -121,13 +140,15 @@ TermId Interpreter::evaluateLive(const Expr &expression) {
 }
 
 TermId Interpreter::evaluateRest(const Expr &expression) {
-  if (const auto *list = dyn_cast<InitListExpr>(&expression))
-    return list->isTransparent() ? initialiser(list->getInit(0))
-                                 : evaluateList(list->getType(), list->inits());
-  if (const auto *list = dyn_cast<CXXParenListInitExpr>(&expression))
-    return evaluateList(list->getType(), list->getInitExprs());
-  if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(&expression))
+  if (const auto *list = dyn_cast<InitListExpr>(&expression); list && list->isTransparent())
+    return initialiser(list->getInit(0));
+  if (isa<InitListExpr, CXXParenListInitExpr>(expression))
+    return evaluateList(expression);
+  if (const auto *copy = dyn_cast<ArrayInitLoopExpr>(&expression)) {
+    if (copy->getSubExpr()->HasSideEffects(ast))
+      emit({.kind = Event::Kind::Unknown}, copy);
     return load(evaluate(copy->getCommonExpr()), copy->getType(), copy);
+  }
   if (const auto *literal = dyn_cast<CompoundLiteralExpr>(&expression)) {
     TermId value = initialiser(literal->getInitializer());
     return literal->isGLValue() ? newObject(literal, value) : value;
@@ -155,7 +176,7 @@ TermId Interpreter::evaluateRest(const Expr &expression) {
   if (const auto *made = dyn_cast<CXXNewExpr>(&expression))
     return evaluateNew(*made);
   if (const auto *freed = dyn_cast<CXXDeleteExpr>(&expression)) {
-    destroy(evaluate(freed->getArgument()), freed->getDestroyedType());
+    evaluateDelete(*freed);
     return 0;
   }
   TermId value = constantOf(expression);
@@ -227,11 +248,12 @@ TermId Interpreter::evaluateChoice(TermId condition, const Expr *ifTrue, const E
   return either(condition, first, second, terms);
 }
 
-TermId Interpreter::evaluateList(QualType type, ArrayRef<const Expr *> parts) {
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+TermId Interpreter::evaluateList(const Expr &list) {
+  const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
   TermId value = terms.constant(0);
-  if (type->isArrayType())
-    return withElements(value, 0, parts);
+  if (list.getType()->isArrayType())
+    return withElements(fillsWithZeros(list) ? value : terms.unknown(), 0, list);
+  ArrayRef<const Expr *> parts = partsOf(list).first;
   if (!record || record->isUnion())
     return parts.empty() ? value : initialiser(parts.front());
   for (const CXXBaseSpecifier &base : record->bases()) {
@@ -252,14 +274,19 @@ TermId Interpreter::evaluateList(QualType type, ArrayRef<const Expr *> parts) {
 }
 
 // An array of arrays is one run of elements, as its addresses are.
-TermId Interpreter::withElements(TermId array, int64_t offset, ArrayRef<const Expr *> elements) {
-  for (const Expr *element : elements) {
-    const auto *row = dyn_cast<InitListExpr>(element);
-    array = row && row->getType()->isArrayType()
-                ? withElements(array, offset, row->inits())
+TermId Interpreter::withElements(TermId array, int64_t offset, const Expr &list) {
+  auto [elements, filler] = partsOf(list);
+  int64_t end = offset + sizeOf(list.getType());
+  auto add = [&](const Expr *element) {
+    array = isRow(element)
+                ? withElements(array, offset, *element)
                 : terms.make(Op::Update, elementField(offset), array, initialiser(element));
     offset += sizeOf(element->getType());
-  }
+  };
+  llvm::for_each(elements, add);
+  // Two runs show all that one element's events can follow or precede.
+  for (int run = 0; run < 2 && filler && offset < end && filler->HasSideEffects(ast); ++run)
+    add(filler);
   return array;
 }
 

@@ -63,7 +63,8 @@ private:
   /// An object whose destructor has to run.
   struct Cleanup {
     TermId object;
-    const clang::CXXRecordDecl *record;
+    const clang::CXXRecordDecl
+        *record;      ///< Null for a `cleanup` attribute, which only some compilers honour.
     TermId guard = 0; ///< Under which a temporary was made.
   };
 
@@ -144,6 +145,10 @@ private:
   /// Destroys what `body` declares, when it ends.
   void inScope(llvm::function_ref<void()> body);
   TermId evaluateNew(const clang::CXXNewExpr &made);
+  void evaluateDelete(const clang::CXXDeleteExpr &freed);
+  /// Runs the user's own `operator new` or `operator delete`; 0 for a library's.
+  TermId callAllocator(const clang::FunctionDecl *function, const clang::Expr &syntax,
+                       llvm::ArrayRef<TermId> arguments);
 
   // Statements.cpp
   void run(const clang::Stmt *statement, bool inBraces = false);
@@ -184,10 +189,10 @@ private:
   TermId evaluateChoice(TermId condition, const clang::Expr *ifTrue, const clang::Expr *ifFalse);
   TermId evaluateName(const clang::DeclRefExpr &name);
   TermId evaluateMember(const clang::MemberExpr &member);
-  TermId evaluateList(clang::QualType type, llvm::ArrayRef<const clang::Expr *> parts);
+  TermId evaluateList(const clang::Expr &list);
   TermId evaluateStatements(const clang::CompoundStmt &block);
   TermId evaluateUnknown(const clang::Expr &expression);
-  TermId withElements(TermId array, int64_t offset, llvm::ArrayRef<const clang::Expr *> elements);
+  TermId withElements(TermId array, int64_t offset, const clang::Expr &list);
   /// 0 if the expression is not a constant integer.
   TermId constantOf(const clang::Expr &expression);
   TermId constantOf(const clang::VarDecl &variable);

@@ -136,7 +136,10 @@ void Interpreter::destroy(TermId address, const CXXRecordDecl &record) {
 void Interpreter::runCleanups(size_t keep) {
   for (size_t index = frame().cleanups.size(); index > keep && state.isLive(); --index) {
     Cleanup cleanup = frame().cleanups[index - 1];
-    destroy(cleanup.object, *cleanup.record);
+    if (cleanup.record)
+      destroy(cleanup.object, *cleanup.record);
+    else
+      emit({.kind = Event::Kind::Unknown}, frame().function->getBody());
   }
 }
 
@@ -147,16 +150,42 @@ void Interpreter::inScope(llvm::function_ref<void()> body) {
   frame().cleanups.resize(outer);
 }
 
+TermId Interpreter::callAllocator(const FunctionDecl *function, const Expr &syntax,
+                                  ArrayRef<TermId> arguments) {
+  if (!function || function->isImplicit() || !callees.of(*function, nullptr).isUsers)
+    return 0;
+  Invocation call{&syntax, function};
+  llvm::append_range(call.arguments, arguments);
+  while (call.arguments.size() < function->getNumParams())
+    call.arguments.push_back(terms.unknown());
+  return invoke(call);
+}
+
 TermId Interpreter::evaluateNew(const CXXNewExpr &made) {
-  TermId address = terms.unknown();
-  for (const Expr *argument : made.placement_arguments())
-    if (TermId place = evaluate(argument);
-        made.getNumPlacementArgs() == 1 && argument->getType()->isPointerType())
-      address = place;
   evaluate(made.getArraySize().value_or(nullptr));
+  llvm::SmallVector<TermId> arguments(made.getNumImplicitArgs(), terms.unknown());
+  for (const Expr *argument : made.placement_arguments())
+    arguments.push_back(evaluate(argument));
+  TermId address = callAllocator(made.getOperatorNew(), made, arguments);
+  if (!address)
+    address = made.getNumPlacementArgs() == 1 && made.getPlacementArg(0)->getType()->isPointerType()
+                  ? arguments.back()
+                  : terms.unknown();
   if (made.getInitializer())
     initialise(address, made.getInitializer(), made.getAllocatedType(), &made);
   return address;
+}
+
+void Interpreter::evaluateDelete(const CXXDeleteExpr &freed) {
+  TermId address = evaluate(freed.getArgument());
+  const CXXRecordDecl *record = classToDestroy(freed.getDestroyedType());
+  // Neither the object's own class nor an array's length is known.
+  if (record && !onHost && (freed.isArrayForm() || record->getDestructor()->isVirtual()))
+    emit({.kind = Event::Kind::Unknown}, &freed);
+  ThreadState ifNull = branch(truth(address, freed.getArgument()->getType()));
+  destroy(address, freed.getDestroyedType());
+  callAllocator(freed.getOperatorDelete(), freed, address);
+  state.merge(std::move(ifNull), terms);
 }
 
 } // namespace fencelint::lower

@@ -204,6 +204,8 @@ void Interpreter::declare(const Decl &declaration) {
   if (!value && variable->getInit())
     initialise(object, variable->getInit());
   destroyWithScope(object, variable->getType());
+  if (variable->hasAttr<CleanupAttr>())
+    frame().cleanups.push_back({object, nullptr});
   if (const auto *bindings = dyn_cast<DecompositionDecl>(variable))
     for (const BindingDecl *binding : bindings->flat_bindings())
       if (const VarDecl *holder = binding->getHoldingVar())

@@ -110,7 +110,8 @@ bool UnseenCode::mayMapHostMemory() {
 bool UnseenCode::maySelectDevice() { return spellsAny({"SetDevice", "cuCtxSet", "cuCtxPush"}); }
 
 bool UnseenCode::mayMapPeerMemory() {
-  return spellsAny({"IpcOpenMem", "IpcGetMem", "EnablePeerAccess", "cuMemSetAccess", "nvshmem"});
+  return spellsAny({"IpcOpenMem", "IpcGetMem", "EnablePeerAccess", "MemSetAccess", "PoolSetAccess",
+                    "PoolImport", "ImportExternalMemory", "cuMulticast", "nvshmem"});
 }
 
 bool UnseenCode::mayStartThreads() {

@@ -763,5 +763,22 @@ void run(int *out, int which) {
   EXPECT_EQ(barriersIn("enqueue(k);"), 2U);
 }
 
+TEST_F(RepairBlockRaces, ATicketOwnsOnlyWhatItReserved) {
+  auto reserving = [](const std::string &count) {
+    return handOff("int at = atomicAdd(tile, " + count +
+                       "); for (int i = 0; i < 4; ++i) out[at + i] += t; data[t] = t;",
+                   "tile[t] = data[t];");
+  };
+  expectNoRepair(reserving("1"), unproved);
+  expectNoRepair(reserving("3"), unproved);
+  expectRepair(reserving("4"));
+}
+
+TEST_F(RepairBlockRaces, WarpsThatAreABarrierApartMeetElsewhere) {
+  const std::string barrier = R"( asm volatile("barrier.sync 0;" ::: "memory"); )";
+  expectNoRepair(handOff("if (t >= 64)" + barrier + "data[t] = t;"), unproved);
+  expectRepair(handOff(barrier + "data[t] = t;"));
+}
+
 } // namespace
 } // namespace fencelint::test

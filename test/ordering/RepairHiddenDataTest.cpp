@@ -414,6 +414,16 @@ void run(Sum **views) {
   };
   expectRepair(launchingOn("0"));
   expectNoRepair(launchingOn("g"), "another GPU");
+  expectNoRepair(
+      locking("void run(int gpu, Sum *sum) { cudaSetDevice(gpu); add<<<8, 1>>>(sum); }\n"),
+      "another GPU");
+  expectRepair(locking(R"(void run(int gpu) {
+  Sum *sum;
+  cudaSetDevice(gpu);
+  cudaMalloc(&sum, sizeof(Sum));
+  add<<<8, 1>>>(sum);
+}
+)"));
   expectNoRepair(launchingOn("0") + R"(void use(int gpu) { cudaSetDevice(gpu); }
 void start(Sum *sum) { add<<<8, 1>>>(sum); }
 )",

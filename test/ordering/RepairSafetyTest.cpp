@@ -1018,5 +1018,16 @@ TEST_F(RepairSafety, DoesNotHalfMendAReaderWriterLock) {
                  "also needs a seq_cst fence");
 }
 
+TEST_F(RepairSafety, AddsNoBarrierWhileAWarpWaitsForTheOthersElsewhere) {
+  for (const std::string late :
+       {"", R"(if (threadIdx.x >= 32) asm volatile("barrier.sync 1;" ::: "memory");)"})
+    expectNoRepair(R"(__global__ void k(int *parts, int *count, int *out) {
+  if (threadIdx.x < 32) asm volatile("barrier.sync 1;" ::: "memory");
+  parts[blockIdx.x * 64 + threadIdx.x] = 1;
+  if (threadIdx.x == 0 && atomicAdd(count, 1) == gridDim.x - 1) *out = parts[5];
+  )" + late + "\n}\n",
+                   unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

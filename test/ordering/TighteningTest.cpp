@@ -309,5 +309,45 @@ void run(int *out) { k<<<2, 1>>>(out); }
   EXPECT_EQ(fencesLeft(""), 2U);
 }
 
+TEST_F(Tightening, AFenceAlsoServesASignalInACallThatIsNotSpelled) {
+  auto isFolded = [&](const std::string &statement) {
+    write("a.cu", R"(__device__ int flag, second, data;
+__device__ int signal() { return atomicExch(&second, 1); }
+__device__ void signalFor(int *) { signal(); }
+struct Pooled {
+  __device__ static void *operator new(size_t) { signal(); return &data; }
+  __device__ static void operator delete(void *) { signal(); }
+};
+struct Base { __device__ virtual ~Base() {} };
+struct Filled { int old = signal(); };
+struct Copied { __device__ Copied(const Copied &) { signal(); } };
+struct Pair { Copied both[2]; };
+__global__ void k(int *out, Pooled *pooled, Base *base, Pair *pair) {
+  if (blockIdx.x == 0) {
+    data = 1;
+    __threadfence();
+    atomicExch(&flag, 1);
+    )" + statement + R"(
+  } else if (blockIdx.x == 1) {
+    while (!atomicAdd(&flag, 0)) {}
+    __threadfence();
+    out[0] = data;
+  } else {
+    while (!atomicAdd(&second, 0)) {}
+    __threadfence();
+    out[1] = data;
+  }
+}
+)");
+    tighten();
+    return llvm::StringRef(read("a.cu")).contains("(1, scoped::release)");
+  };
+  EXPECT_TRUE(isFolded(""));
+  for (const std::string statement :
+       {"new Pooled;", "delete pooled;", "delete base;", "Filled two[2]{};", "Pair copy = *pair;",
+        "int guard __attribute__((cleanup(signalFor)));"})
+    EXPECT_FALSE(isFolded(statement)) << statement;
+}
+
 } // namespace
 } // namespace fencelint::test

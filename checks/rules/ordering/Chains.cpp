@@ -260,12 +260,16 @@ bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
 
 /// The data may pass through any of them on its way to a signal, or from one.
 void Chains::addBlockRaces(Protocol &protocol) {
-  for (unsigned entry : protocol.entries)
-    if (context.graph.entries[entry].kind != Entry::Kind::Host)
-      for (const BlockRace &race : passages.blockRacesIn(entry))
-        if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
-            !isOrderedByChain(race, protocol))
-          leaveToBarrier(race, protocol);
+  for (unsigned entry : protocol.entries) {
+    if (context.graph.entries[entry].kind == Entry::Kind::Host)
+      continue;
+    if (std::optional<EventId> barrier = passages.staggeredBarrierIn(entry))
+      protocol.leftOut = barrier;
+    for (const BlockRace &race : passages.blockRacesIn(entry))
+      if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
+          !isOrderedByChain(race, protocol))
+        leaveToBarrier(race, protocol);
+  }
 }
 
 /// The nearest barrier that is to be added has to part the two.

@@ -44,6 +44,35 @@ bool mayRecur(AnalysisContext &context, EventId ticket) {
           context.values.has(draw.address, analysis::ByIteration));
 }
 
+/// Whether the loops that a thread runs with one ticket keep to what that ticket has reserved.
+bool staysInReserve(AnalysisContext &context, EventId ticket, EventId access) {
+  Terms &terms = context.graph.terms;
+  const Polynomial &offset = context.locations.of(context[access]).offset;
+  llvm::SmallVector<int, 4> sweeps = context.flow.loopsAround(access);
+  llvm::erase_if(sweeps, [&](int loop) {
+    return context.graph.loops[loop].events.contains(ticket) ||
+           !variesIn(context.graph, context[access].address, loop);
+  });
+  if (sweeps.empty())
+    return true;
+  Monomial round{terms.make(Op::Iteration, sweeps.front())};
+  auto drawn = offset.find({terms.make(Op::Read, ticket)});
+  if (sweeps.size() > 1 || drawn == offset.end() || !offset.contains(round))
+    return false;
+  return llvm::any_of(context.conditions.facts(context[access].guard), [&](auto fact) {
+    Term test = terms[fact.first];
+    if (!fact.second || test.op != Op::Less)
+      return false;
+    // The bytes that the loop has yet to go through, less those that the ticket has left.
+    Polynomial excess;
+    excess.add(context.forms.polynomialOf(test.b), offset.at(round));
+    excess.add(context.forms.polynomialOf(test.a), -offset.at(round));
+    excess.add(round, offset.at(round));
+    excess.add(context.forms.polynomialOf(context[ticket].value), -drawn->second);
+    return excess.isConstant() && excess.constant() <= 0;
+  });
+}
+
 /// An update whose result is in an address.
 struct Draw {
   EventId update;
@@ -54,7 +83,8 @@ std::vector<Draw> drawsOf(AnalysisContext &context, EventId access) {
   std::vector<Draw> draws;
   for (EventId read : context.values.sources(context[access].address))
     if (isOwnUpdate(context, read, access) && !isBitwise(context[read].rmw) &&
-        !(counts(context[read].rmw) && mayRecur(context, read)))
+        (!counts(context[read].rmw) ||
+         (!mayRecur(context, read) && staysInReserve(context, read, access))))
       if (auto rest = beside(context, context.locations.of(context[access]).offset, read))
         draws.push_back({read, std::move(*rest)});
   return draws;

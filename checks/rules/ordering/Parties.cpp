@@ -2,6 +2,8 @@
 
 #include "checks/rules/ordering/OwnValues.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace fencelint::ordering {
 
 using analysis::ByStrongRead;
@@ -173,6 +175,31 @@ bool Parties::comesToBarrier(EventId from, EventId barrier) {
   };
   return !context.threads.hasMoreThreads(context[from], context[barrier]) &&
          meetsConditions(context.threads.openConditionsOf(context[barrier]), from, isOwnResult);
+}
+
+std::optional<EventId> Parties::staggeredBarrierIn(unsigned entry) {
+  EventRange events = context.graph.entries[entry].events;
+  std::vector<EventId> barriers;
+  llvm::copy_if(llvm::seq(events.first, events.last), std::back_inserter(barriers),
+                [&](EventId id) { return context[id].isBlockBarrier(); });
+  for (EventId barrier : barriers) {
+    if (comesToBarrier(events.first, barrier))
+      continue;
+    // A thread that leaves after its last barrier holds up no later one.
+    auto isMetInstead = [&](EventId other) {
+      return context.budget.spend() && !comesToBarrier(other, barrier) &&
+             !context.threads.areInOtherBlocks(context[barrier], context[other]) &&
+             (barrier < other || !context.flow.leads(other, barrier));
+    };
+    auto getsOneLater = [&](auto end) {
+      return context[end.first].entry == entry && context.flow.mayLead(barrier, end.first) &&
+             !context.threads.areInOtherBlocks(context[barrier], context[end.first]);
+    };
+    if (llvm::any_of(barriers, isMetInstead) ||
+        llvm::any_of(llvm::make_first_range(unjoined), getsOneLater))
+      return barrier;
+  }
+  return std::nullopt;
 }
 
 /// Whether a leader may leave between its read and a barrier that its index would take it to.

@@ -45,6 +45,9 @@ public:
 
   /// Whether each thread that runs an event goes on to a barrier.
   bool comesToBarrier(EventId from, EventId barrier);
+  /// A barrier for the whole block that some threads may go round, on their way to another or to
+  /// one that a repair adds. From there on, threads meet at different places.
+  std::optional<EventId> staggeredBarrierIn(unsigned entry);
 
   /// Whether a block runs a signal in one thread or as one, and not in several parts.
   bool actsAsOne(const End &end);

@@ -37,6 +37,9 @@ public:
   }
 
   const std::vector<BlockRace> &blockRacesIn(unsigned entry);
+  std::optional<EventId> staggeredBarrierIn(unsigned entry) {
+    return parties.staggeredBarrierIn(entry);
+  }
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();

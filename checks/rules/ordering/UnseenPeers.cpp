@@ -62,6 +62,17 @@ bool isOfOneGpu(analysis::AnalysisContext &context, EventId word) {
          });
 }
 
+/// Whether launchers pick among GPUs, and pass a word in memory of a kind that is not known.
+bool mayPassToSeveralGpus(analysis::AnalysisContext &context, EventId word) {
+  return llvm::is_contained(llvm::map_range(context.graph.events, std::mem_fn(&Event::kind)),
+                            Event::Kind::SetDevice) &&
+         !selectsOneDevice(context.graph) &&
+         llvm::any_of(context.locations.of(context[word]).places,
+                      [&](const analysis::Place &place) {
+                        return !context.buffers.isAllocatedInSight(place.root);
+                      });
+}
+
 } // namespace
 
 bool Repairs::mayHaveUnseenHost(const Fault &fault) {
@@ -79,7 +90,9 @@ bool Repairs::mayHaveUnseenGpu(const Fault &fault) {
     sharesAmongGpus =
         unseenCode.mayMapPeerMemory() ||
         (unseenCode.mayMapHostMemory() && unseenCode.maySelectDevice() && !selectsOneDevice(graph));
-  return (*sharesAmongGpus && !isOfOneGpu(context, fault.event)) ||
+  return (!isOfOneGpu(context, fault.event) &&
+          (*sharesAmongGpus ||
+           (unseenCode.maySelectDevice() && mayPassToSeveralGpus(context, fault.event)))) ||
          (unseenCode.mayShareMemory() && mayChangeDevice(context, fault));
 }
 
