@@ -63,7 +63,7 @@ Locations::Derivation Locations::derive(Derivation address) {
       if (field.isInUnion)
         address.fields.clear();
       else if (!field.isBase)
-        address.fields.insert(address.fields.begin(), term.value);
+        address.fields.insert(address.fields.begin(), field.firstOfRun.value_or(term.value));
     } else if (term.op == Op::Offset) {
       address.offset.add(forms.polynomialOf(term.b));
     } else if (term.op == Op::LoopValue && forms.stepOf(address.base)) {

@@ -130,8 +130,8 @@ constexpr CallEffect calls[] = {
     {"realloc", Allocate},
     {"aligned_alloc", Allocate},
     {"free", Harmless},
-    {"printf", Harmless},
-    {"vprintf", Harmless},
+    {"printf", Print},
+    {"vprintf", Print},
     {"__nanosleep", Harmless},
     {"__builtin_assume", Harmless},
 

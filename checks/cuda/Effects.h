@@ -42,6 +42,7 @@ struct CallEffect {
     Instruction, ///< What `instruction` does. It returns the result.
     Texture,     ///< Goes through a cache that no fence refreshes, to memory that is not followed.
     Harmless,
+    Print,
     Allocate,
     SameValue,
     Minimum,

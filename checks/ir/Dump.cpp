@@ -116,12 +116,13 @@ private:
 
 const char *verbOf(const Event &event) {
   if (event.rmw != RmwKind::None)
-    return nameOf(event.rmw, {"", "add", "sub", "wrap", "exchange", "cas", "extremum", "bits"});
+    return nameOf(event.rmw, {"", "add", "sub", "wrap", "exchange", "cas", "min", "max", "and",
+                              "or", "xor", "bits"});
   if (event.kind == Kind::Access)
     return event.writes ? "store" : "load";
   return nameOf(event.kind, {"join", "assume", "", "fence", "proxy-fence", "barrier", "arrive",
                              "wait", "shuffle", "issue", "commit", "wait-group", "dependency-wait",
-                             "untracked", "unknown", "launch", "set-device", "host-wait"});
+                             "untracked", "unknown", "print", "launch", "set-device", "host-wait"});
 }
 
 std::string mnemonicOf(const Event &event) {

@@ -88,6 +88,7 @@ struct Event {
     DependencyWait, ///< Waits for the grids that this one depends on.
     Untracked,      ///< Touches memory in a way that is not followed, and orders nothing.
     Unknown,        ///< Code that cannot be seen or read, which may do anything.
+    Print,          ///< Shows the user `value`, which is made of all that it prints.
     Launch,
     SetDevice, ///< To `value`.
     HostWait,  ///< The host waits for the GPU.
@@ -217,6 +218,8 @@ struct Field {
   std::string name;
   const clang::Decl *record = nullptr; ///< What it is a part of.
   int64_t offset = 0;                  ///< In bytes.
+  /// For a bit-field, the first of those beside it. Together they are one place in memory.
+  std::optional<int64_t> firstOfRun;
   bool isInUnion = false;
   bool isBase = false;
   bool isImported = false; ///< As for a symbol.

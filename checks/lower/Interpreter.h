@@ -250,6 +250,7 @@ private:
   TermId groupOf(const Invocation &call, const Callee &callee);
   TermId placeInGroup(const Invocation &call, const Callee &callee);
   TermId copyBytes(const Invocation &call, bool fills);
+  void print(const Invocation &call);
 
   // Runtime.cpp
   void callRuntime(const Invocation &call, cuda::CallEffect::Kind kind);

@@ -32,6 +32,9 @@ std::optional<TermId> Interpreter::callWithEffect(const Invocation &call, const 
   case Harmless:
   case Allocate:
     return 0;
+  case Print:
+    print(call);
+    return 0;
   case SameValue:
     if (call.arguments.empty() || (effect.roles == "v" && call.arguments.size() != 1))
       return std::nullopt;
@@ -205,6 +208,19 @@ TermId Interpreter::copyBytes(const Invocation &call, bool fills) {
   else
     store(target, value);
   return target;
+}
+
+void Interpreter::print(const Invocation &call) {
+  llvm::SmallVector<TermId> shown;
+  for (auto [argument, syntax] : llvm::zip(call.arguments, call.argumentSyntax)) {
+    shown.push_back(argument);
+    QualType pointee = syntax->getType()->getPointeeType();
+    if (!pointee.isNull() && pointee->isCharType() &&
+        !isa<StringLiteral, PredefinedExpr>(syntax->IgnoreParenImpCasts()))
+      shown.push_back(load(argument, {}, call.syntax));
+  }
+  if (!onHost)
+    emit({.kind = Kind::Print, .value = combine(call.callee, shown)}, call.syntax);
 }
 
 } // namespace fencelint::lower

@@ -38,6 +38,20 @@ bool hasLayout(const RecordDecl &record) {
          !record.isDependentType();
 }
 
+const FieldDecl &firstOfRun(const FieldDecl &field) {
+  const FieldDecl *first = nullptr;
+  if (field.isBitField())
+    for (const FieldDecl *member : field.getParent()->fields()) {
+      if (!member->isBitField() || member->isZeroLengthBitField())
+        first = nullptr;
+      else if (!first)
+        first = member;
+      if (member == &field)
+        break;
+    }
+  return first ? *first : field;
+}
+
 } // namespace
 
 IntType Interpreter::intType(QualType type) const {
@@ -59,16 +73,18 @@ int64_t Interpreter::number(const void *identity) {
 }
 
 int64_t Interpreter::numberOf(const FieldDecl &field) {
-  auto [entry, isNew] = fields.try_emplace(&field, graph.fields.size());
-  if (isNew) {
-    uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(&field) : 0;
-    graph.fields.push_back({.name = field.getNameAsString(),
-                            .record = field.getParent(),
-                            .offset = static_cast<int64_t>(bits / 8),
-                            .isInUnion = field.getParent()->isUnion(),
-                            .isImported = importedInto.contains(&field)});
-  }
-  return entry->second;
+  if (auto known = fields.find(&field); known != fields.end())
+    return known->second;
+  const FieldDecl &first = firstOfRun(field);
+  uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(&first) : 0;
+  graph.fields.push_back(
+      {.name = field.getNameAsString(),
+       .record = field.getParent(),
+       .offset = static_cast<int64_t>(bits / 8),
+       .firstOfRun = &first == &field ? std::nullopt : std::optional(numberOf(first)),
+       .isInUnion = field.getParent()->isUnion(),
+       .isImported = importedInto.contains(&field)});
+  return fields[&field] = static_cast<int64_t>(graph.fields.size()) - 1;
 }
 
 std::optional<int64_t> Interpreter::numberOf(const CXXRecordDecl &derived, QualType base) {

@@ -126,9 +126,9 @@ private:
                  return parameter->getType()->isArithmeticType();
                });
       });
-    calls |= effect->kind == Harmless;
+    calls |= effect->kind == Harmless || effect->kind == Print;
     if (effect->kind != Instruction)
-      return llvm::is_contained({Harmless, SameValue, Minimum, Maximum}, effect->kind);
+      return llvm::is_contained({Harmless, Print, SameValue, Minimum, Maximum}, effect->kind);
     Event event = cuda::effectOfInstruction(effect->instruction, 0).event;
     shuffles |= event.kind == Event::Kind::Shuffle;
     namesMemory |= event.kind == Event::Kind::Access;

@@ -563,7 +563,10 @@ void run(int *out) { k<<<1, 64>>>(out); }
   for (const std::string use :
        {"out[t] = list[63 - at];", "out[t] = list[at + 1];", "if (at == 0) *out = list[5];",
         "if (t == 0 && atomicAdd(&claims, 1) >= 3) *out = list[5];",
-        "if (atomicAdd(&claims, 1) < 4) out[t] = list[5];"})
+        "if (atomicAdd(&claims, 1) < 4) out[t] = list[5];", "if (at == 1) *out = list[5];",
+        "if (at == t) out[t] = list[5];", "if (atomicAdd(&claims, 1) == 0) *out = list[5];",
+        "while (atomicCAS(&claims, 0, 1)) {} *out += 1; atomicExch(&claims, 0); out[1 + t] = "
+        "list[5];"})
     expectNoRepair(afterLock(use), unproved);
   for (const std::string use : {"out[t] = list[at];", "if (at == 63) *out = list[5];",
                                 "__syncthreads(); out[t] = list[63 - at];"})
@@ -778,6 +781,44 @@ TEST_F(RepairBlockRaces, WarpsThatAreABarrierApartMeetElsewhere) {
   const std::string barrier = R"( asm volatile("barrier.sync 0;" ::: "memory"); )";
   expectNoRepair(handOff("if (t >= 64)" + barrier + "data[t] = t;"), unproved);
   expectRepair(handOff(barrier + "data[t] = t;"));
+}
+
+TEST_F(RepairBlockRaces, APrintedStringIsRead) {
+  expectRepairOnlyWithBarrier([](const std::string &barrier) {
+    return "__device__ char text[129];\n" +
+           handOff("data[t] = t;",
+                   "text[t] = data[t]; " + barrier + R"( if (t == 0) printf("%s", text);)");
+  });
+}
+
+TEST_F(RepairBlockRaces, BitFieldsBesideEachOtherAreOnePlace) {
+  auto setting = [](const std::string &between, const std::string &barrier) {
+    return "struct Node { unsigned seen : 8, " + between +
+           " score : 24; };\n__device__ Node nodes[64];\n" +
+           handOff("if (t < 64) nodes[t].seen = 1; " + barrier +
+                   " if (t >= 64) nodes[t - 64].score = n; data[t] = t;");
+  };
+  expectRepairOnlyWithBarrier([&](const std::string &barrier) { return setting("", barrier); });
+  expectRepair(setting(": 0,", ""));
+}
+
+TEST_F(RepairBlockRaces, AnyKindOfLockEndsWhereItIsGivenBack) {
+  for (auto [take, give] : std::map<std::string, std::string>{
+           {"while (atomicAdd(&lock, 1)) atomicSub(&lock, 1);", "atomicSub(&lock, 1);"},
+           {"while (atomicCAS(&lock, 0, 1)) {}", "if (atomicExch(&lock, 0) != 1) __trap();"}})
+    expectNoRepair(
+        "__device__ int lock, sum;\n__global__ void k(int *out) {\n  " + take + " sum += 1; " +
+            give + "\n  out[threadIdx.x] = sum;\n}\nvoid run(int *out) { k<<<1, 128>>>(out); }\n",
+        unproved);
+}
+
+TEST_F(RepairBlockRaces, WindowsMayOverlapFromRoundToRound) {
+  auto adding = [](const std::string &condition) {
+    return handOff("for (int i = 0; i < 4; ++i) if (" + condition +
+                   ") tile[i * n + t] += 1; __syncthreads(); data[t] = tile[t];");
+  };
+  expectNoRepair(adding("true"), unproved);
+  expectRepair(adding("t < n"));
 }
 
 } // namespace

@@ -349,5 +349,31 @@ __global__ void k(int *out, Pooled *pooled, Base *base, Pair *pair) {
     EXPECT_FALSE(isFolded(statement)) << statement;
 }
 
+TEST_F(Tightening, WhatAWaitPrintsIsAnOutcome) {
+  auto isTightened = [&](const std::string &body, const std::string &after) {
+    write("a.cu", R"(#include <scoped/atomic.h>
+__device__ int flags[2], data[2];
+__device__ void meet(int own, int other, int *out) {
+  int tries = 0;
+  data[own] = 1;
+  __threadfence();
+  atomicExch(&flags[own], 1);
+  __threadfence();
+  while (!scoped::atomic_ref(flags[other], scoped::device).load(scoped::relaxed)) { )" +
+                      body + R"( }
+  __threadfence();
+  out[own] = data[other];
+  )" + after + R"(
+}
+__global__ void k(int *out) { if (blockIdx.x == 0) meet(0, 1, out); else meet(1, 0, out); }
+)");
+    return !llvm::StringRef(tighten()).contains("may miss");
+  };
+  EXPECT_TRUE(isTightened("", R"(printf("done");)"));
+  EXPECT_TRUE(isTightened(R"(if (++tries > 1000) { printf("%d", tries); __trap(); })", ""));
+  EXPECT_FALSE(isTightened(R"(printf("first");)", ""));
+  EXPECT_FALSE(isTightened("++tries;", R"(printf("%d", tries);)"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -14,10 +14,22 @@ public:
       : context(context), terms(context.graph.terms), read(read), index(index),
         loop(context.graph.loops[index]) {
     for (EventId id : llvm::seq(loop.events.first, loop.events.last))
-      if (context[id].kind == Kind::Assume &&
-          context.flow.next(id, analysis::Direction::Forward).empty() &&
+      if (context[id].kind == Kind::Assume && onlyPrintsAndEnds(id) &&
           !llvm::is_contained(loop.exits, context[id].guard))
         notTrapping.insert(terms.apply(Op::Not, context[id].value));
+  }
+
+  bool onlyPrintsAndEnds(EventId id) const {
+    return llvm::all_of(context.flow.next(id, analysis::Direction::Forward), [&](EventId next) {
+      return context[next].kind == Kind::Print && loop.events.contains(next) &&
+             onlyPrintsAndEnds(next);
+    });
+  }
+
+  /// Whether an event says why its thread is about to trap.
+  bool isLastWords(EventId id) const {
+    return context[id].kind == Kind::Print &&
+           notTrapping.contains(terms.apply(Op::Not, terms[context[id].guard].b));
   }
 
   /// The conditions that a guard adds within the loop, apart from those that only avoid a trap.
@@ -37,7 +49,7 @@ public:
       bool isSilent = event.kind == Kind::Access
                           ? !event.writes
                           : llvm::is_contained({Kind::Join, Kind::Assume, Kind::Fence}, event.kind);
-      if (!isSilent && id != read)
+      if (!isSilent && id != read && !isLastWords(id))
         found.push_back(id);
     }
     return found;
@@ -50,7 +62,7 @@ public:
     for (EventId id : llvm::seq(events.first, events.last)) {
       const Event &event = context[id];
       bool isInside = loop.events.contains(id);
-      if (isInside && (event.kind == Kind::Assume || event.kind == Kind::Join))
+      if (isInside && (event.kind == Kind::Assume || event.kind == Kind::Join || isLastWords(id)))
         continue;
       llvm::append_values(roots, event.address, event.value, event.expected);
       if (isInside)

@@ -15,6 +15,7 @@ bool isModelled(const Event &event) {
   case Event::Kind::Join:
   case Event::Kind::Assume:
   case Event::Kind::Shuffle:
+  case Event::Kind::Print:
     return true;
   case Event::Kind::Access:
     return event.mode != AccessMode::Uncached && event.proxy == Proxy::Generic &&
