@@ -146,8 +146,7 @@ private:
     auto isFence = [&](EventId id) {
       return context[id].kind == Kind::Fence
                  ? passFence(id)
-                 : context[id].isStrong() && orders(context[id], requirement.side) &&
-                       context.sharing.mayBeWordOf(id, signal);
+                 : isOnWord(id) && orders(context[id], requirement.side);
     };
     if (((crossing && !isAnswered) || isBeside) && !gap.fence &&
         requirement.scope > ThreadScope::Block && !orders(context[signal], requirement.side))
@@ -215,6 +214,13 @@ private:
       });
     };
     return !leftOnTheWay(payload, signal) && !leftOnTheWay(signal, payload);
+  }
+
+  /// An access releases or acquires only for its own word, and not for the rest of its array.
+  bool isOnWord(EventId id) {
+    return context[id].isStrong() && context.sharing.mayBeWordOf(id, signal) &&
+           (!requirement.needsSameWord ||
+            context.forms.of(context[id].address) == context.forms.of(context[signal].address));
   }
 
   /// Whether an access to the signal's word, nearer the payload, answers for it instead: a later
@@ -297,7 +303,7 @@ private:
                requirement.barrier == ThreadScope::Warp);
       break;
     case Kind::Access:
-      if (!event.isStrong() || !context.sharing.mayBeWordOf(step.event, signal))
+      if (!isOnWord(step.event))
         break;
       if (takesOver(step.event)) {
         isAnswered = true;

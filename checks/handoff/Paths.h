@@ -33,6 +33,8 @@ struct Requirement {
 
   TermId assumed = 0;         ///< Known of the signal's value.
   bool takesAnyFence = false; ///< Whatever its scope.
+  /// An access's order counts only if it is surely to the signal's word, as an edit needs.
+  bool needsSameWord = false;
   bool isBeside =
       false; ///< The payload is of another role, so that its place in the text says nothing.
 };

@@ -38,7 +38,8 @@ bool hasLayout(const RecordDecl &record) {
          !record.isDependentType();
 }
 
-const FieldDecl &firstOfRun(const FieldDecl &field) {
+/// Null for a field that is no bit-field.
+const FieldDecl *firstOfRun(const FieldDecl &field) {
   const FieldDecl *first = nullptr;
   if (field.isBitField())
     for (const FieldDecl *member : field.getParent()->fields()) {
@@ -49,7 +50,7 @@ const FieldDecl &firstOfRun(const FieldDecl &field) {
       if (member == &field)
         break;
     }
-  return first ? *first : field;
+  return first;
 }
 
 } // namespace
@@ -75,13 +76,13 @@ int64_t Interpreter::number(const void *identity) {
 int64_t Interpreter::numberOf(const FieldDecl &field) {
   if (auto known = fields.find(&field); known != fields.end())
     return known->second;
-  const FieldDecl &first = firstOfRun(field);
-  uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(&first) : 0;
+  const FieldDecl *first = firstOfRun(field);
+  uint64_t bits = hasLayout(*field.getParent()) ? ast.getFieldOffset(first ? first : &field) : 0;
   graph.fields.push_back(
       {.name = field.getNameAsString(),
        .record = field.getParent(),
        .offset = static_cast<int64_t>(bits / 8),
-       .firstOfRun = &first == &field ? std::nullopt : std::optional(numberOf(first)),
+       .firstOfRun = first && first != &field ? std::optional(numberOf(*first)) : std::nullopt,
        .isInUnion = field.getParent()->isUnion(),
        .isImported = importedInto.contains(&field)});
   return fields[&field] = static_cast<int64_t>(graph.fields.size()) - 1;

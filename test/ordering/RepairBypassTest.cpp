@@ -314,5 +314,41 @@ void run(const int *in) { k<<<64, 1>>>(in); }
   expectRepair(looking(""));
 }
 
+TEST_F(RepairBypass, AnOrderOnAnotherFlagOfTheArrayDoesNotCount) {
+  EXPECT_THAT(repaired(R"(#include <scoped/atomic.h>
+__global__ void k(int *ready, int *tile, int w) {
+  int b = blockIdx.x, v = 1;
+  if (b > w) {
+    while (*(volatile int *)&ready[b - 1] == 0) {}
+    while (scoped::atomic_ref(ready[b - w], scoped::device).load(scoped::acquire) == 0) {}
+    v = tile[b - 1] + tile[b - w];
+  }
+  tile[b] = v;
+  atomicExch(&ready[b], 1);
+}
+void run(int *ready, int *tile) { k<<<16, 1>>>(ready, tile, 4); }
+)"),
+              testing::HasSubstr("atomic_thread_fence(scoped::acquire"));
+}
+
+TEST_F(RepairBypass, ALeaderAcquiresForDataThatOnlyTheOthersLoad) {
+  EXPECT_THAT(repaired(R"(__device__ int flag;
+__global__ void k(int *data, int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[t] = t;
+    __syncthreads();
+    if (t == 0) atomicExch(&flag, 1);
+  } else {
+    if (t == 0) while (atomicAdd(&flag, 0) == 0) {}
+    __syncthreads();
+    if (t != 0) out[t] = ((volatile int *)data)[t];
+  }
+}
+void run(int *data, int *out) { k<<<2, 64>>>(data, out); }
+)"),
+              testing::HasSubstr("scoped::acquire"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -355,10 +355,13 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
       !search.signals.opens(link.write, *search.signals.find(link.read),
                             {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens))
     return;
+  handoff::Requirement requirement{
+      .side = side, .scope = needed, .assumed = assumed, .needsSameWord = true};
+  if (context.threads.hasMoreThreads(context[other], context[signal]))
+    requirement.barrier = context.threads.barrierBetween(context[other], context[signal])
+                              .value_or(ThreadScope::Block);
   bool lacksFence = protocol.judged.emplace(signal, other, side, needed).second &&
-                    handoff::findGap(context, search.signals, other, signal,
-                                     {.side = side, .scope = needed, .assumed = assumed})
-                        .fence;
+                    handoff::findGap(context, search.signals, other, signal, requirement).fence;
   if (!lacksFence && !pairings.hasIdleFence(link, side, needed))
     return;
   std::set<EventId> &unfenced = protocol.unfenced[{signal, side}];
