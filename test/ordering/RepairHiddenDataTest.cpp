@@ -595,5 +595,24 @@ void run(int *out, int n) { k<<<2, 1>>>(out, n); }
               testing::ContainsRegex("isClosed = closed;\n *scoped::[a-z_]+.scoped::acquire"));
 }
 
+TEST_F(RepairHiddenData, AKernelThatOnlyWaitsStandsForThoseBehindIt) {
+  auto signalling = [](const std::string &signal) {
+    return R"(__device__ int flag, data[256];
+__global__ void produce() { data[threadIdx.x] = 1; )" +
+           signal + R"( }
+__global__ void gate() { while (flag == 0) {} }
+__global__ void consume(int *out) { out[threadIdx.x] = data[255 - threadIdx.x]; }
+void run(int *out, cudaStream_t one, cudaStream_t other) {
+  gate<<<1, 1, 0, one>>>();
+  consume<<<1, 256, 0, one>>>(out);
+  produce<<<1, 256, 0, other>>>();
+}
+)";
+  };
+  expectNoRepair(signalling("atomicExch(&flag, 1);"), unproved);
+  EXPECT_THAT(repaired(signalling("__syncthreads(); if (threadIdx.x == 0) atomicExch(&flag, 1);")),
+              testing::HasSubstr("scoped::acquire"));
+}
+
 } // namespace
 } // namespace fencelint::test

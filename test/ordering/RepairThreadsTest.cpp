@@ -721,5 +721,26 @@ void run(Entry *pool, int *keys, unsigned long long *table, float *out) {
   EXPECT_THAT(repaired(filling("own->row[e]")), HasSubstr("scoped::acq_rel"));
 }
 
+TEST_F(RepairThreads, APublishedIndexCoversOnlyWhatItsWriterWentThrough) {
+  auto reading = [](const std::string &end) {
+    return R"(__device__ int slots[64], data[512];
+__global__ void k(int *out) {
+  int t = threadIdx.x, seen;
+  if (blockIdx.x == 0) {
+    for (int i = 0; i < 4; ++i) data[t * 4 + i] = i;
+    atomicExch(&slots[t], t + 1);
+  } else {
+    while (!(seen = atomicAdd(&slots[t], 0))) {}
+    for (int i = 0; i < )" +
+           end + R"(; ++i) out[t] += data[(seen - 1) * 4 + i];
+  }
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)";
+  };
+  expectNoRepair(reading("6"), unproved);
+  expectRepair(reading("4"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -150,6 +150,28 @@ private:
     return isWithin ? objectOf(step.a, mayLoop) : address;
   }
 
+  /// The step in bytes and the tests of each loop that moves an access, whichever loop it is.
+  std::set<std::pair<int64_t, Polynomial>> sweepsOf(EventId access) {
+    std::set<std::pair<int64_t, Polynomial>> sweeps;
+    for (const auto &[round, step] : offsetOf(access)) {
+      if (round.size() != 1 || terms[round[0]].op != Op::Iteration)
+        continue;
+      sweeps.emplace(step, Polynomial());
+      for (auto fact : context.conditions.facts(context[access].guard)) {
+        Term test = terms[fact.first];
+        if (!isComparison(test.op))
+          continue;
+        Polynomial left = context.forms.polynomialOf(test.b);
+        left.add(context.forms.polynomialOf(test.a), -1);
+        if (auto counter = left.extract(round)) {
+          left.add({terms.make(Op::Iteration, -1)}, counter.mapped());
+          sweeps.emplace(step, std::move(left));
+        }
+      }
+    }
+    return sweeps;
+  }
+
   /// Stacks, queues and tables: the word's value leads the reader to the data of the thread that
   /// wrote it.
   bool namesOwnData() {
@@ -163,13 +185,13 @@ private:
 
     Polynomial sent = context.locations.of(context[writer.payload]).offset;
     Polynomial received = context.locations.of(used).offset;
-    // Both may go through the record in a loop.
+    // Both may go through the record in a loop, if it is the same way.
     auto dropRounds = [&](Polynomial &offset) {
       return std::erase_if(offset, [&](const auto &summand) {
         return summand.first.size() == 1 && terms[summand.first[0]].op == Op::Iteration;
       });
     };
-    bool mayLoop = dropRounds(sent) > 0;
+    bool mayLoop = dropRounds(sent) > 0 && sweepsOf(writer.payload) == sweepsOf(reader.payload);
     auto isSeen = [&](TermId term) {
       return llvm::is_contained({Op::Read, Op::LoopValue}, terms[term].op) &&
              mentions(context.graph, term, seen);

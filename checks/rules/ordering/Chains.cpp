@@ -61,6 +61,10 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
+  for (EventId store : std::exchange(protocol.unjoined, {}))
+    if (auto link = protocol.linked.lower_bound({store, 0});
+        link == protocol.linked.end() || link->first.first != store)
+      protocol.leftOut = store;
   // Only a wait shows that two kernels do run at once.
   bool waits = llvm::any_of(
       protocol.rivals.empty() ? llvm::ArrayRef<EventId>() : protocol.accesses.getArrayRef(),
@@ -231,7 +235,22 @@ void Chains::addHiddenData(const Link &link, Side side, EventId peer, Protocol &
     require(link, side, access, protocol);
     if (!passages.isOrdered(access, signal, side))
       protocol.leftOut = access;
+    else if (side == Side::Release && context[access].writes &&
+             !passages.signalsAsOne(access, signal))
+      protocol.unjoined.insert(access);
   }
+  if (side == Side::Acquire && payloads.beyond(signal, side).empty() &&
+      !payloads.beyond(peer, Side::Release).empty())
+    requireForLaterKernels(link, protocol);
+}
+
+/// A kernel that only waits does so for those behind it in its stream.
+void Chains::requireForLaterKernels(const Link &link, Protocol &protocol) {
+  EventRange events = context.graph.entries[context[link.read].entry].events;
+  if (search.signals.find(link.read)->waits())
+    for (EventId end : llvm::seq(link.read + 1, events.last))
+      if (context.flow.next(end, analysis::Direction::Forward).empty() && !context[end].acquires)
+        require(link, Side::Acquire, end, protocol);
 }
 
 void Chains::addEnds(const Link &link, Protocol &protocol) {

@@ -40,6 +40,9 @@ public:
     std::map<std::pair<EventId, handoff::Side>, std::set<EventId>> unfenced;
     std::set<std::tuple<EventId, EventId, handoff::Side, ThreadScope>> judged;
 
+    /// Stores by threads that each signal for themselves, which only a reader in sight can show to
+    /// be waited for.
+    std::set<EventId> unjoined;
     std::set<std::pair<EventId, EventId>> rivals; ///< Pairs that may race.
     /// The chains between two accesses, in either order.
     std::map<std::pair<EventId, EventId>, std::set<Way>> linked;
@@ -64,6 +67,7 @@ private:
   bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
+  void requireForLaterKernels(const Link &link, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void require(const Link &link, handoff::Side side, EventId other, Protocol &protocol);
 

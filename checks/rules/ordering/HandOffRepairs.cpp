@@ -86,6 +86,8 @@ std::set<EventId> Repairs::unfencedAt(const Fault &fault) {
   auto known = bySignal.find({fault.event, fault.side});
   std::set<EventId> accesses = known == bySignal.end() ? std::set<EventId>() : known->second;
   accesses.insert(*fault.unfenced);
+  // Where a kernel ends with a wait, its last event is in the loop, and the fence still goes after.
+  std::erase_if(accesses, [&](EventId id) { return context[id].kind == Event::Kind::Assume; });
   return accesses;
 }
 

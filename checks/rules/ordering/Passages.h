@@ -32,6 +32,10 @@ public:
     return endOf(payload, signal, side).isOrdered();
   }
 
+  bool signalsAsOne(EventId payload, EventId write) {
+    return parties.actsAsOne(parties.writer(payload, write));
+  }
+
   Party partyOf(EventId payload, EventId signal, handoff::Side side) {
     return endOf(payload, signal, side).party;
   }
