@@ -182,7 +182,10 @@ void Interpreter::evaluateDelete(const CXXDeleteExpr &freed) {
   // Neither the object's own class nor an array's length is known.
   if (record && !onHost && (freed.isArrayForm() || record->getDestructor()->isVirtual()))
     emit({.kind = Event::Kind::Unknown}, &freed);
-  ThreadState ifNull = branch(truth(address, freed.getArgument()->getType()));
+  // What `new` returned is an unknown value, and is taken not to be null.
+  ThreadState ifNull =
+      branch(terms[address].op == Op::Unknown ? terms.constant(1)
+                                              : truth(address, freed.getArgument()->getType()));
   destroy(address, freed.getDestroyedType());
   callAllocator(freed.getOperatorDelete(), freed, address);
   state.merge(std::move(ifNull), terms);
