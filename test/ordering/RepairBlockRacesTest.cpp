@@ -565,8 +565,10 @@ void run(int *out) { k<<<1, 64>>>(out); }
         "if (t == 0 && atomicAdd(&claims, 1) >= 3) *out = list[5];",
         "if (atomicAdd(&claims, 1) < 4) out[t] = list[5];", "if (at == 1) *out = list[5];",
         "if (at == t) out[t] = list[5];", "if (atomicAdd(&claims, 1) == 0) *out = list[5];",
-        "while (atomicCAS(&claims, 0, 1)) {} *out += 1; atomicExch(&claims, 0); out[1 + t] = "
-        "list[5];"})
+        R"(while (atomicCAS(&claims, 0, 1)) {}
+  *out += 1;
+  atomicExch(&claims, 0);
+  out[1 + t] = list[5];)"})
     expectNoRepair(afterLock(use), unproved);
   for (const std::string use : {"out[t] = list[at];", "if (at == 63) *out = list[5];",
                                 "__syncthreads(); out[t] = list[63 - at];"})
@@ -803,7 +805,7 @@ TEST_F(RepairBlockRaces, BitFieldsBesideEachOtherAreOnePlace) {
 }
 
 TEST_F(RepairBlockRaces, AnyKindOfLockEndsWhereItIsGivenBack) {
-  for (auto [take, give] : std::map<std::string, std::string>{
+  for (const auto &[take, give] : std::map<std::string, std::string>{
            {"while (atomicAdd(&lock, 1)) atomicSub(&lock, 1);", "atomicSub(&lock, 1);"},
            {"while (atomicCAS(&lock, 0, 1)) {}", "if (atomicExch(&lock, 0) != 1) __trap();"}})
     expectNoRepair(
