@@ -263,7 +263,6 @@ void Chains::addEnds(const Link &link, Protocol &protocol) {
 /// Whether two accesses are the protocol's own use of a word, for which no barrier is meant.
 bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
   auto [first, second] = std::pair(race.first, race.second);
-
   // A thread may look at a word before it tries to change it.
   auto onlyLooks = [&](EventId id, EventId write) {
     return isLook(context, id) && !hasFaultOfItsOwn(id) &&

@@ -168,7 +168,6 @@ bool Parties::passesBlockBarrier(const End &end, Side side) {
 
 /// A thread that has returned lets a barrier complete, but orders nothing by it.
 bool Parties::comesToBarrier(EventId from, EventId barrier) {
-
   auto isOwnResult = [&](TermId condition) {
     return search.signals.find(from) && context.values.flowsFrom(condition, from) &&
            !context.values.has(condition, ByThreadIndex);
@@ -204,7 +203,6 @@ std::optional<EventId> Parties::staggeredBarrierIn(unsigned entry) {
 
 /// Whether a leader may leave between its read and a barrier that its index would take it to.
 bool Parties::mayLeaveGroup(const End &reader) {
-
   return context.flow.leads(reader.signal, reader.payload, [&](EventId id) {
     return context[id].arrives() &&
            (context.threads.hasMoreThreads(context[reader.signal], context[id]) ||
