@@ -218,23 +218,6 @@ Conflict Conflicts::under(TermId guard, EventId a, EventId b, Relation relation)
   return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry);
 }
 
-/// Whether one offset is moved against the other by an input that no condition bounds, and which
-/// may so be negative.
-bool Conflicts::hasFreeShift(const Event &first, const Event &second) {
-  Polynomial apart = locations.of(first).offset;
-  apart.add(locations.of(second).offset, -1);
-  return llvm::any_of(llvm::make_first_range(apart), [&](const Monomial &monomial) {
-    if (monomial.size() != 1)
-      return false;
-    const Event *read = accessOf(graph, monomial[0]);
-    bool isInput = read ? !counts(read->rmw)
-                        : llvm::is_contained({Op::Parameter, Op::Loaded, Op::Field, Op::Element},
-                                             graph.terms[monomial[0]].op);
-    return isInput && !forms.mentions(first.guard, monomial[0]) &&
-           !forms.mentions(second.guard, monomial[0]);
-  });
-}
-
 /// Whether slices that overlap would make an access race with itself at once, which no barrier
 /// could mend. They may instead overlap only from round to round, or when a ticket comes again,
 /// unless the stride bounds what lies within it.
@@ -274,16 +257,15 @@ bool Conflicts::mayMeetInStep(int loop, EventId a, EventId b, Relation relation)
                         Access{second.address, second.guard, second.size}, relation);
   if (auto known = inStep.find(key); known != inStep.end())
     return known->second;
-  Conflict conflict =
-      decide({.sides = {footprintOf(first), footprintOf(second)},
-              .relation = relation,
-              .shape = shapes.of(first.entry),
-              .loopInStep = loop,
-              .presumesSlices =
-                  locations.of(first).offset == locations.of(second).offset && keepsToSlice(first)},
-             first.entry);
-  bool meets =
-      conflict.isPossible() || (conflict.answer != Answer::No && hasFreeShift(first, second));
+  Question question{.sides = {footprintOf(first), footprintOf(second)},
+                    .relation = relation,
+                    .shape = shapes.of(first.entry),
+                    .loopInStep = loop,
+                    .presumesSlices = locations.of(first).offset == locations.of(second).offset &&
+                                      first.guard == second.guard && first.size == second.size &&
+                                      keepsToSlice(first)};
+  Conflict conflict = decide(question, first.entry);
+  bool meets = question.presumesSlices ? conflict.isPossible() : conflict.answer != Answer::No;
   return budget.isSpent() ? meets : inStep[key] = meets;
 }
 

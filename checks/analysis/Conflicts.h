@@ -27,17 +27,19 @@ public:
   /// If the first thread runs `a` under a guard in place of its own.
   Conflict under(TermId guard, EventId a, EventId b, Relation relation);
   /// For two threads that barriers keep in the same round of a loop, if it is given, and of those
-  /// around it. Each is presumed to keep to its slice only where both have one index.
+  /// around it. Each is presumed to keep to its slice only where both have one index and one guard.
   bool mayMeetInStep(int loop, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
     return mayMeet(a, b, Relation::OtherBlock) || mayMeet(a, b, Relation::SameBlock);
   }
 
-  /// Whether it is proved that no two threads of a grid meet in them.
+  /// Whether it is proved that no two such threads meet in them.
+  bool neverMeet(EventId a, EventId b, Relation relation) {
+    return between(a, b, relation).answer == Conflict::Answer::No;
+  }
   bool neverMeet(EventId a, EventId b) {
-    return between(a, b, Relation::OtherBlock).answer == Conflict::Answer::No &&
-           between(a, b, Relation::SameBlock).answer == Conflict::Answer::No;
+    return neverMeet(a, b, Relation::OtherBlock) && neverMeet(a, b, Relation::SameBlock);
   }
 
   /// Whether it is proved that no two threads of a block run two events of one entry point.
@@ -51,7 +53,6 @@ private:
   bool areComparable(const Event &first, const Event &second);
   Footprint footprintOf(const Event &access);
   bool keepsToSlice(const Event &access);
-  bool hasFreeShift(const Event &first, const Event &second);
   Conflict decide(const Question &question, unsigned entryPoint);
 
   EventGraph &graph;

@@ -113,8 +113,7 @@ ThreadScope HandOffs::possibleSpanOf(EventId write, EventId read) {
   unsigned entry = context[read].entry;
   bool staysInBlock = context.locations.of(context[read]).isShared() ||
                       (context[write].entry == entry && !context.shapes.mayOverlapItself(entry) &&
-                       context.conflicts.between(write, read, Relation::OtherBlock).answer ==
-                           analysis::Conflict::Answer::No);
+                       context.conflicts.neverMeet(write, read, Relation::OtherBlock));
   return std::max(spanOf(write, read).demanded,
                   staysInBlock ? ThreadScope::Block : ThreadScope::Device);
 }

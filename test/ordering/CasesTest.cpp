@@ -74,9 +74,11 @@ TEST_F(Cases, BadFilesRepairToCleanCodeThatCompiles) {
     faulty.insert(fault.file);
   fencelint({"migrate", "-j1", "--repair"});
   expectToCompile({faulty.begin(), faulty.end()});
-  // Its atomic is in a helper that another caller rightly uses at block scope.
+  // The first probes for its slot, which is not proved to be one thread's. The second has its
+  // atomic in a helper that another caller rightly uses at block scope.
   EXPECT_THAT(warnings(),
-              testing::ElementsAre(testing::Field(&Warning::file, "speed_spectrum.bad.cu")));
+              testing::ElementsAre(testing::Field(&Warning::file, "address_profile.bad.cu"),
+                                   testing::Field(&Warning::file, "speed_spectrum.bad.cu")));
   EXPECT_THAT(fencelint({"migrate", "-j1", "--repair", "--diff"}).err,
               testing::HasSubstr("would rewrite 0 calls in 0 files"));
 }
@@ -108,7 +110,7 @@ TEST_F(Cases, EveryRepairOfAVariationMendsItsFault) {
   std::vector<Warning> left = parseWarnings(migration.out);
   EXPECT_THAT(migration.out,
               testing::HasSubstr("\nrepaired " + std::to_string(faults - left.size()) + " "));
-  EXPECT_GE(faults - left.size(), 85U);
+  EXPECT_GE(faults - left.size(), 74U);
   auto placesOf = [](const std::vector<Warning> &all) {
     return llvm::map_to_vector(
         all, [](const Warning &one) { return std::tuple(one.file, one.line, one.check); });

@@ -288,15 +288,32 @@ void run(const int *in) { k<<<8, 1>>>(in); }
 
 TEST_F(RepairBlockRaces, BuffersThatTradePlacesMeetAfterTheLastRound) {
   auto withBarrier = [](const std::string &barrier) {
-    return handOff(R"(int *from = out, *to = out + 128;
+    return handOff(R"(int *from = out, *to = data;
     for (int i = 0; i < n; ++i) {
       __syncthreads();
       to[t] = from[127 - t];
       int *old = from; from = to; to = old;
-    })" + barrier + " data[t] = from[127 - t];",
+    })" + barrier + " tile[t] = from[127 - t];",
                    "tile[t] = data[t];");
   };
   expectRepairOnlyWithBarrier(withBarrier);
+}
+
+TEST_F(RepairBlockRaces, PointersThatTradePlacesInOneBufferMayOverlap) {
+  expectNoRepair(handOff(R"(int *from = tile, *to = tile + 1;
+    for (int i = 0; i < n; ++i) {
+      to[t] = from[t];
+      __syncthreads();
+      int *old = from; from = to; to = old;
+    }
+    data[t] = t;)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, CountersOfTwoWarpsGiveOutTheSamePlaces) {
+  expectNoRepair(handOff("int at = atomicAdd(tile + t / 32, 1); data[at] = t; out[t] = data[at];",
+                         "tile[t] = data[t];"),
+                 unproved);
 }
 
 TEST_F(RepairBlockRaces, ATicketOwnsNoPlaceButItsOwn) {
@@ -458,7 +475,7 @@ TEST_F(RepairBlockRaces, APointerFromMemoryMayLeadToWhatOtherThreadsRead) {
 
 TEST_F(RepairBlockRaces, AWordThatATablePicksMayBeAnotherBlocks) {
   auto withBarrier = [](const std::string &barrier) {
-    return R"(__device__ int counts[8], cells[1024], neighbours[8];
+    return R"(__device__ int ready[1024], cells[1024], neighbours[8];
 __global__ void k(int *out) {
   __shared__ int tile[128];
   int t = threadIdx.x, b = blockIdx.x, other = neighbours[b];
@@ -466,8 +483,8 @@ __global__ void k(int *out) {
   )" + barrier +
            R"(
   cells[b * 128 + t] = t;
-  atomicAdd(&counts[b], 1);
-  while (atomicAdd(&counts[other], 0) < 128) {}
+  atomicExch(&ready[b * 128 + t], 1);
+  while (!atomicAdd(&ready[other * 128 + t], 0)) {}
   out[b * 128 + t] = cells[other * 128 + t] + tile[127 - t];
 }
 void run(int *out) { k<<<8, 128>>>(out); }
@@ -542,7 +559,7 @@ TEST_F(RepairBlockRaces, AThreadThatReturnsFirstOrdersNothingByABarrier) {
   }
 }
 
-TEST_F(RepairBlockRaces, AHolderOwnsOnlyThePlaceThatItFound) {
+TEST_F(RepairBlockRaces, AHolderOwnsNothingOnceItHasUnlocked) {
   auto afterLock = [](const std::string &use) {
     return R"(__device__ int claims;
 __global__ void k(int *out) {
@@ -570,9 +587,7 @@ void run(int *out) { k<<<1, 64>>>(out); }
   atomicExch(&claims, 0);
   out[1 + t] = list[5];)"})
     expectNoRepair(afterLock(use), unproved);
-  for (const std::string use : {"out[t] = list[at];", "if (at == 63) *out = list[5];",
-                                "__syncthreads(); out[t] = list[63 - at];"})
-    expectRepair(afterLock(use));
+  expectRepair(afterLock("__syncthreads(); out[t] = list[63 - at];"));
 }
 
 TEST_F(RepairBlockRaces, ArgumentsFromOneAllocationMayOverlap) {
@@ -719,7 +734,7 @@ TEST_F(RepairBlockRaces, TwoResultsOfOneUpdateLetInTwoThreads) {
     };
   };
   expectRepairOnlyWithBarrier(
-      updating("atomicAdd(tile, 1)", "if (got == 0) *data = 1;", "if (got == 127) *data += 1;"));
+      updating("atomicAdd(tile, 1)", "if (got == 0) *data = 1;", "if (got == 127) *data = 2;"));
   expectRepairOnlyWithBarrier(updating("atomicCAS(tile, 0, 1)", "if (got == 0) *data = 1;",
                                        "if (got == 1) atomicAdd(data, 1);"));
 }
@@ -768,7 +783,7 @@ void run(int *out, int which) {
   EXPECT_EQ(barriersIn("enqueue(k);"), 2U);
 }
 
-TEST_F(RepairBlockRaces, ATicketOwnsOnlyWhatItReserved) {
+TEST_F(RepairBlockRaces, ATicketOwnsNoRunOfPlaces) {
   auto reserving = [](const std::string &count) {
     return handOff("int at = atomicAdd(tile, " + count +
                        "); for (int i = 0; i < 4; ++i) out[at + i] += t; data[t] = t;",
@@ -776,7 +791,6 @@ TEST_F(RepairBlockRaces, ATicketOwnsOnlyWhatItReserved) {
   };
   expectNoRepair(reserving("1"), unproved);
   expectNoRepair(reserving("3"), unproved);
-  expectRepair(reserving("4"));
 }
 
 TEST_F(RepairBlockRaces, WarpsThatAreABarrierApartMeetElsewhere) {
@@ -821,6 +835,13 @@ TEST_F(RepairBlockRaces, WindowsMayOverlapFromRoundToRound) {
   };
   expectNoRepair(adding("true"), unproved);
   expectRepair(adding("t < n"));
+}
+
+TEST_F(RepairBlockRaces, AStrideMayBoundTheStoreAndNotTheLoad) {
+  expectNoRepair(handOff("data[t] = t;", R"(int at = t / 32 * n + t % 32;
+    out[t] = data[at];
+    if (t % 32 < n) data[at] = 0;)"),
+                 unproved);
 }
 
 } // namespace

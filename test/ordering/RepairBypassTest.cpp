@@ -350,5 +350,44 @@ void run(int *data, int *out) { k<<<2, 64>>>(data, out); }
               testing::HasSubstr("scoped::acquire"));
 }
 
+TEST_F(RepairBypass, AnEarlierWaitCoversNoLoadThatALaterLookKeeps) {
+  for (const std::string load : {"second;", "*(volatile int *)&second;"})
+    expectNoRepair(R"(__device__ int flag, first, second;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    first = 1;
+    atomicExch(&flag, 1);
+    *(volatile int *)&second = 2;
+    atomicExch(&flag, 2);
+    return;
+  }
+  while (!atomicAdd(&flag, 0)) {}
+  out[0] = first;
+  int stage = *(volatile int *)&flag;
+  int early = )" + load +
+                       R"(
+  out[1] = stage == 2 ? early : 0;
+}
+void run(int *out) { k<<<2, 1>>>(out); }
+)",
+                   "another part of this hand-off");
+}
+
+TEST_F(RepairBypass, DataThatBlocksUpdateNeedsDeviceScopeItself) {
+  auto adding = [](const std::string &add) {
+    return R"(__device__ int sums[2048], done;
+__global__ void k(const int *row, int *out) {
+  )" + add +
+           R"((&sums[row[blockIdx.x] * 256 + threadIdx.x], 1);
+  __syncthreads();
+  if (threadIdx.x == 0 && atomicAdd(&done, 1) == gridDim.x - 1) *out = sums[5];
+}
+void run(int *row, int *out) { k<<<8, 256>>>(row, out); }
+)";
+  };
+  expectNoRepair(adding("atomicAdd_block"), "may still race with another block's");
+  EXPECT_THAT(repaired(adding("atomicAdd")), testing::HasSubstr("scoped::acq_rel"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -241,23 +241,6 @@ void run(int *out) { k<<<3, 64>>>(out); }
               testing::AllOf(HasSubstr("__syncthreads();"), HasSubstr("scoped::seq_cst")));
 }
 
-TEST_F(RepairHiddenData, ARunOfElementsMayHoldThoseOfThreadsThatArriveElsewhere) {
-  auto reading = [](const std::string &read) {
-    return R"(__global__ void k(int *data, int *left, const int *node, const int *first, int *out) {
-  int t = blockIdx.x * blockDim.x + threadIdx.x;
-  data[t] = t;
-  int n = node[t];
-  if (atomicSub(&left[n], 1) == 1) )" +
-           read + R"(
-}
-void run(int *a, int *b, int *c, int *d, int *e) { k<<<8, 128>>>(a, b, c, d, e); }
-)";
-  };
-  expectNoRepair(reading("for (int j = 0; j < 32; ++j) out[n] += data[first[n] * 32 + j];"),
-                 unproved);
-  EXPECT_THAT(repaired(reading("out[n] = data[first[n]];")), HasSubstr("scoped::acq_rel"));
-}
-
 TEST_F(RepairHiddenData, AKernelMayRunOnAnotherGpu) {
   auto switching = [](const std::string &call) {
     return R"(#include <cuda.h>

@@ -880,20 +880,6 @@ TEST_F(RepairSafety, LeavesALoopThatStepsToAFixedPoint) {
   EXPECT_EQ(repaired(source), source);
 }
 
-TEST_F(RepairSafety, OrdersATicketWithinABlockThatAnotherBlockWaitsFor) {
-  EXPECT_THAT(repaired(R"(__global__ void k(int *data, int *ticket, int *flag, int *out) {
-  if (blockIdx.x == 0) {
-    data[threadIdx.x] = 1;
-    if (atomicAdd(ticket, 1) == blockDim.x - 1) atomicExch(flag, 1);
-  } else if (threadIdx.x == 0) {
-    while (atomicAdd(flag, 0) == 0) {}
-    *out = data[5];
-  }
-}
-)"),
-              HasSubstr("fetch_add(1, scoped::acq_rel)"));
-}
-
 TEST_F(RepairSafety, LeavesASignalOfTwoSizes) {
   expectNoRepair(R"(__global__ void k(unsigned *flags, int *data, int *out) {
   if (threadIdx.x != 0) return;

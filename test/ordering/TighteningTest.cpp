@@ -375,5 +375,29 @@ __global__ void k(int *out) { if (blockIdx.x == 0) meet(0, 1, out); else meet(1,
   EXPECT_FALSE(isTightened("++tries;", R"(printf("%d", tries);)"));
 }
 
+TEST_F(Tightening, KeepsAFenceThatMayServeTheNextKernelsSignal) {
+  auto withPost = [&](const std::string &post) {
+    write("a.cu", R"(__device__ int go, posted, data;
+__global__ void stage(int *out) {
+  if (blockIdx.x == 0) { data = 1; __threadfence(); atomicExch(&go, 1); }
+  else { while (!atomicAdd(&go, 0)) {} __threadfence(); *out = data; }
+}
+__global__ void post() { )" +
+                      post + R"( }
+__global__ void use(int *out) { while (!atomicAdd(&posted, 0)) {} __threadfence(); *out = data; }
+void run(int *a, int *b, cudaStream_t one, cudaStream_t other) {
+  use<<<1, 1, 0, other>>>(b);
+  stage<<<2, 1, 0, one>>>(a);
+  post<<<1, 1, 0, one>>>();
+}
+)");
+    tighten();
+    return llvm::StringRef(read("a.cu")).count("seq_cst");
+  };
+  EXPECT_EQ(withPost("atomicExch(&posted, 1);"), 3U);
+  EXPECT_EQ(withPost(""), 3U);
+  EXPECT_EQ(withPost("__threadfence(); atomicExch(&posted, 1);"), 0U);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -1,13 +1,10 @@
 #include "checks/rules/ordering/Arrivals.h"
 
-#include "checks/rules/ordering/Counts.h"
 #include "checks/rules/ordering/OwnValues.h"
-#include "checks/rules/ordering/Records.h"
 
 namespace fencelint::ordering {
 namespace {
 
-using analysis::ByMemory;
 using analysis::ByThreadIndex;
 using analysis::Divergent;
 using analysis::Relation;
@@ -25,9 +22,7 @@ public:
       return false;
     if (writer.party == Party::Block)
       return agreeOnWord();
-    return namesOwnData() || meetsWhereDataSays() ||
-           (holdsWord() && (isTakenBy(passage.hearer) || agreeOnWord())) ||
-           ((isSoleWriter() || isCountedInFull(search, passage)) && agreeOnWord());
+    return namesOwnData() || ((holdsWord() || isSoleWriter()) && agreeOnWord());
   }
 
 private:
@@ -60,22 +55,11 @@ private:
             isSameInWarp(context, offsetOf(end.signal), word.entry));
   }
 
-  /// Whether no two threads that signal have the same data. Their stores would race, and the
-  /// original's are taken not to.
-  bool storesAlone() {
-    const Event &data = context[writer.payload];
-    return data.writes && !data.isStrong() && parties.isByPayloadsThreads(writer);
-  }
-
   /// Flags: no other thread of the block writes the word.
   bool isSoleWriter() {
     if (writer.party == Party::Group && !writer.isSure)
       return false;
-    bool isAlone =
-        writer.isSure &&
-        (parties.actsAsOne(writer) ||
-         (storesAlone() && !context.conflicts.mayMeetUnderOtherWords(
-                               writer.signal, writer.signal, writer.payload, writer.payload)));
+    bool isAlone = writer.isSure && parties.actsAsOne(writer);
     // A thread that may skip the signal must not find it written by another.
     TermId guard = writer.isSure ? write.guard : context[writer.payload].guard;
     bool isOwn = isOwnValue(context, offsetOf(writer.signal), write.address, write.entry);
@@ -140,38 +124,6 @@ private:
     return llvm::any_of(search.signals.in({first, writer.signal}), takes);
   }
 
-  /// The pointer from which fields and their elements lead to an address, or a loop does.
-  TermId objectOf(TermId address, bool mayLoop) {
-    Term step = terms[address];
-    bool isWithin =
-        step.op == Op::Member ||
-        (step.op == Op::Offset && (terms[step.a].op == Op::Member ||
-                                   (mayLoop && values.has(step.b, analysis::ByIteration))));
-    return isWithin ? objectOf(step.a, mayLoop) : address;
-  }
-
-  /// The step in bytes and the tests of each loop that moves an access, whichever loop it is.
-  std::set<std::pair<int64_t, Polynomial>> sweepsOf(EventId access) {
-    std::set<std::pair<int64_t, Polynomial>> sweeps;
-    for (const auto &[round, step] : offsetOf(access)) {
-      if (round.size() != 1 || terms[round[0]].op != Op::Iteration)
-        continue;
-      sweeps.emplace(step, Polynomial());
-      for (auto fact : context.conditions.facts(context[access].guard)) {
-        Term test = terms[fact.first];
-        if (!isComparison(test.op))
-          continue;
-        Polynomial left = context.forms.polynomialOf(test.b);
-        left.add(context.forms.polynomialOf(test.a), -1);
-        if (auto counter = left.extract(round)) {
-          left.add({terms.make(Op::Iteration, -1)}, counter.mapped());
-          sweeps.emplace(step, std::move(left));
-        }
-      }
-    }
-    return sweeps;
-  }
-
   /// Stacks, queues and tables: the word's value leads the reader to the data of the thread that
   /// wrote it.
   bool namesOwnData() {
@@ -183,29 +135,12 @@ private:
         !search.handOffs.publishes(writer.signal, writer.payload))
       return false;
 
-    Polynomial sent = context.locations.of(context[writer.payload]).offset;
-    Polynomial received = context.locations.of(used).offset;
-    // Both may go through the record in a loop, if it is the same way.
-    auto dropRounds = [&](Polynomial &offset) {
-      return std::erase_if(offset, [&](const auto &summand) {
-        return summand.first.size() == 1 && terms[summand.first[0]].op == Op::Iteration;
-      });
-    };
-    bool mayLoop = dropRounds(sent) > 0 && sweepsOf(writer.payload) == sweepsOf(reader.payload);
     auto isSeen = [&](TermId term) {
       return llvm::is_contained({Op::Read, Op::LoopValue}, terms[term].op) &&
              mentions(context.graph, term, seen);
     };
-    if (isSeen(objectOf(used.address, mayLoop))) {
-      const Polynomial &pointer = context.locations.of(write.value).offset;
-      sent.add(pointer, -1);
-      return sent.isConstant() &&
-             (isOwnValue(context, pointer, write.value, write.entry) ||
-              (storesAlone() && objectOf(context[writer.payload].address, mayLoop) == write.value));
-    }
-    if (mayLoop)
-      dropRounds(received);
     // An index has to come out as it went in.
+    Polynomial received = offsetOf(reader.payload);
     auto index = llvm::find_if(received, [&](const auto &summand) {
       return summand.first.size() == 1 && isSeen(summand.first[0]);
     });
@@ -215,48 +150,9 @@ private:
     received.erase(index);
     const Polynomial &value = context.forms.polynomialOf(write.value);
     received.add(value, stride);
-    received.add(sent, -1);
-    return (isOwnValue(context, value, write.value, write.entry) || storesAlone()) &&
-           received.isConstant() &&
+    received.add(offsetOf(writer.payload), -1);
+    return isOwnValue(context, value, write.value, write.entry) && received.isConstant() &&
            std::abs(received.constant()) < std::max(used.size, context[writer.payload].size);
-  }
-
-  /// Whether an access is within the node's own object, or a table names its very element. A run of
-  /// elements may hold other threads' too.
-  bool isLookedUp(EventId access) {
-    auto isInNode = [&](const analysis::Place &place) {
-      return terms[place.root].op == Op::Loaded &&
-             llvm::is_contained(llvm::map_range(context.locations.of(write).places,
-                                                std::mem_fn(&analysis::Place::root)),
-                                place.root);
-    };
-    auto isLoaded = [&](TermId atom) {
-      return llvm::is_contained({Op::Read, Op::Loaded, Op::Field, Op::LoopValue, Op::Select},
-                                terms[terms.unconverted(atom)].op);
-    };
-    return values.has(context[access].address, ByMemory) &&
-           (llvm::any_of(context.locations.of(context[access]).places, isInNode) ||
-            llvm::all_of(offsetOf(access).atoms(), isLoaded));
-  }
-
-  /// Trees and graphs: each thread arrives by itself, at a word that its data picks. How many meet
-  /// there is a matter of that data too.
-  bool meetsWhereDataSays() {
-    if (!values.has(write.address, ByMemory) || !hasOwnWord(search, parties, writer) ||
-        isSameInWarp(context, offsetOf(writer.signal), write.entry) ||
-        isPassedOn(context, write.address) || !writer.isSure ||
-        !parties.isByPayloadsThreads(writer))
-      return false;
-    // One that goes on from its own arrival looks the others' data up. One that waits reads the
-    // node's.
-    if (writer.signal == reader.signal)
-      return reader.party == Party::Thread &&
-             (!context[writer.payload].writes ||
-              isInRecordOf(context, writer.payload, writer.signal)) &&
-             (isLookedUp(reader.payload) ||
-              !context.sharing.mayAlias(writer.payload, reader.payload));
-    return stepOf(write, terms) && !opensAtFirstArrival(context, write, passage.hearer) &&
-           agreeOnWord();
   }
 
   Search &search;

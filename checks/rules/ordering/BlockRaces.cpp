@@ -16,6 +16,13 @@ using analysis::Relation;
 /// ways have one for the whole warp.
 using Joins = std::map<EventId, bool>;
 
+/// What an address is an offset from.
+TermId pointerOf(const Terms &terms, TermId address) {
+  while (terms[address].op == Op::Offset || terms[address].op == Op::Member)
+    address = terms[address].a;
+  return address;
+}
+
 class Finder {
 public:
   Finder(Search &search, Parties &parties, EventRange events)
@@ -107,6 +114,16 @@ private:
     return -1;
   }
 
+  /// Whether two pointers start in different buffers.
+  bool startApart(TermId one, TermId other) {
+    return llvm::all_of(context.locations.of(one).places, [&](const analysis::Place &x) {
+      return llvm::all_of(context.locations.of(other).places, [&](const analysis::Place &y) {
+        return x.root != y.root && context.sharing.isTraced(x.root) &&
+               context.sharing.isTraced(y.root) && !context.buffers.shareAllocation(x.root, y.root);
+      });
+    });
+  }
+
   /// Two pointers that trade buffers each round are apart within one.
   bool haveTraded(EventId first, EventId second, int loop) {
     TermId one = pointerOf(terms, context[first].address);
@@ -114,7 +131,8 @@ private:
     return loop >= 0 && one != other && terms[one].op == Op::LoopValue &&
            terms[other].op == Op::LoopValue && terms[one].b == other && terms[other].b == one &&
            context.graph.loops[terms[one].value].events.contains(
-               context.graph.loops[loop].events.first);
+               context.graph.loops[loop].events.first) &&
+           startApart(terms[one].a, terms[other].a);
   }
 
   bool meet(EventId first, EventId second, Relation relation) {
@@ -123,29 +141,14 @@ private:
            context.conflicts.mayMeetInStep(loop, first, second, relation);
   }
 
-  /// Whether barriers for parts of the block join each thread of one event to the only one of
-  /// another.
-  bool isJoinedToOne(EventId many, EventId one, Direction direction) {
-    const analysis::Runners &runners = context.threads.runnersOf(context[one]);
-    return many != one && runners.threads.count() == 1 && !runners.isGuessed &&
-           context.barriers.joinedAnywhere({.payload = many,
-                                            .signal = one,
-                                            .towardsSignal = direction,
-                                            .scope = ThreadScope::Block,
-                                            .staysInRound = true}) == analysis::Joined::Yes;
-  }
-
   void add(EventId first, EventId second, bool isJoinedInWarp) {
     bool isAnyhow = overlaps.mayMeetAnyhow(first, second);
     if (isAnyhow ? !context.conflicts.mayShareBlock(first, second)
-                 : context.conflicts.between(first, second, Relation::SameBlock).answer ==
-                       analysis::Conflict::Answer::No)
+                 : context.conflicts.neverMeet(first, second, Relation::SameBlock))
       return;
     bool isInWarp = !isJoinedInWarp && (isAnyhow || meet(first, second, Relation::SameWarp));
     bool isAcrossWarps = isAnyhow || meet(first, second, Relation::OtherWarp);
-    if ((isInWarp || isAcrossWarps) &&
-        !(first < second && (isJoinedToOne(first, second, Direction::Forward) ||
-                             isJoinedToOne(second, first, Direction::Backward))))
+    if (isInWarp || isAcrossWarps)
       found.push_back(
           {first, second, isAcrossWarps ? ThreadScope::Block : ThreadScope::Warp, isInWarp});
   }

@@ -24,7 +24,7 @@ bool Bypasses::leavesWord(EventId write, EventId sender) {
            // What follows a signal without going by it has other hand-offs to order it.
            auto isMissed = [&](EventId event) {
              return !search.signals.find(read) || isLoadedOnSpec(event) ||
-                    ((hidesOperands(context[event]) ||
+                    ((hidesOperands(context[event]) || decidesUse(read, event) ||
                       flowsInto(read, {context[event].guard, context[event].address})) &&
                      !isFollowed(read, event));
            };
@@ -54,7 +54,7 @@ std::optional<EventId> Bypasses::racingLook(EventId read, EventId data) {
       return context.budget.spend() && !context.isHosts(write) &&
              !context.flow.areSeparated(look, write,
                                         isShared ? ThreadScope::Warp : ThreadScope::Cluster) &&
-             context.conflicts.mayMeet(look, write);
+             !context.conflicts.neverMeet(look, write);
     });
   };
   for (auto fact : context.conditions.factsBeyond(context[read].guard, context[data].guard))
@@ -106,6 +106,17 @@ bool Bypasses::isLoadedOnSpec(EventId load) {
                          return context.budget.spend() && context.flow.mayLead(signal.read, load) &&
                                 links.gateOf(signal.read, load);
                        });
+}
+
+/// Whether a read has a say in whether, or how, a load's value is used.
+bool Bypasses::decidesUse(EventId read, EventId load) {
+  EventId last = context.graph.entries[context[load].entry].events.last;
+  return load != read && context[load].reads && context.budget.spend(last - load) &&
+         llvm::any_of(llvm::seq(load + 1, last), [&](EventId id) {
+           const Event &use = context[id];
+           return flowsInto(load, {use.address, use.value}) &&
+                  flowsInto(read, {use.guard, use.address, use.value});
+         });
 }
 
 bool Bypasses::flowsInto(EventId read, llvm::ArrayRef<TermId> terms) {

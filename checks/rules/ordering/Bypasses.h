@@ -30,6 +30,7 @@ private:
   bool mayBeUsed(EventId read);
   bool isFollowed(EventId read, EventId event);
   bool isLoadedOnSpec(EventId load);
+  bool decidesUse(EventId read, EventId load);
   bool flowsInto(EventId read, llvm::ArrayRef<TermId> terms);
   bool touchesData(EventId read, EventId sender, llvm::function_ref<bool(EventId)> counts);
   bool relaysData(std::vector<EventId> relays, EventId sender);

@@ -63,7 +63,7 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
       protocol.leftOut = accesses.first;
   for (EventId store : std::exchange(protocol.unjoined, {}))
     if (auto link = protocol.linked.lower_bound({store, 0});
-        link == protocol.linked.end() || link->first.first != store)
+        link == protocol.linked.end() || link->first != store)
       protocol.leftOut = store;
   // Only a wait shows that two kernels do run at once.
   bool waits = llvm::any_of(
@@ -94,7 +94,7 @@ void Chains::addWord(EventId member, Protocol &protocol) {
     bool isWord = context.sharing.mayBeWordOf(alias, member);
     // What is taken for data in the word's buffer may yet be the word.
     protocol.isIncomplete |= !isWord && context[alias].isStrong() && context[member].isStrong() &&
-                             context.conflicts.mayMeet(alias, member);
+                             !context.conflicts.neverMeet(alias, member);
     if (!isWord || !protocol.accesses.insert(alias))
       continue;
     if (synchronises(alias))
@@ -155,13 +155,19 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
   addWaitsBefore(chain.back().read, protocol);
   if (!protocol.stray)
     protocol.stray = bypasses.racingLook(chain.back().read, after);
+  for (EventId end : {before, after})
+    if (payloads.isTooNarrow(end))
+      protocol.stray = end;
   require(chain.front(), Side::Release, before, protocol);
   require(chain.back(), Side::Acquire, after, protocol);
   EventId write = chain.front().write;
   EventId read = chain.back().read;
   Party party = std::max(passages.partyOf(before, write, Side::Release),
                          passages.partyOf(after, read, Side::Acquire));
-  protocol.note({before, write, read, after, party}, passages.judge(before, chain, after));
+  Coverage coverage = passages.judge(before, chain, after);
+  protocol.note(before, after, coverage);
+  if (chain.size() == 1 && (coverage == Coverage::Whole || coverage == Coverage::Taken))
+    protocol.direct[{before, after}].insert({before, write, read, after, party});
 }
 
 /// What a chain needs if it carries any data at all.
@@ -179,17 +185,15 @@ void Chains::addCarrier(llvm::ArrayRef<Link> chain, Protocol &protocol) {
   llvm::append_values(protocol.unexplored, first.read, last.read);
 }
 
-void Chains::Protocol::note(const Way &way, Coverage coverage) {
-  std::pair ends(way.before, way.after);
-  if (coverage != Coverage::Idle) {
-    linked[ends].insert(way);
-    linked[{way.after, way.before}].insert(way);
-  }
+void Chains::Protocol::note(EventId before, EventId after, Coverage coverage) {
+  std::pair ends(before, after);
+  if (coverage != Coverage::Idle)
+    linked.insert({ends, {after, before}});
   if (coverage == Coverage::Broken)
-    leftOut = way.before;
+    leftOut = before;
   else if (coverage == Coverage::Partial)
     doubtful.insert(ends);
-  else if (coverage == Coverage::Whole)
+  else if (coverage == Coverage::Whole || coverage == Coverage::Needless)
     proved.insert(ends);
 }
 
@@ -263,17 +267,9 @@ void Chains::addEnds(const Link &link, Protocol &protocol) {
 /// Whether two accesses are the protocol's own use of a word, for which no barrier is meant.
 bool Chains::isOnWord(const BlockRace &race, const Protocol &protocol) {
   auto [first, second] = std::pair(race.first, race.second);
-  // A thread may look at a word before it tries to change it.
-  auto onlyLooks = [&](EventId id, EventId write) {
-    return isLook(context, id) && !hasFaultOfItsOwn(id) &&
-           context.threads.hasMoreThreads(context[id], context[write]);
-  };
   return (protocol.accesses.contains(first) || protocol.accesses.contains(second)) &&
          (payloads.isOrBecomesStrong(first) || payloads.isOrBecomesStrong(second)) &&
-         !onlyLooks(first, second) && !onlyLooks(second, first) &&
-         !mayOvertake(search, second, first) &&
-         !((isLook(context, second) || combines(context[first].rmw)) &&
-           isBlocksOwn(context, first, second));
+         takeTurns(search, first, second);
 }
 
 /// The data may pass through any of them on its way to a signal, or from one.
@@ -305,30 +301,22 @@ void Chains::leaveToBarrier(const BlockRace &race, Protocol &protocol) {
     byDistance.begin()->second->push_back(race);
 }
 
-/// With no signal between them, a chain parts only threads that each run the signal themselves.
+/// One hand-off orders the two once. If either is repeated, there has to be one each way.
 bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
-  auto link = protocol.linked.find({race.first, race.second});
-  if (link == protocol.linked.end())
-    return false;
-  auto isOnTheWay = [&](EventId word) {
-    return context[word].entry == context[race.first].entry &&
-           (race.second < race.first ? race.first < word || word < race.second
-                                     : race.first < word && word < race.second) &&
-           !context.threads.areInOtherBlocks(context[word], context[race.first]);
+  auto wayBetween = [&](EventId before, EventId after) -> const Way * {
+    auto link = protocol.direct.find({before, after});
+    if (link == protocol.direct.end())
+      return nullptr;
+    auto way = llvm::find_if(link->second, [&](const Way &one) {
+      bool isByEach =
+          one.party == Party::Thread || (one.party == Party::Group && !race.mayBeInOneWarp);
+      return isByEach && servesOwnBlock(context, one);
+    });
+    return way == link->second.end() ? nullptr : &*way;
   };
-  auto words = llvm::make_filter_range(protocol.accesses, isOnTheWay);
-  bool areParted = llvm::any_of(words, [&](EventId word) { return context[word].writes; }) &&
-                   llvm::any_of(words, [&](EventId word) { return context[word].reads; });
-  return llvm::any_of(link->second, [&](const Way &way) {
-    bool isByEach =
-        way.party == Party::Thread || (way.party == Party::Group && !race.mayBeInOneWarp);
-    // A way into the next round says nothing of two accesses in this one, unless each round is at
-    // another node of a tree.
-    bool fitsRound = (way.before < way.write && way.read < way.after) ||
-                     (way.write == way.read &&
-                      context.values.has(context[way.write].address, analysis::ByMemory));
-    return (areParted || (isByEach && fitsRound)) && servesOwnBlock(context, way);
-  });
+  const Way *forth = wayBetween(race.first, race.second);
+  const Way *back = wayBetween(race.second, race.first);
+  return (forth || back) && ((forth && back) || isTakenOnce(search, forth ? *forth : *back));
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

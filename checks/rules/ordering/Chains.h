@@ -44,10 +44,11 @@ public:
     /// be waited for.
     std::set<EventId> unjoined;
     std::set<std::pair<EventId, EventId>> rivals; ///< Pairs that may race.
-    /// The chains between two accesses, in either order.
-    std::map<std::pair<EventId, EventId>, std::set<Way>> linked;
+    std::set<std::pair<EventId, EventId>> linked; ///< Pairs with a chain, in either order.
+    /// The single links that are proved to order one access before another.
+    std::map<std::pair<EventId, EventId>, std::set<Way>> direct;
 
-    void note(const Way &way, Coverage coverage);
+    void note(EventId before, EventId after, Coverage coverage);
   };
   const Protocol &protocolAt(EventId access);
   bool hasUnpairedPeer(const Fault &fault) { return pairings.hasUnpairedPeer(fault); }

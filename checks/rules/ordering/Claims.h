@@ -7,8 +7,7 @@
 namespace fencelint::ordering {
 
 /// Whether two threads that run two accesses are kept apart by what their updates returned: each
-/// has a ticket or a pointer of its own, or only one can have won the word that belongs to the
-/// place.
+/// has a ticket of its own, or only one ever wins the word that belongs to the place.
 bool areOwnPlaces(analysis::AnalysisContext &context, EventId a, EventId b);
 
 } // namespace fencelint::ordering

@@ -6,36 +6,58 @@ namespace fencelint::ordering {
 namespace {
 
 using analysis::AnalysisContext;
-using analysis::Relation;
 
-/// A block's own counter still has to be set up before its first ticket, and summed after its
-/// last. Whoever has the word, one look or exchange waits for none of the threads that write it,
-/// and a leader that changes it waits for none that look.
-bool synchronises(Search &search, EventId access, EventId other) {
+/// What an access does with a word that threads synchronise by.
+enum class Use {
+  Wait,
+  Take, ///< An update whose result decides what its thread does.
+  Held, ///< A write by a thread that a wait or a take of the word has let through.
+  Look, ///< One load, to see whether a take is worth trying.
+  Other,
+};
+
+Use useOf(Search &search, EventId access) {
   AnalysisContext &context = search.context;
-  const handoff::Signal *signal = search.signals.find(access);
-  if (!signal || !context[other].isStrong())
-    return false;
-  if (!isBlocksOwn(context, access, other)) {
-    if (isLook(context, access))
-      return other < access ? !context.flow.leads(other, access)
-                            : !(context.threads.hasMoreThreads(context[access], context[other]) &&
-                                context.flow.leads(access, other));
-    return context[access].rmw != RmwKind::Exchange || signal->waits() || access <= other ||
-           !combines(context[other].rmw);
-  }
-  return !isLook(context, access) &&
-         (!context[access].writes || signal->waits() ||
-          search.signals.gate(*signal, other).kind == handoff::Gate::Kind::Branch);
+  const Event &event = context[access];
+  const handoff::Signal *own = search.signals.find(access);
+  if (own && (own->waits() || event.writes))
+    return own->waits() ? Use::Wait : Use::Take;
+  auto anyUse = [&](llvm::function_ref<bool(EventId)> holds) {
+    return llvm::any_of(context.sharing.aliasesBeside(access), [&](EventId id) {
+      return context.budget.spend() && context[id].address == event.address &&
+             !context.threads.hasMoreThreads(event, context[id]) && holds(id);
+    });
+  };
+  auto letsThrough = [&](EventId id) {
+    const handoff::Signal *signal = search.signals.find(id);
+    return signal && id < access && (signal->waits() || context[id].writes) &&
+           search.signals.gate(*signal, access);
+  };
+  auto followsLook = [&](EventId id) {
+    return access < id && context[id].reads && context[id].isStrong() &&
+           (context.values.flowsFrom(context[id].expected, access) ||
+            context.values.flowsFrom(context[id].guard, access));
+  };
+  // A node's link is its maker's own until it is published.
+  auto publishes = [&](EventId id) {
+    return access < id && context[id].writes && search.handOffs.publishes(id, access);
+  };
+  if (event.writes)
+    return anyUse(letsThrough) ||
+                   llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong),
+                                publishes)
+               ? Use::Held
+               : Use::Other;
+  return anyUse(followsLook) ? Use::Look : Use::Other;
 }
 
 /// No barrier parts a store from itself within a round. It is plainly wrong only where each
-/// thread has a value of its own, for a place that no data picks.
+/// thread has a value of its own, for an ordinary store to a place that no data picks.
 bool isHarmlessToItself(AnalysisContext &context, EventId store) {
   const Event &event = context[store];
   return context.flow.leads(store, store)
              ? !context.values.has(event.value, analysis::Divergent | analysis::ByIteration)
-             : !context.values.has(event.value, analysis::ByThreadIndex) ||
+             : event.isStrong() || !context.values.has(event.value, analysis::ByThreadIndex) ||
                    context.values.has(event.address, analysis::ByMemory);
 }
 
@@ -54,20 +76,7 @@ bool commute(AnalysisContext &context, EventId a, EventId b) {
          !context.values.isUsed(b);
 }
 
-} // namespace
-
-bool mayClash(Search &search, EventId first, EventId second) {
-  AnalysisContext &context = search.context;
-  if (context[first].isUnseen() || context[second].isUnseen())
-    return first != second || context.flow.leads(first, first);
-  if (!context[first].writes && !context[second].writes)
-    return false;
-  return mayOvertake(search, second, first) ||
-         (!(first == second && isHarmlessToItself(context, first)) &&
-          !commute(context, first, second) && !synchronises(search, first, second) &&
-          !synchronises(search, second, first) && !areOwnPlaces(context, first, second));
-}
-
+/// Whether a leader may signal by a word before other threads have made their own change to it.
 bool mayOvertake(Search &search, EventId signal, EventId change) {
   AnalysisContext &context = search.context;
   auto waitsForWord = [&](EventId id) {
@@ -80,21 +89,31 @@ bool mayOvertake(Search &search, EventId signal, EventId change) {
          context.flow.leads(change, signal, waitsForWord);
 }
 
-bool isBlocksOwn(analysis::AnalysisContext &context, EventId a, EventId b) {
-  return !context.conflicts.mayMeet(a, b, Relation::OtherBlock);
+} // namespace
+
+bool mayClash(Search &search, EventId first, EventId second) {
+  AnalysisContext &context = search.context;
+  if (context[first].isUnseen() || context[second].isUnseen())
+    return first != second || context.flow.leads(first, first);
+  if (!context[first].writes && !context[second].writes)
+    return false;
+  return mayOvertake(search, second, first) ||
+         (!(first == second && isHarmlessToItself(context, first)) &&
+          !commute(context, first, second) && !areOwnPlaces(context, first, second));
 }
 
-bool isLook(analysis::AnalysisContext &context, EventId access) {
-  // A bound on a loop's counter is no wait.
-  auto polls = [&](int loop) {
-    return llvm::any_of(context.graph.loops[loop].exits, [&](TermId exit) {
-      return llvm::any_of(context.conditions.leaves(context.graph.terms[exit].b), [&](auto leaf) {
-        return context.values.flowsFrom(leaf.first, access) &&
-               !variesIn(context.graph, leaf.first, loop, [](EventId) { return true; });
-      });
-    });
+bool takeTurns(Search &search, EventId first, EventId second) {
+  AnalysisContext &context = search.context;
+  // A leader that changes a word waits for none of the threads that have yet to read it.
+  auto allows = [&](EventId access, EventId other) {
+    const handoff::Signal *signal = search.signals.find(access);
+    if (signal && signal->waits() && search.signals.opensAny(other, *signal))
+      return true;
+    return useOf(search, access) != Use::Other && useOf(search, other) != Use::Other &&
+           !context.threads.hasMoreThreads(context[access], context[other]) &&
+           !context.threads.hasMoreThreads(context[other], context[access]);
   };
-  return !context[access].writes && llvm::none_of(context.flow.loopsAround(access), polls);
+  return !mayOvertake(search, second, first) && (allows(first, second) || allows(second, first));
 }
 
 } // namespace fencelint::ordering

@@ -1,6 +1,6 @@
 #include "checks/rules/ordering/OtherBlocks.h"
 
-#include "checks/rules/ordering/Counts.h"
+#include "checks/rules/ordering/OwnValues.h"
 
 namespace fencelint::ordering {
 namespace {
@@ -30,6 +30,17 @@ bool picksLastToArrive(Search &search, EventId read) {
   const handoff::Signal *ticket = search.signals.find(read);
   return ticket && counts(search.context[read].rmw) && search.context[read].writes &&
          !search.signals.isOpenAtZero(*ticket);
+}
+
+/// Whether one step of a counter from zero lets a reader through.
+bool opensAtFirstArrival(analysis::AnalysisContext &context, const Event &write,
+                         const End &reader) {
+  auto opensAt = [&](int64_t count) {
+    return context.conditions.valueIf(reader.gate, reader.signal, count).value_or(0) != 0;
+  };
+  std::optional<int64_t> step = stepOf(write, context.graph.terms);
+  return step && reader.gate && !counts(context[reader.signal].rmw) && opensAt(*step) &&
+         !opensAt(0);
 }
 
 /// Whether a write may let a reader through before the other blocks' writes have come.

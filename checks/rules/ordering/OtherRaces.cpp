@@ -88,14 +88,14 @@ private:
     if (event.isStrong() && !(access < other && setsUp(access)))
       return search.handOffs.possibleSpanOf(other, access) > event.scope &&
              (event.scope == ThreadScope::Block ||
-              context.conflicts.mayMeet(access, other, Relation::OtherGpu));
+              !context.conflicts.neverMeet(access, other, Relation::OtherGpu));
     return (!context.flow.areSeparated(access, other, ThreadScope::Cluster) &&
-            context.conflicts.mayMeet(access, other, Relation::OtherBlock)) ||
+            !context.conflicts.neverMeet(access, other, Relation::OtherBlock)) ||
            (event.entry == context[other].entry &&
             !context.flow.areSeparated(access, other,
                                        context.threads.barrierBetween(context[other], event)
                                            .value_or(ThreadScope::Warp)) &&
-            context.conflicts.mayMeet(access, other, Relation::SameBlock));
+            !context.conflicts.neverMeet(access, other, Relation::SameBlock));
   }
 
   Search &search;

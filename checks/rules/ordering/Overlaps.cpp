@@ -4,12 +4,6 @@
 
 namespace fencelint::ordering {
 
-TermId pointerOf(const Terms &terms, TermId address) {
-  while (terms[address].op == Op::Offset || terms[address].op == Op::Member)
-    address = terms[address].a;
-  return address;
-}
-
 Overlaps::Overlaps(analysis::AnalysisContext &context, EventRange events)
     : context(context), events(events) {
   findCarvedRoots();
@@ -37,15 +31,12 @@ void Overlaps::findCarvedRoots() {
       carved.insert(root);
 }
 
-/// Where a published pointer leads is for its hand-off to judge.
 bool Overlaps::isUntraced(EventId id) {
   const Event &event = context[id];
   if (event.kind != Event::Kind::Access)
     return touchesMemory(event);
-  bool isPublished =
-      context.values.has(pointerOf(context.graph.terms, event.address), analysis::ByStrongRead);
   return llvm::any_of(context.locations.of(event).places, [&](const analysis::Place &place) {
-    return carved.contains(place.root) || (!isPublished && !context.sharing.isTraced(place.root));
+    return carved.contains(place.root) || !context.sharing.isTraced(place.root);
   });
 }
 

@@ -6,9 +6,6 @@
 
 namespace fencelint::ordering {
 
-/// An address without its indices and fields.
-TermId pointerOf(const Terms &terms, TermId address);
-
 /// Besides aliases, that is code that is not followed, a pointer from memory, and an argument that
 /// the host takes from the same allocation as another.
 class Overlaps {

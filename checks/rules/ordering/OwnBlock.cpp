@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/OwnBlock.h"
 
+#include "checks/rules/ordering/Claims.h"
+
 namespace fencelint::ordering {
 namespace {
 
@@ -7,9 +9,6 @@ using analysis::AnalysisContext;
 using analysis::Relation;
 
 bool readsOwnWord(AnalysisContext &context, const Way &way) {
-  // The news may come back by way of another word.
-  if (!context.sharing.mayAlias(way.write, way.read))
-    return true;
   auto isPickedByBlockAlone = [&](EventId word) {
     return (context.values.traits(context[word].address) & ~analysis::ByBlock) == 0;
   };
@@ -24,8 +23,7 @@ bool readsOwnWord(AnalysisContext &context, const Way &way) {
       return context.values.has(atom, analysis::ByBlock | analysis::ByMemory);
     });
   };
-  return context.conflicts.between(way.write, way.read, Relation::SameBlock).answer !=
-             analysis::Conflict::Answer::No &&
+  return !context.conflicts.neverMeet(way.write, way.read, Relation::SameBlock) &&
          (isSameForAllBlocks(read) || isSameForAllBlocks(distance) ||
           !context.conflicts.mayMeetUnderOtherWords(way.before, way.after, way.write, way.read));
 }
@@ -49,10 +47,35 @@ bool mayGoRound(AnalysisContext &context, EventId signal, EventId data, EventId 
              .isPossible();
 }
 
+/// Whether a later round of a loop may touch the same place.
+bool mayComeBack(AnalysisContext &context, EventId access) {
+  const Polynomial &offset = context.locations.of(context[access]).offset;
+  auto movesOn = [&](int loop) {
+    return offset.contains({context.graph.terms.make(Op::Iteration, loop)});
+  };
+  return context.flow.leads(access, access) &&
+         !llvm::all_of(context.flow.loopsAround(access), movesOn) &&
+         !areOwnPlaces(context, access, access);
+}
+
 } // namespace
 
+bool isTakenOnce(Search &search, const Way &way) {
+  AnalysisContext &context = search.context;
+  // A round in which a swap fails has published nothing.
+  llvm::SmallVector<int, 4> loops = context.flow.loopsAround(way.before);
+  bool isRetried = search.signals.isUpdate(way.write) && loops.size() == 1 &&
+                   llvm::all_of(context.graph.loops[loops[0]].exits, [&](TermId exit) {
+                     return context.values.flowsFrom(exit, way.write);
+                   });
+  return (isRetried || !mayComeBack(context, way.before)) &&
+         (!context[way.after].writes || !mayComeBack(context, way.after));
+}
+
 bool servesOwnBlock(AnalysisContext &context, const Way &way) {
-  return !context.threads.areInOtherBlocks(context[way.write], context[way.read]) &&
+  // A way into the next round says nothing of two accesses in this one.
+  return way.before < way.write && way.read < way.after &&
+         !context.threads.areInOtherBlocks(context[way.write], context[way.read]) &&
          readsOwnWord(context, way) && !mayGoRound(context, way.write, way.before, way.after) &&
          !mayGoRound(context, way.read, way.after, way.before);
 }

@@ -17,6 +17,9 @@ struct Way {
   auto operator<=>(const Way &) const = default;
 };
 
+/// Whether no later round writes the data again, or touches it again before the signal.
+bool isTakenOnce(Search &search, const Way &way);
+
 /// Whether a block whose own threads meet in the data both writes the word and reads it. Mostly it
 /// waits for another block's, or not at all.
 bool servesOwnBlock(analysis::AnalysisContext &context, const Way &way);

@@ -49,21 +49,34 @@ bool countsDown(const Event &update, const Terms &terms) {
   return step ? *step < 0 : update.rmw == RmwKind::Subtract;
 }
 
-bool areAllDifferent(llvm::ArrayRef<int64_t> byThread) {
-  return !byThread.empty() && std::set(byThread.begin(), byThread.end()).size() == byThread.size();
+bool isTicket(analysis::AnalysisContext &context, TermId value) {
+  const Terms &terms = context.graph.terms;
+  auto drawOf = [&](TermId term) {
+    const Event *draw = accessOf(context.graph, terms.unconverted(term));
+    return draw && stepOf(*draw, terms).value_or(0) != 0 &&
+                   !context.values.has(draw->address, Divergent | analysis::ByIteration)
+               ? draw
+               : nullptr;
+  };
+  Term term = terms[terms.unconverted(value)];
+  if (term.op != Op::LoopValue)
+    return drawOf(value);
+  const Event *first = drawOf(term.a);
+  const Event *next = drawOf(term.b);
+  return first && next && first->address == next->address &&
+         stepOf(*first, terms) == stepOf(*next, terms);
 }
 
 bool isOwnValue(analysis::AnalysisContext &context, const Polynomial &value, TermId whole,
                 unsigned entry) {
   Polynomial sum = value;
   size_t tickets = isPassedOn(context, whole) ? 0 : std::erase_if(sum, [&](const auto &summand) {
-    const Event *draw =
-        summand.first.size() == 1 ? accessOf(context.graph, summand.first[0]) : nullptr;
-    return draw && stepOf(*draw, context.graph.terms).value_or(0) != 0;
+    return summand.first.size() == 1 && isTicket(context, summand.first[0]);
   });
   std::vector<int64_t> rest = valuesByIndex(context, sum, entry);
-  return tickets == 0 ? areAllDifferent(rest)
-                      : tickets == 1 && !rest.empty() && llvm::all_equal(rest);
+  size_t different = std::set(rest.begin(), rest.end()).size();
+  return !rest.empty() &&
+         (tickets == 0 ? different == rest.size() : tickets == 1 && different == 1);
 }
 
 bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, unsigned entry) {

@@ -20,8 +20,8 @@ bool isPassedOn(analysis::AnalysisContext &context, llvm::ArrayRef<TermId> terms
 std::optional<int64_t> stepOf(const Event &update, const Terms &terms);
 bool countsDown(const Event &update, const Terms &terms);
 
-/// Of values by thread. False if there are none.
-bool areAllDifferent(llvm::ArrayRef<int64_t> byThread);
+/// Whether a value is what one counter for the whole block returned.
+bool isTicket(analysis::AnalysisContext &context, TermId value);
 
 /// Whether no two threads of a block have one value: it is a ticket that each drew for itself, or
 /// their indices give it. It is taken from `whole`, which still shows how it got there.

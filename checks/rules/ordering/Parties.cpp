@@ -6,7 +6,6 @@
 
 namespace fencelint::ordering {
 
-using analysis::ByStrongRead;
 using analysis::ByThreadIndex;
 using analysis::Divergent;
 using handoff::Side;
@@ -86,14 +85,6 @@ bool Parties::actsAsOne(const End &end) {
   return end.party == Party::Block || isByOneKnownThread(end) ||
          (context.threads.isByOneThread(context[end.signal]) &&
           !context.conflicts.mayShareBlock(end.signal, end.signal));
-}
-
-bool Parties::isByPayloadsThreads(const End &writer) {
-  return writer.party == Party::Thread && runsAll(writer.payload, writer.signal) &&
-         meetsConditions(context.threads.openConditionsOf(context[writer.payload]), writer.signal,
-                         [&](TermId condition) {
-                           return context.values.has(condition, analysis::ByIteration);
-                         });
 }
 
 /// It goes beside a statement that holds the signal, and none of the accesses that the warning is
@@ -265,16 +256,12 @@ bool Parties::meetsConditions(const analysis::Facts &conditions, EventId event,
 
 bool Parties::comesToWrite(EventId payload, EventId write) {
   const Event &event = context[write];
-  // An update is tried until it works, and a thread may have its own list of words to go through.
+  // An update is tried until it works.
   auto isOfOwnLoop = [&](TermId condition) {
     return !context.values.has(condition, ByThreadIndex) &&
-           llvm::any_of(context.flow.loopsAround(write), [&](int loop) {
-             return variesIn(context.graph, condition, loop) &&
-                    (context.values.flowsFrom(condition, write) ||
-                     (variesIn(context.graph, event.address, loop) &&
-                      context.values.has(event.address, analysis::ByMemory) &&
-                      !context.values.has(condition, ByStrongRead)));
-           });
+           context.values.flowsFrom(condition, write) &&
+           llvm::any_of(context.flow.loopsAround(write),
+                        [&](int loop) { return variesIn(context.graph, condition, loop); });
   };
   return meetsConditions(context.threads.openConditionsOf(event), payload, isOfOwnLoop);
 }

@@ -51,8 +51,6 @@ public:
 
   /// Whether a block runs a signal in one thread or as one, and not in several parts.
   bool actsAsOne(const End &end);
-  /// Whether each thread that runs a writer's signal has come by its payload.
-  bool isByPayloadsThreads(const End &writer);
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();

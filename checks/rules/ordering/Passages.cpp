@@ -55,11 +55,12 @@ Coverage Passages::judge(EventId before, llvm::ArrayRef<Link> chain, EventId aft
     const End &end = endOf(out.write, in.read, Side::Acquire);
     return end.isOrdered() && !hasOwnWord(search, parties, end);
   };
-  if (passage.writer.party == Party::None || passage.reader.party == Party::None ||
-      !(needsNoProof(passage) ||
-        (llvm::all_of(relays, passesOn) && hearsFromEachParty(search, parties, passage))))
-    return chain.size() > 1 || followsCount(before, first.write) ? Coverage::Partial
-                                                                 : Coverage::Broken;
+  Coverage failure = chain.size() > 1 ? Coverage::Partial : Coverage::Broken;
+  if (passage.writer.party == Party::None || passage.reader.party == Party::None)
+    return failure;
+  bool isProved = llvm::all_of(relays, passesOn) && hearsFromEachParty(search, parties, passage);
+  if (!isProved)
+    return needsNoProof(passage) ? Coverage::Needless : failure;
   return parties.actsAsOne(passage.writer) && parties.actsAsOne(passage.reader) ? Coverage::Taken
                                                                                 : Coverage::Whole;
 }
@@ -86,18 +87,6 @@ bool Passages::needsNoProof(const Passage &passage) {
          llvm::is_contained(payloads.beyond(passage.reader.signal, Side::Acquire), before) &&
          (parties.actsAsOne(passage.writer) ||
           parties.writer(after, passage.writer.signal).party == Party::Thread);
-}
-
-/// Whether a write waits for a count, at which the payload's threads arrive first.
-bool Passages::followsCount(EventId payload, EventId write) {
-  EventRange events = context.graph.entries[context[write].entry].events;
-  return llvm::any_of(search.signals.in(events), [&](const handoff::Signal &signal) {
-    return context.flow.mayLead(signal.read, write) && links.gateOf(signal.read, write) &&
-           llvm::any_of(links.through(signal.read, Side::Acquire), [&](const Link &link) {
-             return link.write != write && counts(context[link.write].rmw) &&
-                    context.flow.mayLead(payload, link.write);
-           });
-  });
 }
 
 bool Passages::mayHideData(EventId signal, Side side) {

@@ -8,10 +8,11 @@
 namespace fencelint::ordering {
 
 enum class Coverage {
-  Whole,   ///< It does, whatever other chains do.
-  Taken,   ///< It does if a block's signal is the right one, which makes up for no other chain.
-  Idle,    ///< No thread passes the news along it.
-  Partial, ///< It may not, though another chain between the same accesses may.
+  Whole,    ///< It does, whatever other chains do.
+  Taken,    ///< It does if a block's signal is the right one, which makes up for no other chain.
+  Needless, ///< The two accesses are no hand-off in this direction.
+  Idle,     ///< No thread passes the news along it.
+  Partial,  ///< It may not, though another chain between the same accesses may.
   Broken,
 };
 
@@ -51,7 +52,6 @@ public:
 private:
   const End &endOf(EventId payload, EventId signal, handoff::Side side);
   bool needsNoProof(const Passage &passage);
-  bool followsCount(EventId payload, EventId write);
 
   Search &search;
   analysis::AnalysisContext &context;

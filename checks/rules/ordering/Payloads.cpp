@@ -1,29 +1,10 @@
 #include "checks/rules/ordering/Payloads.h"
 
-#include "checks/rules/ordering/OwnValues.h"
-
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::ordering {
 
 using handoff::Side;
-
-namespace {
-
-/// Whether only writes to its word end a loop. One that also counts, or that has another way
-/// out, may take the word for data.
-bool isBareWait(analysis::AnalysisContext &context, const handoff::Signal &read) {
-  auto isOfWords = [&](std::pair<TermId, bool> leaf) {
-    return context.values.flowsFrom(leaf.first, read.read) &&
-           (context.graph.terms[leaf.first].op != Op::Less ||
-            !variesIn(context.graph, leaf.first, read.waitLoop, [](EventId) { return true; }));
-  };
-  return read.waits() && llvm::all_of(context.graph.loops[read.waitLoop].exits, [&](TermId exit) {
-           return llvm::all_of(context.conditions.leaves(context.graph.terms[exit].b), isOfWords);
-         });
-}
-
-} // namespace
 
 Payloads::Payloads(Search &search, Links &links, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(links) {
@@ -107,6 +88,19 @@ const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
   return entry->second;
 }
 
+bool Payloads::isTooNarrow(EventId access) {
+  const Event &own = context[access];
+  if (!own.isStrong() || own.scope == ThreadScope::System || hasFaultOfItsOwn(access))
+    return false;
+  auto meets = [&](EventId other) {
+    return context.budget.spend() && (own.writes || context[other].writes) &&
+           (context.sharing.mayBeAcrossDevices(access) ||
+            (own.scope == ThreadScope::Block &&
+             !context.conflicts.neverMeet(access, other, analysis::Relation::OtherBlock)));
+  };
+  return llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong), meets);
+}
+
 bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
   if (context.threads.isByAll(context[signal]))
     return false;
@@ -133,35 +127,14 @@ bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {
          context.conflicts.mayShareBlock(access, signal);
 }
 
-/// Such a pair is a hand-off of its own. Other uses of its word, such as setting it up, may count
-/// on this one.
-bool Payloads::isAwaited(EventId write, EventId read) {
-  const handoff::Signal *wait = search.signals.find(read);
-  if (!wait || !isBareWait(context, *wait) || !search.signals.opensAny(write, *wait))
-    return false;
-  // A value from run time may as well close the wait, if another write is there to open it. So may
-  // an update, unless the others count the same way.
-  const Event &own = context[write];
-  const Terms &terms = context.graph.terms;
-  return llvm::all_of(links.through(read, Side::Acquire), [&](const Link &link) {
-    const Event &other = context[link.write];
-    if (!combines(own.rmw))
-      return terms.constantOf(own.value) || other.syntax == own.syntax;
-    return link.write == write || (counts(own.rmw) && counts(other.rmw) &&
-                                   countsDown(own, terms) == countsDown(other, terms));
-  });
-}
-
 // Two updates count too, since what the later one returns may be used out of sight.
 bool Payloads::mayMeet(EventId before, EventId after, const Link &first) {
-  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes) ||
-      isAwaited(before, after) || isAwaited(after, before))
+  if (context.budget.isSpent() || (!context[before].writes && !context[after].writes))
     return false;
   if (!context.sharing.mayAlias(before, after))
     return context.sharing.mayBeDisguisedAlias(before, after);
   auto meets = [&](analysis::Relation relation) {
-    return context.conflicts.between(before, after, relation).answer !=
-           analysis::Conflict::Answer::No;
+    return !context.conflicts.neverMeet(before, after, relation);
   };
   // A later link may take the data out of the first one's block. Another grid, like another GPU's,
   // has blocks of the same numbers.

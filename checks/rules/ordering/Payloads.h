@@ -23,6 +23,9 @@ public:
   /// Whether the threads that run a signal may stand for others of their block, which touch data
   /// meanwhile and never come to it.
   bool mayStandFor(EventId signal, handoff::Side side, EventId access);
+  /// Whether an atomic has no warning, though a thread beyond its scope may update its place.
+  bool isTooNarrow(EventId access);
+
   /// Whether a warning is about the access itself, such as its scope.
   bool hasFaultOfItsOwn(EventId access) const { return weakAccesses.contains(access); }
   bool isOrBecomesStrong(EventId access) const {
@@ -36,7 +39,6 @@ private:
   bool isPolledAfter(EventId read, EventId other);
   std::vector<EventId> eventsBeyond(EventId signal, handoff::Side side,
                                     llvm::function_ref<bool(EventId)> counts);
-  bool isAwaited(EventId write, EventId read);
 
   Search &search;
   analysis::AnalysisContext &context;

@@ -41,7 +41,7 @@ bool mayOvertake(AnalysisContext &context, EventId write, EventId read) {
   auto isOpen = [&](Relation relation, ThreadScope scope) {
     return context.flow.leads(write, read, [&](EventId id) {
       return context[id].waits() && context[id].scope >= scope;
-    }) && context.conflicts.mayMeet(write, read, relation);
+    }) && !context.conflicts.neverMeet(write, read, relation);
   };
   return isOpen(Relation::OtherWarp, ThreadScope::Block) ||
          isOpen(Relation::SameWarp, ThreadScope::Warp);

@@ -16,8 +16,9 @@ public:
         protocols(words, frontiers) {
     for (const Group &group : words.groups())
       for (const Reliance &reliance : findReliances(group, words, frontiers, protocols))
-        for (EventId point : reliance.points)
-          reliances.try_emplace(point, RequiredOrdering{reliance.reason, reliance.access});
+        keep(reliance);
+    if (std::optional<Reliance> reliance = findRelianceOnStreams(words, frontiers, protocols))
+      keep(*reliance);
     for (const Word &word : words.all())
       noteUses(word);
   }
@@ -33,6 +34,11 @@ public:
   }
 
 private:
+  void keep(const Reliance &reliance) {
+    for (EventId point : reliance.points)
+      reliances.try_emplace(point, RequiredOrdering{reliance.reason, reliance.access});
+  }
+
   void noteUses(const Word &word) {
     bool isWhole = isHandOff(word, words, frontiers, protocols);
     if (isWhole)

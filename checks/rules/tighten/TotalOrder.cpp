@@ -2,6 +2,8 @@
 
 #include "checks/rules/tighten/OneWord.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace fencelint::tighten {
 namespace {
 
@@ -45,6 +47,26 @@ public:
             beforeWrites.empty() ? std::nullopt : protocols.blindStoreTo(word))
       add(KeepReason::Overwritten, *store, beforeWrites, afterAny);
     return found;
+  }
+
+  /// An access whose fence may be in an earlier or a later kernel of its stream.
+  std::optional<EventId> findEndWithoutFence() {
+    auto hasPoints = [&](Direction direction) {
+      return llvm::any_of(word.accesses, [&](EventId access) {
+        return (direction == Direction::Backward ? context[access].writes : receives(access)) &&
+               !frontiers.of(access, direction).points.empty();
+      });
+    };
+    for (EventId access : word.accesses) {
+      bool waits = protocols.isWait(access);
+      bool posts = context[access].writes && !waits && !words.isUsed(access);
+      bool listens = waits || (!context[access].writes && words.isUsed(access));
+      if ((((posts && !before(access).isOrdered) || (waits && !hasWriter(/*releases=*/false))) &&
+           hasPoints(Direction::Forward)) ||
+          (listens && !after(access).isOrdered && hasPoints(Direction::Backward)))
+        return access;
+    }
+    return std::nullopt;
   }
 
 private:
@@ -105,6 +127,28 @@ std::vector<Reliance> findReliances(const Group &group, Words &words, Frontiers 
   if (!all.empty() && isOrderedByOneWord(group, all, words, frontiers, protocols))
     all.clear();
   return all;
+}
+
+std::optional<Reliance> findRelianceOnStreams(Words &words, Frontiers &frontiers,
+                                              Protocols &protocols) {
+  analysis::AnalysisContext &context = words.context;
+  // Kernels that all take turns in one stream are ordered without any fence.
+  if (llvm::none_of(llvm::seq<unsigned>(context.graph.entries.size()),
+                    [&](unsigned entry) { return context.shapes.mayOverlapItself(entry); }))
+    return std::nullopt;
+  for (const Word &word : words.all()) {
+    std::optional<EventId> access =
+        word.isShared ? std::nullopt
+                      : WordJudge(word, words, frontiers, protocols).findEndWithoutFence();
+    if (!access)
+      continue;
+    Reliance reliance{KeepReason::Unpaired, *access};
+    for (const Group &group : words.groups())
+      llvm::copy_if(group.points, std::inserter(reliance.points, reliance.points.end()),
+                    [&](EventId point) { return context[point].isSequential; });
+    return reliance;
+  }
+  return std::nullopt;
 }
 
 bool isHandOff(const Word &word, Words &words, Frontiers &frontiers, Protocols &protocols) {

@@ -17,6 +17,11 @@ struct Reliance {
 std::vector<Reliance> findReliances(const Group &group, Words &words, Frontiers &frontiers,
                                     Protocols &protocols);
 
+/// A kernel's end is a barrier too, so any fence may be the one for a signal that has none beside
+/// it.
+std::optional<Reliance> findRelianceOnStreams(Words &words, Frontiers &frontiers,
+                                              Protocols &protocols);
+
 /// Whether the writers and the readers of a word, with their releases and acquires, are in sight.
 bool isHandOff(const Word &word, Words &words, Frontiers &frontiers, Protocols &protocols);
 

@@ -126,7 +126,8 @@ StringRef explain(KeepReason keepReason) {
   case KeepReason::SequenceLock:
     return "its kernel uses a sequence lock, whose data races on purpose";
   case KeepReason::Unpaired:
-    return "a barrier or another thread stands between a fence and its signal, so the hand-off "
+    return "a barrier, another thread or a launch stands between a fence and its signal, so the "
+           "hand-off "
            "rests on seq_cst";
   case KeepReason::UnseenPartner:
     return "the other side may be in another kernel or on the host";
