@@ -218,36 +218,6 @@ Conflict Conflicts::under(TermId guard, EventId a, EventId b, Relation relation)
   return decide({{own, footprintOf(second)}, relation, shapes.of(first.entry)}, first.entry);
 }
 
-/// Whether slices that overlap would make an access race with itself at once, which no barrier
-/// could mend. They may instead overlap only from round to round, or when a ticket comes again,
-/// unless the stride bounds what lies within it.
-bool Conflicts::keepsToSlice(const Event &access) {
-  const Terms &terms = graph.terms;
-  const Polynomial &offset = locations.of(access).offset;
-  auto isDrawn = [&](TermId atom) {
-    return accessOf(graph, atom) && accessOf(graph, atom)->writes;
-  };
-  auto moves = [&](TermId atom) { return values.has(atom, ByIteration | Divergent); };
-  auto isBound = [&](TermId stride) {
-    bool isFound = false;
-    walk(terms, access.guard, [&](TermId part, TermStack &) {
-      Term test = terms[part];
-      isFound |= test.op == Op::Less && forms.polynomialOf(test.b) == Polynomial{{{stride}, 1}} &&
-                 !forms.mentions(test.a, stride);
-      return test.op == Op::Guard || test.op == Op::And;
-    });
-    return isFound;
-  };
-  auto hasOpenStride = [&](const Monomial &monomial) {
-    return llvm::any_of(monomial, moves) && llvm::any_of(monomial, [&](TermId atom) {
-             return !moves(atom) && !isLaunchRegister(terms[atom].op) && !isBound(atom);
-           });
-  };
-  return llvm::none_of(offset.atoms(), isDrawn) &&
-         (!values.has(access.address, ByIteration) ||
-          llvm::none_of(llvm::make_first_range(offset), hasOpenStride));
-}
-
 bool Conflicts::mayMeetInStep(int loop, EventId a, EventId b, Relation relation) {
   const Event &first = graph.events[a];
   const Event &second = graph.events[b];
@@ -261,11 +231,8 @@ bool Conflicts::mayMeetInStep(int loop, EventId a, EventId b, Relation relation)
                     .relation = relation,
                     .shape = shapes.of(first.entry),
                     .loopInStep = loop,
-                    .presumesSlices = locations.of(first).offset == locations.of(second).offset &&
-                                      first.guard == second.guard && first.size == second.size &&
-                                      keepsToSlice(first)};
-  Conflict conflict = decide(question, first.entry);
-  bool meets = question.presumesSlices ? conflict.isPossible() : conflict.answer != Answer::No;
+                    .presumesSlices = false};
+  bool meets = decide(question, first.entry).answer != Answer::No;
   return budget.isSpent() ? meets : inStep[key] = meets;
 }
 

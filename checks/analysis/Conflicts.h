@@ -27,7 +27,7 @@ public:
   /// If the first thread runs `a` under a guard in place of its own.
   Conflict under(TermId guard, EventId a, EventId b, Relation relation);
   /// For two threads that barriers keep in the same round of a loop, if it is given, and of those
-  /// around it. Each is presumed to keep to its slice only where both have one index and one guard.
+  /// around it. Nothing is presumed.
   bool mayMeetInStep(int loop, EventId a, EventId b, Relation relation);
   /// For any two threads of a grid.
   bool mayMeet(EventId a, EventId b) {
@@ -52,7 +52,6 @@ private:
 
   bool areComparable(const Event &first, const Event &second);
   Footprint footprintOf(const Event &access);
-  bool keepsToSlice(const Event &access);
   Conflict decide(const Question &question, unsigned entryPoint);
 
   EventGraph &graph;

@@ -66,6 +66,12 @@ Locations::Derivation Locations::derive(Derivation address) {
         address.fields.insert(address.fields.begin(), field.firstOfRun.value_or(term.value));
     } else if (term.op == Op::Offset) {
       address.offset.add(forms.polynomialOf(term.b));
+      // An index on a number's address, as in `(&v.x)[i]`, leads to the fields beside it.
+      if (Term start = terms[inner]; start.op == Op::Member && graph.fields[start.value].isScalar) {
+        address.offset.add(Monomial(), graph.fields[start.value].offset);
+        address.fields.clear();
+        inner = start.a;
+      }
     } else if (term.op == Op::LoopValue && forms.stepOf(address.base)) {
       address.offset.add(forms.polynomialOf(forms.distanceOf(address.base)));
     } else if (auto rounded = asRoundedDown(terms, address.base);

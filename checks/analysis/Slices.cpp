@@ -34,6 +34,8 @@ public:
   Separation run() {
     if (question.relation == Relation::OtherGpu)
       return Separation::None;
+    if (sharesBlock() && keepToColumns())
+      return Separation::Proven;
     const auto &[first, second] = question.sides;
     Strided a = split(first.offset);
     Strided b = split(second.offset);
@@ -53,6 +55,28 @@ public:
 
 private:
   bool sharesBlock() const { return question.relation <= Relation::SameBlock; }
+
+  /// Whether both offsets are a thread's index and whole blocks from one start, as in a loop that
+  /// strides by the block or the grid. That holds for a block of any size.
+  bool keepToColumns() {
+    Monomial thread{terms.make(Op::ThreadIndex, 0)};
+    auto unit = question.sides[0].offset.find(thread);
+    if (wanted != 1 || unit == question.sides[0].offset.end() || unit->second <= 0)
+      return false;
+    auto startOf = [&](Polynomial offset) {
+      std::erase_if(offset, [&](const auto &summand) {
+        return summand.second % unit->second == 0 &&
+               llvm::is_contained(summand.first, terms.make(Op::BlockSize, 0));
+      });
+      return offset;
+    };
+    Polynomial start = startOf(question.sides[0].offset);
+    return unit->second >= std::max(question.sides[0].size, question.sides[1].size) &&
+           start == startOf(question.sides[1].offset) && start.erase(thread) > 0 &&
+           llvm::none_of(start.atoms(), [&](TermId atom) {
+             return values.has(atom, Divergent | ByIteration | ByMemory);
+           });
+  }
 
   bool isTicket(TermId atom) const {
     const Event *read = accessOf(graph, atom);

@@ -222,6 +222,7 @@ struct Field {
   std::optional<int64_t> firstOfRun;
   bool isInUnion = false;
   bool isBase = false;
+  bool isScalar = false;
   bool isImported = false; ///< As for a symbol.
 };
 

@@ -84,6 +84,7 @@ int64_t Interpreter::numberOf(const FieldDecl &field) {
        .offset = static_cast<int64_t>(bits / 8),
        .firstOfRun = first && first != &field ? std::optional(numberOf(*first)) : std::nullopt,
        .isInUnion = field.getParent()->isUnion(),
+       .isScalar = field.getType()->isScalarType(),
        .isImported = importedInto.contains(&field)});
   return fields[&field] = static_cast<int64_t>(graph.fields.size()) - 1;
 }

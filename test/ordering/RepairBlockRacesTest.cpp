@@ -844,5 +844,78 @@ TEST_F(RepairBlockRaces, AStrideMayBoundTheStoreAndNotTheLoad) {
                  unproved);
 }
 
+TEST_F(RepairBlockRaces, NoThreadIsPresumedToKeepToItsSlice) {
+  for (const std::string update :
+       {"for (int j = 0; j < n; ++j) data[t * 4 + j] += j;",
+        "for (int j = 0; j < n; ++j) data[t * n + 2 * j] += j;",
+        "int at = t / 32 * n + t % 32; atomicAdd(data + at, 1); tile[t] = data[at];",
+        "for (int r = 0; r < n; ++r) data[(unsigned char)atomicAdd(tile, 1)] = r;"})
+    expectNoRepair(handOff(update), unproved);
+}
+
+TEST_F(RepairBlockRaces, AStrideOfWholeBlocksKeepsThreadsApartAtAnySize) {
+  auto striding = [](const std::string &stride) {
+    return R"(__device__ int flag;
+__global__ void k(int *data, int n, int *out) {
+  if (blockIdx.x == 0) {
+    for (int i = threadIdx.x; i < n; i += blockDim.x) data[i] = i;
+    for (int i = threadIdx.x; i < n; i += )" +
+           stride + R"() data[i] += 1;
+    __syncthreads();
+    if (threadIdx.x == 0) atomicExch(&flag, 1);
+  } else if (threadIdx.x == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = data[5];
+  }
+}
+void run(int *data, int n, int *out, int threads) { k<<<2, threads>>>(data, n, out); }
+)";
+  };
+  expectRepair(striding("2 * blockDim.x"));
+  expectNoRepair(striding("blockDim.x + 1"), unproved);
+}
+
+TEST_F(RepairBlockRaces, OnlyALockOrAFirstSignalStandsInForABarrier) {
+  auto inOneBlock = [](const std::string &body) {
+    return R"(__device__ int word, sum, flags[64], data[64], more[64];
+__global__ void k(int *out) {
+  int t = threadIdx.x;
+  )" + body +
+           R"(
+}
+void run(int *out) { k<<<1, 64>>>(out); }
+)";
+  };
+  const std::string first = R"(data[t] = t;
+  atomicExch(&flags[t], 1);
+  while (!atomicAdd(&flags[63 - t], 0)) {}
+  out[t] = data[63 - t];
+  )";
+  expectRepair(inOneBlock(first));
+  expectNoRepair(inOneBlock(first + R"(more[t] = t;
+  atomicExch(&flags[t], 2);
+  while (!atomicAdd(&flags[63 - t], 0)) {}
+  out[t] += more[63 - t];)"),
+                 unproved);
+  expectNoRepair(inOneBlock(R"(if (t == 0) { while (atomicAdd(&word, 0)) {} *out = sum; return; }
+  while (atomicCAS(&word, 0, 1)) {}
+  sum += t;
+  atomicExch(&word, 0);)"),
+                 unproved);
+  expectNoRepair(inOneBlock(R"(while (atomicAdd(&word, 1) >= 4) atomicSub(&word, 1);
+  data[t] = t;
+  out[t] = data[63 - t];
+  atomicSub(&word, 1);)"),
+                 unproved);
+}
+
+TEST_F(RepairBlockRaces, OneBufferMayBeUsedByFieldsOfOtherNames) {
+  for (const std::string store :
+       {"((int2 *)tile)[t].x = t;", "(&((int4 *)tile)[t / 2].x)[t % 2 * 2] = t;"})
+    expectRepairOnlyWithBarrier([&](const std::string &barrier) {
+      return handOff(store + barrier + " data[t] = ((int4 *)tile)[63 - t / 2].z;");
+    });
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -25,6 +25,8 @@ public:
     return namesOwnData() || ((holdsWord() || isSoleWriter()) && agreeOnWord());
   }
 
+  bool isLock() { return hearerTakesWord() && holdsWord(); }
+
 private:
   bool isDirect() const { return passage.hearer.signal == reader.signal; }
   const Polynomial &offsetOf(EventId access) {
@@ -72,7 +74,7 @@ private:
            });
   }
 
-  /// Whether a read lets a thread in only while the word counts it as being inside.
+  /// Whether a read lets one thread in at a time.
   bool isTakenBy(const End &end) {
     EventId id = search.signals.confirmationOf(*search.signals.find(end.signal));
     const Event &read = context[id];
@@ -89,7 +91,7 @@ private:
         return isOwnValue(context, context.forms.polynomialOf(value), gate, read.entry);
       });
     if (counts(read.rmw))
-      return stepOf(read, terms).value_or(0) * stepOf(write, terms).value_or(0) < 0;
+      return false;
     if (read.rmw == RmwKind::CompareAndSwap && read.value != read.expected &&
         equals([&](TermId value) { return value == read.expected; }))
       return true;
@@ -104,22 +106,41 @@ private:
     });
   }
 
-  /// Locks: the thread took the word itself, and touches the data before it gives the word back.
+  /// Whether a thread has to take a word for itself to come to an event.
+  bool isInside(const handoff::Signal &take, EventId event) {
+    handoff::Gate gate = search.signals.gate(take, event);
+    if (!gate)
+      return false;
+    const End &holder = parties.reader(event, take.read, gate.condition);
+    return holder.isOrdered() && isTakenBy(holder);
+  }
+
+  /// It may poll the word first, and take it once it looks free.
+  bool hearerTakesWord() {
+    const End &hearer = passage.hearer;
+    return isTakenBy(hearer) ||
+           llvm::any_of(search.signals.in({hearer.signal, std::max(hearer.signal, hearer.payload)}),
+                        [&](const handoff::Signal &take) {
+                          return context[take.read].address == context[hearer.signal].address &&
+                                 isInside(take, hearer.payload);
+                        });
+  }
+
+  /// Locks and claims: the thread took the word itself, and touches the data before it writes the
+  /// word again. If that lets the next writer in, the reader has to take the word as well.
   bool holdsWord() {
     EventId first = context.graph.entries[write.entry].events.first;
     auto takes = [&](const handoff::Signal &signal) {
       if (!context.budget.spend() || context[signal.read].address != write.address)
         return false;
-      auto isInside = [&](EventId event) {
-        handoff::Gate gate = search.signals.gate(signal, event);
-        if (!gate)
-          return false;
-        const End &holder = parties.reader(event, signal.read, gate.condition);
-        return holder.isOrdered() && isTakenBy(holder);
-      };
       return context.threads.runnersOf(context[signal.read]).threads ==
                  context.threads.runnersOf(write).threads &&
-             isInside(writer.signal) && isInside(writer.payload);
+             isInside(signal, writer.signal) && isInside(signal, writer.payload) &&
+             (hearerTakesWord() ||
+              llvm::none_of(context.sharing.aliasesBeside(signal.read), [&](EventId other) {
+                return search.signals.opens(other, signal,
+                                            search.signals.gate(signal, writer.payload));
+              }));
     };
     return llvm::any_of(search.signals.in({first, writer.signal}), takes);
   }
@@ -170,6 +191,10 @@ private:
 
 bool hearsFromEachParty(Search &search, Parties &parties, const Passage &passage) {
   return Prover(search, parties, passage).run();
+}
+
+bool isLock(Search &search, Parties &parties, const Passage &passage) {
+  return Prover(search, parties, passage).isLock();
 }
 
 bool hasOwnWord(Search &search, Parties &parties, const End &end) {

@@ -11,6 +11,9 @@ namespace fencelint::ordering {
 /// other counts as a missing barrier. Both ends must have a party.
 bool hearsFromEachParty(Search &search, Parties &parties, const Passage &passage);
 
+/// Whether the writer holds a word that lets in one party at a time, and the hearer takes it.
+bool isLock(Search &search, Parties &parties, const Passage &passage);
+
 /// Whether a block's parties may each mean another word by a signal.
 bool hasOwnWord(Search &search, Parties &parties, const End &end);
 

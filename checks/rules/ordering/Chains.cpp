@@ -160,14 +160,10 @@ void Chains::addData(EventId before, llvm::ArrayRef<Link> chain, EventId after,
       protocol.stray = end;
   require(chain.front(), Side::Release, before, protocol);
   require(chain.back(), Side::Acquire, after, protocol);
-  EventId write = chain.front().write;
-  EventId read = chain.back().read;
-  Party party = std::max(passages.partyOf(before, write, Side::Release),
-                         passages.partyOf(after, read, Side::Acquire));
   Coverage coverage = passages.judge(before, chain, after);
   protocol.note(before, after, coverage);
   if (chain.size() == 1 && (coverage == Coverage::Whole || coverage == Coverage::Taken))
-    protocol.direct[{before, after}].insert({before, write, read, after, party});
+    protocol.direct[{before, after}].insert(passages.wayOf(before, chain.front(), after));
 }
 
 /// What a chain needs if it carries any data at all.
@@ -301,22 +297,21 @@ void Chains::leaveToBarrier(const BlockRace &race, Protocol &protocol) {
     byDistance.begin()->second->push_back(race);
 }
 
-/// One hand-off orders the two once. If either is repeated, there has to be one each way.
+/// A lock orders the two as often as they run, and any other hand-off once.
 bool Chains::isOrderedByChain(const BlockRace &race, const Protocol &protocol) {
-  auto wayBetween = [&](EventId before, EventId after) -> const Way * {
+  auto hasWay = [&](EventId before, EventId after, bool isLock) {
     auto link = protocol.direct.find({before, after});
-    if (link == protocol.direct.end())
-      return nullptr;
-    auto way = llvm::find_if(link->second, [&](const Way &one) {
-      bool isByEach =
-          one.party == Party::Thread || (one.party == Party::Group && !race.mayBeInOneWarp);
-      return isByEach && servesOwnBlock(context, one);
-    });
-    return way == link->second.end() ? nullptr : &*way;
+    return link != protocol.direct.end() && llvm::any_of(link->second, [&](const Way &way) {
+             bool isByEach =
+                 way.party == Party::Thread || (way.party == Party::Group && !race.mayBeInOneWarp);
+             return isByEach && way.isLock == isLock && servesOwnBlock(context, way) &&
+                    (isLock || isTakenOnce(search, way));
+           });
   };
-  const Way *forth = wayBetween(race.first, race.second);
-  const Way *back = wayBetween(race.second, race.first);
-  return (forth || back) && ((forth && back) || isTakenOnce(search, forth ? *forth : *back));
+  return (hasWay(race.first, race.second, /*isLock=*/true) &&
+          hasWay(race.second, race.first, /*isLock=*/true)) ||
+         hasWay(race.first, race.second, /*isLock=*/false) ||
+         hasWay(race.second, race.first, /*isLock=*/false);
 }
 
 /// Those that stand between a read and its data, or in one loop with the read.

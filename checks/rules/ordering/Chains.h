@@ -4,7 +4,6 @@
 
 #include "checks/rules/ordering/BlockRaces.h"
 #include "checks/rules/ordering/Bypasses.h"
-#include "checks/rules/ordering/OwnBlock.h"
 #include "checks/rules/ordering/Pairings.h"
 #include "checks/rules/ordering/Passages.h"
 

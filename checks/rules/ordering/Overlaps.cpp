@@ -17,18 +17,25 @@ bool Overlaps::touchesMemory(const Event &event) {
          (event.isUnseen() && event.mode != AccessMode::ReadOnlyCache);
 }
 
-/// The arguments that the host takes from one allocation, at offsets that are not followed.
+/// The arguments that the host takes from one allocation, at offsets that are not followed, and the
+/// buffers that are used as two types.
 void Overlaps::findCarvedRoots() {
-  std::set<TermId> roots;
+  std::map<TermId, std::set<const clang::Decl *>> types;
   for (EventId id : llvm::seq(events.first, events.last))
     if (context[id].kind == Event::Kind::Access)
-      for (const analysis::Place &place : context.locations.of(context[id]).places)
-        roots.insert(place.root);
-  for (TermId root : roots)
-    if (context.budget.spend(roots.size()) && llvm::any_of(roots, [&](TermId other) {
-          return other != root && context.buffers.shareAllocation(root, other);
-        }))
+      for (const analysis::Place &place : context.locations.of(context[id]).places) {
+        std::set<const clang::Decl *> &ofRoot = types[place.root];
+        for (int64_t field : place.fields)
+          ofRoot.insert(context.graph.fields[field].record);
+      }
+  for (const auto &[root, records] : types) {
+    auto sharesAllocation = [&](TermId other) {
+      return other != root && context.buffers.shareAllocation(root, other);
+    };
+    if (records.size() > 1 || (context.budget.spend(types.size()) &&
+                               llvm::any_of(llvm::make_first_range(types), sharesAllocation)))
       carved.insert(root);
+  }
 }
 
 bool Overlaps::isUntraced(EventId id) {

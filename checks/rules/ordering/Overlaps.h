@@ -6,8 +6,8 @@
 
 namespace fencelint::ordering {
 
-/// Besides aliases, that is code that is not followed, a pointer from memory, and an argument that
-/// the host takes from the same allocation as another.
+/// Besides aliases, that is code that is not followed, a pointer from memory, a field of another
+/// type, and an argument that the host takes from the same allocation as another.
 class Overlaps {
 public:
   Overlaps(analysis::AnalysisContext &context, EventRange events);

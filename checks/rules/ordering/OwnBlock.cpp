@@ -68,7 +68,18 @@ bool isTakenOnce(Search &search, const Way &way) {
                    llvm::all_of(context.graph.loops[loops[0]].exits, [&](TermId exit) {
                      return context.values.flowsFrom(exit, way.write);
                    });
-  return (isRetried || !mayComeBack(context, way.before)) &&
+  auto opensEarly = [&](EventId write) {
+    const handoff::Signal &read = *search.signals.find(way.read);
+    if (write == way.write)
+      return !isRetried && mayComeBack(context, write);
+    return context.flow.leads(write, way.before) && context.sharing.mayBeWordOf(write, way.read) &&
+           search.signals.opens(write, read, search.signals.gate(read, way.after));
+  };
+  // Another write of an index leads the reader to other data.
+  return (context.values.flowsFrom(context[way.after].address, way.read) ||
+          llvm::none_of(context.sharing.aliasesBeside(way.read, analysis::Among::Writes),
+                        opensEarly)) &&
+         (isRetried || !mayComeBack(context, way.before)) &&
          (!context[way.after].writes || !mayComeBack(context, way.after));
 }
 

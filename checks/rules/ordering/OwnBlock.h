@@ -13,11 +13,12 @@ struct Way {
   EventId read;
   EventId after;
   Party party; ///< The most threads that go by one signal, at either end.
+  bool isLock;
 
   auto operator<=>(const Way &) const = default;
 };
 
-/// Whether no later round writes the data again, or touches it again before the signal.
+/// Whether no later round writes the data again, and no earlier signal lets the reader through.
 bool isTakenOnce(Search &search, const Way &way);
 
 /// Whether a block whose own threads meet in the data both writes the word and reads it. Mostly it

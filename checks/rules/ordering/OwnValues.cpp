@@ -51,14 +51,21 @@ bool countsDown(const Event &update, const Terms &terms) {
 
 bool isTicket(analysis::AnalysisContext &context, TermId value) {
   const Terms &terms = context.graph.terms;
+  // A narrow type would give out the same ticket again.
+  auto unconverted = [&](TermId term) {
+    while (llvm::is_contained({Op::Extend, Op::Truncate}, terms[term].op) &&
+           terms[term].type.bits >= 32)
+      term = terms[term].a;
+    return term;
+  };
   auto drawOf = [&](TermId term) {
-    const Event *draw = accessOf(context.graph, terms.unconverted(term));
+    const Event *draw = accessOf(context.graph, unconverted(term));
     return draw && stepOf(*draw, terms).value_or(0) != 0 &&
                    !context.values.has(draw->address, Divergent | analysis::ByIteration)
                ? draw
                : nullptr;
   };
-  Term term = terms[terms.unconverted(value)];
+  Term term = terms[unconverted(value)];
   if (term.op != Op::LoopValue)
     return drawOf(value);
   const Event *first = drawOf(term.a);

@@ -65,6 +65,17 @@ Coverage Passages::judge(EventId before, llvm::ArrayRef<Link> chain, EventId aft
                                                                                 : Coverage::Whole;
 }
 
+Way Passages::wayOf(EventId before, const Link &link, EventId after) {
+  const End &writer = endOf(before, link.write, Side::Release);
+  const End &reader = endOf(after, link.read, Side::Acquire);
+  return {before,
+          link.write,
+          link.read,
+          after,
+          std::max(writer.party, reader.party),
+          isLock(search, parties, {writer, reader, reader})};
+}
+
 /// Two accesses may get their fences and yet be no hand-off: stores that each seem to be to its
 /// thread's own place, or a read and a store that the same link orders the other way round.
 bool Passages::needsNoProof(const Passage &passage) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/rules/ordering/BlockRaces.h"
+#include "checks/rules/ordering/OwnBlock.h"
 #include "checks/rules/ordering/Payloads.h"
 
 namespace fencelint::ordering {
@@ -37,9 +38,7 @@ public:
     return parties.actsAsOne(parties.writer(payload, write));
   }
 
-  Party partyOf(EventId payload, EventId signal, handoff::Side side) {
-    return endOf(payload, signal, side).party;
-  }
+  Way wayOf(EventId before, const Link &link, EventId after);
 
   const std::vector<BlockRace> &blockRacesIn(unsigned entry);
   std::optional<EventId> staggeredBarrierIn(unsigned entry) {
