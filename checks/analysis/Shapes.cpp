@@ -27,6 +27,9 @@ std::array<Extent, 3> extentsOf(llvm::ArrayRef<Sizes> launches, std::bitset<3> r
     for (const Sizes &sizes : launches) {
       std::optional<int64_t> size = sizes[dimension];
       isOpen |= size.value_or(0) < 1;
+      // A launch that spells out its other dimensions means this one too.
+      if (!size && llvm::any_of(sizes, std::mem_fn(&std::optional<int64_t>::has_value)))
+        read.set(dimension);
       seen.insert(std::clamp<int64_t>(size.value_or(1), 1, limits[dimension]));
     }
     if (isOpen && read[dimension])

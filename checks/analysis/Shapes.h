@@ -15,9 +15,9 @@ struct Extent {
   bool isLaunched = false; ///< Whether `most` comes from launches, and not from the hardware.
 };
 
-/// A dimension that no launch fixes and that the code never looks at counts as 1. If the code looks
-/// at none, x may be any size. If it has rows and `__syncwarp`, and never works out a lane, a row
-/// of unknown length is at most a warp.
+/// A dimension that no launch spells out and that the code never looks at counts as 1. If the code
+/// looks at none, x may be any size. If it has rows and `__syncwarp`, and never works out a lane, a
+/// row of unknown length is at most a warp.
 struct Shape {
   std::array<Extent, 3> block;
   std::array<Extent, 3> grid;
@@ -38,7 +38,7 @@ public:
   bool isLaunched(unsigned entry) const { return usages[entry].isLaunched; }
   /// Whether a launch in sight may run beside another of the same kernel.
   bool mayOverlapItself(unsigned entry) const {
-    return !llvm::all_of(launchesOf(entry), std::mem_fn(&Launch::isInDefaultStream));
+    return !llvm::all_of(launchesOf(entry), std::mem_fn(&Launch::isInLegacyStream));
   }
   /// Nothing for a kernel that is not in the graph.
   std::optional<unsigned> entryOf(const Launch &launch) const;

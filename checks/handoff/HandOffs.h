@@ -54,7 +54,7 @@ public:
   std::optional<HandOff> deliveredTo(EventId after);
 
   Span spanOf(EventId write, EventId read);
-  /// What the rest of a repaired hand-off needs. Only a proof keeps that to a block.
+  /// What the rest of a repaired hand-off needs. Only shared memory keeps that to a block.
   ThreadScope possibleSpanOf(EventId write, EventId read);
   /// Whether the code may show that a word joins GPUs, though no launch does.
   bool mayReachPeers(EventId word);

@@ -110,10 +110,7 @@ Span HandOffs::spanOf(EventId write, EventId read) {
 }
 
 ThreadScope HandOffs::possibleSpanOf(EventId write, EventId read) {
-  unsigned entry = context[read].entry;
-  bool staysInBlock = context.locations.of(context[read]).isShared() ||
-                      (context[write].entry == entry && !context.shapes.mayOverlapItself(entry) &&
-                       context.conflicts.neverMeet(write, read, Relation::OtherBlock));
+  bool staysInBlock = context.locations.of(context[read]).isShared();
   return std::max(spanOf(write, read).demanded,
                   staysInBlock ? ThreadScope::Block : ThreadScope::Device);
 }

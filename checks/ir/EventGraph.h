@@ -247,6 +247,7 @@ struct Launch {
   std::array<std::optional<int64_t>, 3> grid; ///< The sizes that are constants.
   std::array<std::optional<int64_t>, 3> block;
   bool isInDefaultStream = false;
+  bool isInLegacyStream = false; ///< The default one, where that is not one for each host thread.
 };
 
 /// What a function of floats does, as far as its result's sign goes.

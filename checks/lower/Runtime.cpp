@@ -86,6 +86,10 @@ void Interpreter::launch(const FunctionDecl *kernel, std::vector<TermId> argumen
       Launch{emit({.kind = Kind::Launch}, &syntax),
              kernel->isDefined() ? kernel->getDefinition() : kernel, std::move(arguments)});
   made.isInDefaultStream = terms.constantOf(stream) == 0;
+  made.isInLegacyStream =
+      made.isInDefaultStream &&
+      ast.getLangOpts().GPUDefaultStream == LangOptions::GPUDefaultStreamKind::Legacy &&
+      !ast.Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hadMacroDefinition();
   if (!dim3)
     return;
   for (auto [field, blocks, threads] : llvm::zip(dim3->fields(), made.grid, made.block)) {

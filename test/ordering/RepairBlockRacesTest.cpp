@@ -661,9 +661,9 @@ void run(int *out) { k<<<32, 32>>>(out); }
 }
 
 TEST_F(RepairBlockRaces, AThreadMayReadBeyondItsRow) {
-  for (const std::string end : {"2 * n", "n + 1"})
+  for (const std::string end : {"8", "4 + n"})
     expectRepairOnlyWithBarrier([&](const std::string &barrier) {
-      return handOff("int *row = tile + t * n; for (int i = 0; i < n; ++i) row[i] = i; " + barrier +
+      return handOff("int *row = tile + t * 4; for (int i = 0; i < 4; ++i) row[i] = i; " + barrier +
                      " for (int i = 0; i < " + end + "; ++i) data[t] += row[i];");
     });
 }
@@ -829,12 +829,12 @@ TEST_F(RepairBlockRaces, AnyKindOfLockEndsWhereItIsGivenBack) {
 }
 
 TEST_F(RepairBlockRaces, WindowsMayOverlapFromRoundToRound) {
-  auto adding = [](const std::string &condition) {
-    return handOff("for (int i = 0; i < 4; ++i) if (" + condition +
-                   ") tile[i * n + t] += 1; __syncthreads(); data[t] = tile[t];");
+  auto adding = [](const std::string &step) {
+    return handOff("for (int i = 0; i < 4; ++i) tile[i * " + step +
+                   " + t] += 1; __syncthreads(); data[t] = tile[t];");
   };
-  expectNoRepair(adding("true"), unproved);
-  expectRepair(adding("t < n"));
+  expectNoRepair(adding("n"), unproved);
+  expectRepair(adding("128"));
 }
 
 TEST_F(RepairBlockRaces, AStrideMayBoundTheStoreAndNotTheLoad) {
@@ -849,7 +849,8 @@ TEST_F(RepairBlockRaces, NoThreadIsPresumedToKeepToItsSlice) {
        {"for (int j = 0; j < n; ++j) data[t * 4 + j] += j;",
         "for (int j = 0; j < n; ++j) data[t * n + 2 * j] += j;",
         "int at = t / 32 * n + t % 32; atomicAdd(data + at, 1); tile[t] = data[at];",
-        "for (int r = 0; r < n; ++r) data[(unsigned char)atomicAdd(tile, 1)] = r;"})
+        "for (int r = 0; r < n; ++r) data[(unsigned char)atomicAdd(tile, 1)] = r;",
+        "for (int r = 0; r < 2; ++r) data[t] = atomicAdd(tile, 1 - r);"})
     expectNoRepair(handOff(update), unproved);
 }
 

@@ -553,8 +553,8 @@ void run(int *out) { k<<<2, 1>>>(out); }
   }
 }
 
-TEST_F(RepairHiddenData, AWaitOnTwoWordsReadsThemInOrder) {
-  std::string text = repaired(R"(__device__ int items, slots[8];
+TEST_F(RepairHiddenData, AWaitOnTwoWordsMayReadThemOutOfOrder) {
+  expectNoRepair(R"(__device__ int items, slots[8];
 __device__ volatile int closed;
 __global__ void k(int *out, int n) {
   if (blockIdx.x == 0) {
@@ -573,9 +573,8 @@ __global__ void k(int *out, int n) {
   }
 }
 void run(int *out, int n) { k<<<2, 1>>>(out, n); }
-)");
-  EXPECT_THAT(text,
-              testing::ContainsRegex("isClosed = closed;\n *scoped::[a-z_]+.scoped::acquire"));
+)",
+                 "another part of this hand-off");
 }
 
 TEST_F(RepairHiddenData, AKernelThatOnlyWaitsStandsForThoseBehindIt) {

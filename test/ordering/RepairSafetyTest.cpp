@@ -1015,5 +1015,32 @@ TEST_F(RepairSafety, AddsNoBarrierWhileAWarpWaitsForTheOthersElsewhere) {
                    unproved);
 }
 
+TEST_F(RepairSafety, ALaunchMaySpellOutADimensionThatTheKernelNeverReads) {
+  EXPECT_THAT(repaired(R"(__device__ int total[4], lock[4];
+__global__ void k() {
+  while (atomicCAS_block(&lock[blockIdx.x], 0, 1)) {}
+  total[blockIdx.x] += 1;
+  atomicExch_block(&lock[blockIdx.x], 0);
+}
+void run(int rows) { k<<<dim3(4, rows), 1>>>(); }
+)"),
+              testing::AllOf(testing::HasSubstr("scoped::release"),
+                             testing::Not(testing::HasSubstr("block)"))));
+}
+
+TEST_F(RepairSafety, CountsNoBlocksFenceForAWordInGlobalMemory) {
+  EXPECT_THAT(repaired(R"(__device__ int total, lock;
+__global__ void k() {
+  if (threadIdx.x % 32) return;
+  while (atomicCAS(&lock, 0, 1)) {}
+  __threadfence_block();
+  total += 1;
+  atomicExch(&lock, 0);
+}
+void run() { k<<<1, 128>>>(); }
+)"),
+              testing::HasSubstr("atomic_thread_fence(scoped::acquire, scoped::device)"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -399,5 +399,19 @@ void run(int *a, int *b, cudaStream_t one, cudaStream_t other) {
   EXPECT_EQ(withPost("__threadfence(); atomicExch(&posted, 1);"), 0U);
 }
 
+TEST_F(Tightening, EachHostThreadMayHaveItsOwnDefaultStream) {
+  auto keptWith = [&](const std::string &stream) {
+    write("a.cu", std::string(lockHelpers) + lockedKernel + R"(__device__ int posted;
+__global__ void use(int *sum) { while (!atomicAdd(&posted, 0)) {} __threadfence(); sum[1] = *sum; }
+void produce(int *lock, int *sum) { add<<<2, 1>>>(lock, sum); }
+void consume(int *sum) { use<<<1, 1>>>(sum); }
+)");
+    tighten({"a.cu", "--", "-arch=sm_90", "--default-stream", stream});
+    return llvm::StringRef(read("a.cu")).count("seq_cst");
+  };
+  EXPECT_EQ(keptWith("legacy"), 1U);
+  EXPECT_EQ(keptWith("per-thread"), 3U);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -88,7 +88,8 @@ private:
     };
     if (!read.writes)
       return equals([&](TermId value) {
-        return isOwnValue(context, context.forms.polynomialOf(value), gate, read.entry);
+        return isOwnValue(context, context.forms.polynomialOf(value), gate, read.entry) ||
+               (context.shapes.ignoresThreads(read.entry) && values.has(value, analysis::ByBlock));
       });
     if (counts(read.rmw))
       return false;

@@ -66,7 +66,8 @@ bool commute(AnalysisContext &context, EventId a, EventId b) {
   const Event &one = context[a];
   const Event &other = context[b];
   if (a == b)
-    return combines(one.rmw);
+    return combines(one.rmw) &&
+           !(context.values.isUsed(a) && context.values.has(one.value, analysis::ByIteration));
   auto adds = [](RmwKind rmw) { return rmw == RmwKind::Add || rmw == RmwKind::Subtract; };
   bool isOneOperator =
       one.rmw == other.rmw &&

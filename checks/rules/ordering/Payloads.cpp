@@ -29,19 +29,11 @@ bool Payloads::isData(EventId access, EventId signal) {
           !(isOrBecomesStrong(access) && context.conflicts.mayMeet(access, signal)));
 }
 
-/// A wait that reads two words judges the second by what the first has said.
-bool Payloads::isPolledAfter(EventId read, EventId other) {
-  const handoff::Signal *first = search.signals.find(read);
-  const handoff::Signal *second = search.signals.find(other);
-  return read < other && first && second && first->waits() && first->waitLoop == second->waitLoop;
-}
-
 std::vector<EventId> Payloads::eventsBeyond(EventId signal, Side side,
                                             llvm::function_ref<bool(EventId)> counts) {
   std::vector<EventId> found;
   context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
-    if (counts(step.event) && (side == Side::Release || links.gateOf(signal, step.event) ||
-                               isPolledAfter(signal, step.event)))
+    if (counts(step.event) && (side == Side::Release || links.gateOf(signal, step.event)))
       found.push_back(step.event);
     return true;
   });
@@ -90,15 +82,10 @@ const std::vector<EventId> &Payloads::rivalsOf(EventId access) {
 
 bool Payloads::isTooNarrow(EventId access) {
   const Event &own = context[access];
-  if (!own.isStrong() || own.scope == ThreadScope::System || hasFaultOfItsOwn(access))
+  if (!own.isStrong() || hasFaultOfItsOwn(access) || context.locations.of(own).isShared())
     return false;
-  auto meets = [&](EventId other) {
-    return context.budget.spend() && (own.writes || context[other].writes) &&
-           (context.sharing.mayBeAcrossDevices(access) ||
-            (own.scope == ThreadScope::Block &&
-             !context.conflicts.neverMeet(access, other, analysis::Relation::OtherBlock)));
-  };
-  return llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong), meets);
+  return own.scope == ThreadScope::Block ||
+         (own.scope < ThreadScope::System && context.sharing.mayBeAcrossDevices(access));
 }
 
 bool Payloads::mayStandFor(EventId signal, Side side, EventId access) {

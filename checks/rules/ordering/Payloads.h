@@ -36,7 +36,6 @@ public:
   void forget();
 
 private:
-  bool isPolledAfter(EventId read, EventId other);
   std::vector<EventId> eventsBeyond(EventId signal, handoff::Side side,
                                     llvm::function_ref<bool(EventId)> counts);
 

@@ -49,8 +49,8 @@ ThreadScope Search::widestSpan(EventId word) {
 std::vector<EventId> Search::aliasesAtOnce(EventId access, analysis::Among among) {
   std::vector<EventId> all = context.sharing.aliasesAnywhere(access, among);
   auto takesTurns = [&](EventId id) {
-    llvm::ArrayRef<const Launch *> launches = context.shapes.launchesOf(context[id].entry);
-    return !launches.empty() && llvm::all_of(launches, std::mem_fn(&Launch::isInDefaultStream)) &&
+    return !context.shapes.launchesOf(context[id].entry).empty() &&
+           !context.shapes.mayOverlapItself(context[id].entry) &&
            llvm::none_of(signals.in(context.graph.entries[context[id].entry].events),
                          std::mem_fn(&handoff::Signal::waits));
   };
