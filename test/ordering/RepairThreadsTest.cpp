@@ -716,5 +716,25 @@ void run(int *in, int *out) { k<<<1, 128>>>(in, out); }
   expectNoRepair(reading("c + 1"), unproved);
 }
 
+TEST_F(RepairThreads, ADirectLinkExcusesNoRelayWithoutABarrier) {
+  expectNoRepair(R"(__global__ void k(int *data, int *flag, int *out) {
+  int t = threadIdx.x, b = blockIdx.x;
+  if (b == 0) {
+    data[t] = t;
+    __syncthreads();
+    if (t == 0) atomicExch(&flag[0], 1);
+    return;
+  }
+  if (t < 32) {
+    while (!atomicAdd(&flag[b - 1], 0)) {}
+    out[b * 32 + t] = data[t];
+  }
+  if (t == 127) atomicExch(&flag[b], 1);
+}
+void run(int *data, int *flag, int *out) { k<<<4, 128>>>(data, flag, out); }
+)",
+                 unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -413,5 +413,29 @@ void consume(int *sum) { use<<<1, 1>>>(sum); }
   EXPECT_EQ(keptWith("per-thread"), 3U);
 }
 
+TEST_F(Tightening, AFlagsExchangeStandsInForNoTotalOrder) {
+  write("a.cu", R"(__device__ volatile int want[2];
+__device__ int started;
+__global__ void k(int *out, int n) {
+  if (blockIdx.x == 2) {
+    while (!atomicAdd(&started, 0)) {}
+    __threadfence();
+    out[2] = 1;
+    return;
+  }
+  for (int r = 0; r < n; ++r) {
+    want[blockIdx.x] = 1;
+    __threadfence();
+    atomicExch(&started, 1);
+    __threadfence();
+    if (!want[1 - blockIdx.x]) out[blockIdx.x] = 1;
+  }
+}
+void run(int *out, int n) { k<<<3, 1>>>(out, n); }
+)");
+  tighten();
+  EXPECT_GE(llvm::StringRef(read("a.cu")).count("seq_cst"), 2U);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -50,19 +50,29 @@ Coverage Passages::judge(EventId before, llvm::ArrayRef<Link> chain, EventId aft
   if (mayLeaveBlockOut(search, passage) || mayOutlastLock(search, passage))
     return Coverage::Broken;
   // A thread passes on only what it has seen itself, unless a barrier brings it the others' news.
-  auto passesOn = [&](auto relay) {
-    auto [in, out] = relay;
+  bool passesOn = true;
+  for (auto [in, out] : relays) {
     const End &end = endOf(out.write, in.read, Side::Acquire);
-    return end.isOrdered() && !hasOwnWord(search, parties, end);
-  };
+    if (end.party == Party::None)
+      return Coverage::Broken;
+    passesOn &= end.isSure && !hasOwnWord(search, parties, end);
+  }
   Coverage failure = chain.size() > 1 ? Coverage::Partial : Coverage::Broken;
   if (passage.writer.party == Party::None || passage.reader.party == Party::None)
     return failure;
-  bool isProved = llvm::all_of(relays, passesOn) && hearsFromEachParty(search, parties, passage);
-  if (!isProved)
+  if (!passesOn || !hearsFromEachParty(search, parties, passage))
     return needsNoProof(passage) ? Coverage::Needless : failure;
-  return parties.actsAsOne(passage.writer) && parties.actsAsOne(passage.reader) ? Coverage::Taken
-                                                                                : Coverage::Whole;
+  return chain.size() == 1 && servesEveryReader(passage) ? Coverage::Whole : Coverage::Taken;
+}
+
+/// Whether every thread that comes to a writer's data does so by that writer's own word.
+bool Passages::servesEveryReader(const Passage &passage) {
+  const End &writer = passage.writer;
+  const End &reader = passage.reader;
+  return !(parties.actsAsOne(writer) && parties.actsAsOne(reader)) &&
+         (context.values.flowsFrom(context[reader.payload].address, reader.signal) ||
+          !context.conflicts.mayMeetUnderOtherWords(writer.payload, reader.payload, writer.signal,
+                                                    reader.signal));
 }
 
 Way Passages::wayOf(EventId before, const Link &link, EventId after) {

@@ -50,6 +50,7 @@ public:
 
 private:
   const End &endOf(EventId payload, EventId signal, handoff::Side side);
+  bool servesEveryReader(const Passage &passage);
   bool needsNoProof(const Passage &passage);
 
   Search &search;

@@ -32,8 +32,9 @@ public:
   bool bracketsAll(const Word &word, llvm::ArrayRef<Reliance> reliances) {
     auto isUpdate = [&](EventId access) {
       const Event &event = context[access];
-      return event.writes ? event.reads || protocols.holdsAsLock(word)
-                          : frontiers.of(access, Direction::Backward).points.empty();
+      return event.writes
+                 ? (event.reads && !protocols.actsAsStore(access)) || protocols.holdsAsLock(word)
+                 : frontiers.of(access, Direction::Backward).points.empty();
     };
     return llvm::none_of(
                reliances,
