@@ -389,5 +389,37 @@ void run(int *row, int *out) { k<<<8, 256>>>(row, out); }
   EXPECT_THAT(repaired(adding("atomicAdd")), testing::HasSubstr("scoped::acq_rel"));
 }
 
+TEST_F(RepairBypass, AWaitMayGoByACopyOfItsWord) {
+  const std::string source = R"(__device__ int flag, answer, copy, data[64];
+__global__ void k(int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    data[t] = t;
+    if (t == 32) while (!copy) copy = atomicAdd(&answer, 0);
+    if (t == 0) atomicExch(&flag, 1);
+  } else if (t == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = data[40];
+    atomicExch(&answer, 1);
+  }
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairBypass, ALoserSeesTheReleaseThroughTheWinnersSwap) {
+  EXPECT_THAT(repaired(R"(__device__ int flag, data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) { data = 1; atomicExch(&flag, 1); return; }
+  int old = atomicCAS(&flag, 1, 2);
+  if (old == 1) { __threadfence(); out[0] = data; }
+  else if (old == 2) out[blockIdx.x] = data;
+}
+void run(int *out) { k<<<4, 1>>>(out); }
+)"),
+              testing::HasSubstr("scoped::acquire"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -460,7 +460,7 @@ void run(int *out) { k<<<8, 1>>>(out); }
   expectRepair(fencing("gpu"));
 }
 
-TEST_F(RepairHiddenData, ABlocksFenceCountsOnlyWhereNoOtherBlockCanCome) {
+TEST_F(RepairHiddenData, ABlocksFenceCountsForNoLockInGlobalMemory) {
   auto locking = [](const std::string &word, const std::string &launches) {
     return R"(__global__ void k(int *locks, int *sums, const int *labels) {
   int at = )" +
@@ -474,8 +474,7 @@ void run(int *locks, int *sums, int *labels, cudaStream_t *streams) { )" +
            launches + " }\n";
   };
   const std::string once = "k<<<8, 32>>>(locks, sums, labels);";
-  EXPECT_THAT(repaired(locking("blockIdx.x", once)),
-              testing::Not(testing::HasSubstr("scoped::release")));
+  expectRepair(locking("blockIdx.x", once));
   expectRepair(locking("labels[blockIdx.x]", once));
   expectRepair(
       locking("blockIdx.x",

@@ -301,7 +301,7 @@ __global__ void k(int *part, int *out) {
   };
   const std::string retry =
       "; old = atomicCAS(slots, assumed, assumed + 1); } while (old != assumed);";
-  EXPECT_THAT(repaired(holding("do { assumed = old" + retry)), HasSubstr("__syncthreads"));
+  EXPECT_THAT(repaired(holding("atomicAdd(slots, 1);")), HasSubstr("__syncthreads"));
   for (const std::string &take :
        {"do { assumed = old & ~1" + retry, "do { assumed = min(old, 1)" + retry,
         std::string("while (atomicCAS(&slots[slot], 0, 1)) slot = (slot + 1) % 2;")})
@@ -1026,20 +1026,6 @@ void run(int rows) { k<<<dim3(4, rows), 1>>>(); }
 )"),
               testing::AllOf(testing::HasSubstr("scoped::release"),
                              testing::Not(testing::HasSubstr("block)"))));
-}
-
-TEST_F(RepairSafety, CountsNoBlocksFenceForAWordInGlobalMemory) {
-  EXPECT_THAT(repaired(R"(__device__ int total, lock;
-__global__ void k() {
-  if (threadIdx.x % 32) return;
-  while (atomicCAS(&lock, 0, 1)) {}
-  __threadfence_block();
-  total += 1;
-  atomicExch(&lock, 0);
-}
-void run() { k<<<1, 128>>>(); }
-)"),
-              testing::HasSubstr("atomic_thread_fence(scoped::acquire, scoped::device)"));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/BarrierSafety.h"
 
+#include "checks/rules/ordering/HiddenWaits.h"
+
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -163,7 +165,8 @@ bool BarrierSafety::mayBlock(EventId id) {
   if (event.kind != Event::Kind::Access)
     return event.kind == Event::Kind::Unknown ||
            (event.waits() && !event.isBlockBarrier() && event.scope != ThreadScope::Warp);
-  if (const handoff::Signal *signal = search.signals.find(id); signal && signal->waits())
+  if (const handoff::Signal *signal = search.signals.find(id);
+      (signal && signal->waits()) || mayWaitThroughMemory(context, id))
     return true;
   return event.isStrong() && event.reads &&
          llvm::any_of(context.flow.loopsAround(id), [&](int index) {

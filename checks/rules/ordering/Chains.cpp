@@ -1,6 +1,7 @@
 #include "checks/rules/ordering/Chains.h"
 
 #include "checks/rules/ordering/Clashes.h"
+#include "checks/rules/ordering/HiddenWaits.h"
 #include "checks/rules/ordering/StaleRounds.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -21,6 +22,13 @@ bool mayBeUsedAcrossCluster(analysis::AnalysisContext &context, EventId word) {
                   context.locations.of(context[id]).isShared() != isShared &&
                   context.sharing.mayBeDisguisedAlias(id, word);
          });
+}
+
+/// It may be a part of the protocol, and no link leads to it.
+bool hasHiddenWait(analysis::AnalysisContext &context, unsigned entry) {
+  EventRange events = context.graph.entries[entry].events;
+  return llvm::any_of(llvm::seq(events.first, events.last),
+                      [&](EventId id) { return mayWaitThroughMemory(context, id); });
 }
 
 /// A peer in another kernel passes data on to its neighbours in a stream, and one on the host to
@@ -56,8 +64,11 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
     if (!protocol.accesses.contains(next))
       addWord(next, protocol);
   }
-  if (isNew)
+  if (isNew) {
     addBlockRaces(protocol);
+    protocol.isIncomplete |= llvm::any_of(
+        protocol.entries, [&](unsigned kernel) { return hasHiddenWait(context, kernel); });
+  }
   for (auto accesses : std::exchange(protocol.doubtful, {}))
     if (!protocol.proved.contains(accesses))
       protocol.leftOut = accesses.first;
@@ -352,9 +363,11 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
     return;
   ThreadScope needed = search.handOffs.possibleSpanOf(link.write, link.read);
   TermId assumed = side == Side::Acquire ? links.gateOf(link.read, other).condition : 0;
-  if (assumed &&
-      !search.signals.opens(link.write, *search.signals.find(link.read),
-                            {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens))
+  auto opens = [&](EventId write) {
+    return search.signals.opens(write, *search.signals.find(link.read),
+                                {handoff::Gate::Kind::Branch, assumed}, handoff::Doubt::Opens);
+  };
+  if (assumed && !links.opensInSequence(link.write, opens))
     return;
   handoff::Requirement requirement{
       .side = side, .scope = needed, .assumed = assumed, .needsSameWord = true};

@@ -70,6 +70,20 @@ bool Links::endsLoop(EventId read) {
   });
 }
 
+bool Links::opensInSequence(EventId write, llvm::function_ref<bool(EventId)> opens) {
+  // Taking a lock announces nothing to its next holder, and nor does a reset.
+  bool mayAnnounce =
+      !search.signals.find(write) && context.graph.terms.constantOf(context[write].value) != 0;
+  auto carriesOn = [&](EventId update) {
+    const handoff::Signal *own = search.signals.find(update);
+    return context.budget.spend() && context[update].reads && context[update].writes &&
+           context.sharing.mayBeWordOf(update, write) && opens(update) &&
+           (own ? search.signals.opensAny(write, *own, Doubt::Opens) : mayAnnounce);
+  };
+  return opens(write) ||
+         llvm::any_of(search.aliasesAtOnce(write, analysis::Among::Strong), carriesOn);
+}
+
 /// A warning joins two kernels only by a wait. They may run at once without one.
 std::vector<Link> Links::through(EventId access, Side side) {
   if (auto found = known.find({access, side}); found != known.end())
@@ -81,7 +95,9 @@ std::vector<Link> Links::through(EventId access, Side side) {
     if (signal && context.budget.spend() && context[link.write].writes &&
         (signal->waits() || context[link.write].isStrong()) &&
         context.sharing.mayBeWordOf(link.write, link.read) &&
-        (search.signals.opensAny(link.write, *signal, Doubt::Opens) ||
+        (opensInSequence(
+             link.write,
+             [&](EventId id) { return search.signals.opensAny(id, *signal, Doubt::Opens); }) ||
          (!signal->waits() && endsLoop(link.read)) ||
          (shortcuts.contains(link.read) &&
           search.signals.opens(link.write, *signal,

@@ -31,6 +31,8 @@ public:
 
   /// Unlike a warning's, it counts a load of any word as a way round a wait.
   handoff::Gate gateOf(EventId read, EventId event);
+  /// Whether `opens` holds for a write, or for an update that carries its release on.
+  bool opensInSequence(EventId write, llvm::function_ref<bool(EventId)> opens);
   /// The wait that a read's value can save its thread.
   std::optional<EventId> waitSavedBy(EventId read) const;
 
