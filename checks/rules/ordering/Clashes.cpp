@@ -42,13 +42,12 @@ Use useOf(Search &search, EventId access) {
   auto publishes = [&](EventId id) {
     return access < id && context[id].writes && search.handOffs.publishes(id, access);
   };
-  if (event.writes)
-    return anyUse(letsThrough) ||
-                   llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong),
-                                publishes)
-               ? Use::Held
-               : Use::Other;
-  return anyUse(followsLook) ? Use::Look : Use::Other;
+  if (!event.writes)
+    return anyUse(followsLook) ? Use::Look : Use::Other;
+  bool isHeld =
+      anyUse(letsThrough) ||
+      llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong), publishes);
+  return isHeld ? Use::Held : Use::Other;
 }
 
 /// No barrier parts a store from itself within a round. It is plainly wrong only where each
@@ -105,11 +104,11 @@ bool mayClash(Search &search, EventId first, EventId second) {
 
 bool takeTurns(Search &search, EventId first, EventId second) {
   AnalysisContext &context = search.context;
-  // A leader that changes a word waits for none of the threads that have yet to read it.
   auto allows = [&](EventId access, EventId other) {
     const handoff::Signal *signal = search.signals.find(access);
     if (signal && signal->waits() && search.signals.opensAny(other, *signal))
       return true;
+    // A leader that changes a word waits for none of the threads that have yet to read it.
     return useOf(search, access) != Use::Other && useOf(search, other) != Use::Other &&
            !context.threads.hasMoreThreads(context[access], context[other]) &&
            !context.threads.hasMoreThreads(context[other], context[access]);

@@ -46,7 +46,6 @@ bool mayOutlastLock(Search &search, const Passage &passage) {
     return take < unlock && (use < take || unlock < use) && givesBack(unlock) &&
            context[unlock].address == context[take].address &&
            context[unlock].entry == context[take].entry && context.flow.leads(take, unlock) &&
-
            context.flow.leads(unlock, use, mayOrder) && admitsRival(unlock);
   });
 }

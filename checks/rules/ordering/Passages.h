@@ -10,7 +10,7 @@ namespace fencelint::ordering {
 
 enum class Coverage {
   Whole,    ///< It does, whatever other chains do.
-  Taken,    ///< It does if a block's signal is the right one, which makes up for no other chain.
+  Taken,    ///< It does for the threads that take it, which makes up for no other chain.
   Needless, ///< The two accesses are no hand-off in this direction.
   Idle,     ///< No thread passes the news along it.
   Partial,  ///< It may not, though another chain between the same accesses may.
