@@ -27,6 +27,18 @@ std::optional<std::pair<TermId, TermId>> asRoundedDown(Terms &terms, TermId id) 
   return std::nullopt;
 }
 
+/// An index on a number's address, as in `(&v.x)[i]`, leads to the fields beside it. Gives what the
+/// index then counts from.
+TermId leaveScalar(const EventGraph &graph, TermId start, Polynomial &offset,
+                   std::vector<int64_t> &fields) {
+  Term member = graph.terms[start];
+  if (member.op != Op::Member || !graph.fields[member.value].isScalar)
+    return start;
+  offset.add(Monomial(), graph.fields[member.value].offset);
+  fields.clear();
+  return member.a;
+}
+
 } // namespace
 
 const Location &Locations::of(TermId address) {
@@ -66,12 +78,7 @@ Locations::Derivation Locations::derive(Derivation address) {
         address.fields.insert(address.fields.begin(), field.firstOfRun.value_or(term.value));
     } else if (term.op == Op::Offset) {
       address.offset.add(forms.polynomialOf(term.b));
-      // An index on a number's address, as in `(&v.x)[i]`, leads to the fields beside it.
-      if (Term start = terms[inner]; start.op == Op::Member && graph.fields[start.value].isScalar) {
-        address.offset.add(Monomial(), graph.fields[start.value].offset);
-        address.fields.clear();
-        inner = start.a;
-      }
+      inner = leaveScalar(graph, inner, address.offset, address.fields);
     } else if (term.op == Op::LoopValue && forms.stepOf(address.base)) {
       address.offset.add(forms.polynomialOf(forms.distanceOf(address.base)));
     } else if (auto rounded = asRoundedDown(terms, address.base);
