@@ -421,5 +421,17 @@ void run(int *out) { k<<<4, 1>>>(out); }
               testing::HasSubstr("scoped::acquire"));
 }
 
+TEST_F(RepairBypass, AWiderPollWritesTheWordBack) {
+  const std::string source = R"(__device__ int flag, data;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) { data = 1; atomicExch(&flag, 1); return; }
+  while (!atomicAdd(&flag, 0)) {}
+  *out = data;
+}
+__global__ void peer(int *out) { while (!atomicAdd_system(&flag, 0)) {} __threadfence_system(); *out = data; }
+)";
+  EXPECT_EQ(repaired(source), source);
+}
+
 } // namespace
 } // namespace fencelint::test

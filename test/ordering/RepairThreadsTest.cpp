@@ -736,5 +736,18 @@ void run(int *data, int *flag, int *out) { k<<<4, 128>>>(data, flag, out); }
                  unproved);
 }
 
+TEST_F(RepairThreads, ALoopsCounterOrAnInputMayPickTheThreads) {
+  const std::string read =
+      "if (t == 0) while (!peek(&flag)) {}\n__syncthreads();\nout[t] = data[t];";
+  expectNoRepair(handOff("data[t] = 1;\n__syncthreads();\nif (t == 0) atomicExch(&flag, 1);",
+                         "int w = 0;\nwhile ((w + 1) * 32 <= t) ++w;\n"
+                         "if (w == 0) while (!peek(&flag)) {}\nout[t] = data[t];"),
+                 unproved);
+  expectNoRepair(handOff("bool dirty = in[t];\nif (dirty) data[t] = 1;\n__syncthreads();\n"
+                         "if (dirty) __threadfence();\nif (t == 0) atomicExch(&flag, 1);",
+                         read),
+                 unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

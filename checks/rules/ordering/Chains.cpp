@@ -3,6 +3,7 @@
 #include "checks/rules/ordering/Clashes.h"
 #include "checks/rules/ordering/HiddenWaits.h"
 #include "checks/rules/ordering/StaleRounds.h"
+#include "checks/rules/ordering/UnknownThreads.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -286,6 +287,8 @@ void Chains::addBlockRaces(Protocol &protocol) {
       continue;
     if (std::optional<EventId> barrier = passages.staggeredBarrierIn(entry))
       protocol.leftOut = barrier;
+    if (std::optional<EventId> step = findStepOfUnknownThreads(context, entry))
+      protocol.leftOut = step;
     for (const BlockRace &race : passages.blockRacesIn(entry))
       if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
           !isOrderedByChain(race, protocol))

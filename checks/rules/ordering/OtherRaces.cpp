@@ -17,12 +17,18 @@ public:
     return llvm::any_of(search.aliasesAtOnce(access), [&](EventId other) {
       // An ordinary poll is made atomic along with the rest.
       return (context[other].isStrong() || search.signals.find(other)) &&
-             (event.writes || context[other].writes) &&
-             context.sharing.mayBeWordOf(access, other) && mayMeet(access, other);
+             context.sharing.mayBeWordOf(access, other) &&
+             (isOutreached(event, context[other]) ||
+              ((event.writes || context[other].writes) && mayMeet(access, other)));
     });
   }
 
 private:
+  /// An add of zero writes its word back, so a narrower poll may read that and miss the release.
+  static bool isOutreached(const Event &poll, const Event &other) {
+    return poll.isStrong() && poll.reads && other.isIdleUpdate && poll.scope < other.scope;
+  }
+
   /// Only within one kernel can a workspace's data be told from its words.
   bool isData(EventId access) {
     llvm::ArrayRef<EventId> beside = context.sharing.aliasesBeside(access, analysis::Among::Strong);

@@ -1,5 +1,7 @@
 #include "checks/rules/tighten/Frontiers.h"
 
+#include "checks/analysis/OwnRounds.h"
+
 #include "llvm/ADT/Sequence.h"
 
 namespace fencelint::tighten {
@@ -29,7 +31,8 @@ llvm::ArrayRef<EventId> Frontiers::partnersOf(const Event &barrier) {
     isNamed |= other.kind == Event::Kind::Arrive || other.barrier || other.participants;
     std::vector<TermId> divergent;
     for (TermId guard = other.guard; guard; guard = terms[guard].a)
-      if (context.values.has(terms[guard].b, analysis::Divergent))
+      if (context.values.has(terms[guard].b, analysis::Divergent) ||
+          analysis::hidesOwnRounds(context.graph, context.values, terms[guard].b))
         divergent.push_back(terms[guard].b);
     ways.insert(std::move(divergent));
   }
