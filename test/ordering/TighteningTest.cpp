@@ -437,5 +437,32 @@ void run(int *out, int n) { k<<<3, 1>>>(out, n); }
   EXPECT_GE(llvm::StringRef(read("a.cu")).count("seq_cst"), 2U);
 }
 
+TEST_F(Tightening, ALoopsCounterMayLeadWarpsToTwoBarriers) {
+  write("a.cu", R"(__device__ int flag, ack, data;
+__global__ void k(int *out) {
+  int t = threadIdx.x, w = 0;
+  while ((w + 1) * 32 <= t) ++w;
+  if (blockIdx.x == 0 && w == 0) {
+    if (t == 0) { data = 1; __threadfence(); atomicExch(&flag, 1); }
+    __syncthreads();
+  } else if (blockIdx.x == 0) {
+    __syncthreads();
+    if (t == 32) atomicExch(&ack, 1);
+  } else if (blockIdx.x == 1 && t == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    __threadfence();
+    out[0] = data;
+  } else if (t == 0) {
+    while (!atomicAdd(&ack, 0)) {}
+    __threadfence();
+    out[1] = data;
+  }
+}
+void run(int *out) { k<<<3, 64>>>(out); }
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"), HasSubstr("data = 1; scoped::atomic_thread_fence(scoped::seq_cst"));
+}
+
 } // namespace
 } // namespace fencelint::test
