@@ -7,21 +7,14 @@ namespace {
 
 using analysis::AnalysisContext;
 
-/// What an access does with a word that threads synchronise by.
-enum class Use {
-  Wait,
-  Take, ///< An update whose result decides what its thread does.
-  Held, ///< A write by a thread that a wait or a take of the word has let through.
-  Look, ///< One load, to see whether a take is worth trying.
-  Other,
-};
-
-Use useOf(Search &search, EventId access) {
+/// Whether an access is a step in competing for its word: a wait, an update whose result decides
+/// what its thread does, a load before one of those, or a write by a thread that they let through.
+bool competes(Search &search, EventId access) {
   AnalysisContext &context = search.context;
   const Event &event = context[access];
   const handoff::Signal *own = search.signals.find(access);
   if (own && (own->waits() || event.writes))
-    return own->waits() ? Use::Wait : Use::Take;
+    return true;
   auto anyUse = [&](llvm::function_ref<bool(EventId)> holds) {
     return llvm::any_of(context.sharing.aliasesBeside(access), [&](EventId id) {
       return context.budget.spend() && context[id].address == event.address &&
@@ -43,11 +36,9 @@ Use useOf(Search &search, EventId access) {
     return access < id && context[id].writes && search.handOffs.publishes(id, access);
   };
   if (!event.writes)
-    return anyUse(followsLook) ? Use::Look : Use::Other;
-  bool isHeld =
-      anyUse(letsThrough) ||
-      llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong), publishes);
-  return isHeld ? Use::Held : Use::Other;
+    return anyUse(followsLook);
+  return anyUse(letsThrough) ||
+         llvm::any_of(context.sharing.aliasesBeside(access, analysis::Among::Strong), publishes);
 }
 
 /// No barrier parts a store from itself within a round. It is plainly wrong only where each
@@ -104,16 +95,18 @@ bool mayClash(Search &search, EventId first, EventId second) {
 
 bool takeTurns(Search &search, EventId first, EventId second) {
   AnalysisContext &context = search.context;
-  auto allows = [&](EventId access, EventId other) {
-    const handoff::Signal *signal = search.signals.find(access);
-    if (signal && signal->waits() && search.signals.opensAny(other, *signal))
-      return true;
-    // A leader that changes a word waits for none of the threads that have yet to read it.
-    return useOf(search, access) != Use::Other && useOf(search, other) != Use::Other &&
-           !context.threads.hasMoreThreads(context[access], context[other]) &&
-           !context.threads.hasMoreThreads(context[other], context[access]);
+  auto waitsFor = [&](EventId read, EventId write) {
+    const handoff::Signal *signal = search.signals.find(read);
+    return signal && signal->waits() && search.signals.opensAny(write, *signal);
   };
-  return !mayOvertake(search, second, first) && (allows(first, second) || allows(second, first));
+  if (mayOvertake(search, second, first))
+    return false;
+  if (waitsFor(first, second) || waitsFor(second, first))
+    return true;
+  // A leader that changes a word waits for none of the threads that have yet to read it.
+  return competes(search, first) && competes(search, second) &&
+         !context.threads.hasMoreThreads(context[first], context[second]) &&
+         !context.threads.hasMoreThreads(context[second], context[first]);
 }
 
 } // namespace fencelint::ordering

@@ -127,8 +127,7 @@ StringRef explain(KeepReason keepReason) {
     return "its kernel uses a sequence lock, whose data races on purpose";
   case KeepReason::Unpaired:
     return "a barrier, another thread or a launch stands between a fence and its signal, so the "
-           "hand-off "
-           "rests on seq_cst";
+           "hand-off rests on seq_cst";
   case KeepReason::UnseenPartner:
     return "the other side may be in another kernel or on the host";
   case KeepReason::NoPurpose:
