@@ -24,7 +24,7 @@ enum Role : char {
 void assign(Event &event, char role, TermId operand);
 
 struct InstructionEffect {
-  enum class Flow { Continues, Branches, Ends };
+  enum class Flow { Continues, Branches, Exits, Traps };
 
   /// With no terms yet. A `Join` if the instruction only computes, and `Unknown` if the table lacks
   /// it.
@@ -32,6 +32,8 @@ struct InstructionEffect {
   llvm::StringRef roles;
   Flow flow = Flow::Continues;
   unsigned elements = 1; ///< Of a vector. Each is an access of its own, of the event's size.
+
+  bool endsThread() const { return flow == Flow::Exits || flow == Flow::Traps; }
 };
 
 InstructionEffect effectOfInstruction(llvm::StringRef mnemonic, size_t operands);

@@ -236,8 +236,10 @@ InstructionEffect effectOfInstruction(StringRef text, size_t operands) {
       return effectOf(row, mnemonic, operands);
   if (opcode == "bra")
     return {.flow = InstructionEffect::Flow::Branches};
-  if (opcode == "exit" || opcode == "trap")
-    return {.flow = InstructionEffect::Flow::Ends};
+  if (opcode == "exit")
+    return {.flow = InstructionEffect::Flow::Exits};
+  if (opcode == "trap")
+    return {.flow = InstructionEffect::Flow::Traps};
   if (llvm::is_contained(llvm::split(computing, ' '), opcode))
     return {.roles = "r"};
   return {{.kind = llvm::is_contained(llvm::split(idle, ' '), opcode) ? Join : Unknown}};

@@ -120,9 +120,11 @@ const char *verbOf(const Event &event) {
                               "or", "xor", "bits"});
   if (event.kind == Kind::Access)
     return event.writes ? "store" : "load";
-  return nameOf(event.kind, {"join", "assume", "", "fence", "proxy-fence", "barrier", "arrive",
-                             "wait", "shuffle", "issue", "commit", "wait-group", "dependency-wait",
-                             "untracked", "unknown", "print", "launch", "set-device", "host-wait"});
+  return nameOf(
+      event.kind,
+      {"join",    "assume",  "",       "fence",      "proxy-fence", "barrier",         "arrive",
+       "wait",    "shuffle", "issue",  "commit",     "wait-group",  "dependency-wait", "untracked",
+       "unknown", "print",   "launch", "set-device", "host-wait",   "host-call"});
 }
 
 std::string mnemonicOf(const Event &event) {

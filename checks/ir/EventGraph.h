@@ -92,6 +92,7 @@ struct Event {
     Launch,
     SetDevice, ///< To `value`.
     HostWait,  ///< The host waits for the GPU.
+    HostCall,  ///< The host gives a library something by which it may reach any memory.
   };
 
   Kind kind = Kind::Join;
@@ -107,6 +108,7 @@ struct Event {
   bool lacksClobber = false; ///< In an `asm` that does not order memory for the compiler.
   bool combines = false;     ///< A vote or a reduction, whose result is no one thread's value.
   bool awaitsOnlyReads = false; ///< Of a `WaitGroup`: sources are free again, but no more is done.
+  bool leadsToTrap = false; ///< Its path ends here with the whole kernel, and not just its thread.
   AccessMode mode = AccessMode::Plain;
   RmwKind rmw = RmwKind::None;
   ThreadScope scope = ThreadScope::System;    ///< For a barrier, where its participants are from.

@@ -45,6 +45,11 @@ bool hasEffect(const FunctionDecl &function) {
          });
 }
 
+bool mayLeadToData(const Expr *argument) {
+  return !isa<StringLiteral>(argument->IgnoreParenImpCasts()) &&
+         (argument->isGLValue() || !argument->getType()->isArithmeticType());
+}
+
 bool pointsToData(const Expr &argument) {
   return argument.getType()->isPointerType() && !argument.getType()->getPointeeType()->isCharType();
 }
@@ -169,6 +174,8 @@ TermId Interpreter::invoke(const Invocation &call) {
         });
     if (!onHost && (touchesMemory || hasEffect(*call.callee)))
       emit({.kind = Event::Kind::Untracked}, call.syntax);
+    if (onHost && (call.object || llvm::any_of(call.argumentSyntax, mayLeadToData)))
+      emit({.kind = Event::Kind::HostCall}, call.syntax);
     return callUnseen(call);
   }
   // An object that goes out of scope is of its declared class.

@@ -156,8 +156,8 @@ private:
         instruction.predicate ? terms.truth(valueOf(*instruction.predicate)) : terms.constant(1));
     if (const Instruction *label = targetOf(instruction))
       self.jumpTo(label);
-    else if (instruction.effect.flow == Flow::Ends)
-      self.endThread();
+    else if (instruction.effect.endsThread())
+      self.endThread(instruction.effect);
     else if (self.state.isLive())
       runInstruction(instruction);
     self.state.merge(std::move(skipped), terms);

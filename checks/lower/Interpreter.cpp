@@ -55,7 +55,9 @@ bool Interpreter::addEntry(const FunctionDecl &function, Entry::Kind kind,
   return false;
 }
 
-void Interpreter::endThread() {
+void Interpreter::endThread(const cuda::InstructionEffect &instruction) {
+  for (EventId tail : state.tails)
+    graph.events[tail].leadsToTrap = instruction.flow == cuda::InstructionEffect::Flow::Traps;
   threadEnds += state.isLive() ? 1 : 0;
   state.tails.clear();
 }

@@ -103,7 +103,7 @@ private:
   TermId decide(const clang::Stmt &branching, const clang::Expr &condition);
   /// Continues on the path where `condition` holds, and returns the other.
   ThreadState branch(TermId condition);
-  void endThread();
+  void endThread(const cuda::InstructionEffect &instruction);
   bool spend(size_t steps);
 
   // Memory.cpp: types, objects, loads and stores.

@@ -137,8 +137,8 @@ TermId Interpreter::placeInGroup(const Invocation &call, const Callee &callee) {
 
 TermId Interpreter::callInstruction(const Invocation &call, const Callee &callee) {
   Event event = callee.instruction.event;
-  if (callee.instruction.flow == cuda::InstructionEffect::Flow::Ends) {
-    endThread();
+  if (callee.instruction.endsThread()) {
+    endThread(callee.instruction);
     return 0;
   }
   for (auto [role, argument] : llvm::zip(callee.effect->roles, call.arguments))

@@ -155,6 +155,33 @@ int ask(int *request, int *reply, volatile int *go, volatile int *done) {
                  partial);
 }
 
+TEST_F(RepairHiddenData, TheHostsFenceHasToComeBeforeItsLibraryCalls) {
+  auto reading = [](const std::string &host) {
+    return R"(#include <atomic>
+#include <numeric>
+void acquire() { std::atomic_thread_fence(std::memory_order_acquire); }
+__global__ void serve(int *reply, volatile int *done) {
+  reply[0] = 1;
+  reply[1] = 2;
+  *done = 1;
+}
+int ask(int *reply, volatile int *done, bool isChecked) {
+  serve<<<1, 1>>>(reply, done);
+  while (!*done) {}
+  int first = 0;
+  )" + host +
+           R"(
+  return first + sum;
+}
+)";
+  };
+  const std::string use = "acquire();\nfirst = reply[0];\n";
+  const std::string call = "int sum = std::accumulate(reply, reply + 2, 0);\n";
+  expectRepair(reading(use + call));
+  expectNoRepair(reading(call + use), partial);
+  expectNoRepair(reading("if (isChecked) {\n" + use + "}\n" + call), partial);
+}
+
 TEST_F(RepairHiddenData, AnAcquireCoversEveryArmThatReadsData) {
   expectNoRepair(
       R"(__global__ void k(int *result, int *error, volatile int *state, int *out, int n) {

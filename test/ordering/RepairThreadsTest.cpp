@@ -749,5 +749,23 @@ TEST_F(RepairThreads, ALoopsCounterOrAnInputMayPickTheThreads) {
                  unproved);
 }
 
+TEST_F(RepairThreads, AThreadThatLeavesInALoopMissesTheBarrier) {
+  auto writing = [](const std::string &writer) {
+    return handOff(writer,
+                   "if (t == 0) while (!peek(&flag)) {}\n__syncthreads();\nout[t] = data[t];");
+  };
+  auto leavingBy = [&](const std::string &jump) {
+    return writing("for (int i = t; i < 512; i += 128) {\nif (i >= n) " + jump +
+                   ";\ndata[i] = 1;\n}\n__syncthreads();\nif (t == 0) atomicExch(&flag, 1);");
+  };
+  expectRepair(leavingBy("break"));
+  expectRepair(leavingBy("__trap()"));
+  expectNoRepair(leavingBy("return"), unproved);
+  expectNoRepair(leavingBy(R"(asm volatile("exit;"))"), unproved);
+  expectNoRepair(writing("for (int i = t; i < n; i += 128) {\n__syncthreads();\n"
+                         "if (t == 0) atomicExch(&flag, i);\ndata[i] = 1;\n}"),
+                 unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -3,7 +3,6 @@
 #include "checks/rules/ordering/Clashes.h"
 #include "checks/rules/ordering/HiddenWaits.h"
 #include "checks/rules/ordering/StaleRounds.h"
-#include "checks/rules/ordering/UnknownThreads.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -131,8 +130,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
       });
   for (Side side : {Side::Release, Side::Acquire})
     protocol.isIncomplete |=
-        !pairings.getsFence(own.endOn(side), side) &&
-        passages.mayHideHostData(own.endOn(side), side, own.endOn(handoff::opposite(side)));
+        passages.mayHideHostData(own.endOn(side), side, own.endOn(handoff::opposite(side)),
+                                 pairings.getsFence(own.endOn(side), side));
   for (const Link &first : earlier)
     for (const Link &last : later) {
       const std::vector<EventId> &sent = payloads.beyond(first.write, Side::Release);
@@ -285,10 +284,8 @@ void Chains::addBlockRaces(Protocol &protocol) {
   for (unsigned entry : protocol.entries) {
     if (context.graph.entries[entry].kind == Entry::Kind::Host)
       continue;
-    if (std::optional<EventId> barrier = passages.staggeredBarrierIn(entry))
-      protocol.leftOut = barrier;
-    if (std::optional<EventId> step = findStepOfUnknownThreads(context, entry))
-      protocol.leftOut = step;
+    if (std::optional<EventId> obstacle = passages.obstacleIn(entry))
+      protocol.leftOut = obstacle;
     for (const BlockRace &race : passages.blockRacesIn(entry))
       if (context.budget.spend(protocol.toPart.size()) && !isOnWord(race, protocol) &&
           !isOrderedByChain(race, protocol))

@@ -1,8 +1,10 @@
 #include "checks/rules/ordering/Passages.h"
 
 #include "checks/rules/ordering/Arrivals.h"
+#include "checks/rules/ordering/EarlyLeavers.h"
 #include "checks/rules/ordering/Locks.h"
 #include "checks/rules/ordering/OtherBlocks.h"
+#include "checks/rules/ordering/UnknownThreads.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -15,6 +17,7 @@ void Passages::forget() {
   parties.forget();
   hidesData.clear();
   blockRaces.clear();
+  obstacles.clear();
 }
 
 const std::vector<BlockRace> &Passages::blockRacesIn(unsigned entry) {
@@ -22,6 +25,19 @@ const std::vector<BlockRace> &Passages::blockRacesIn(unsigned entry) {
   if (isNew)
     races->second = findBlockRaces(search, parties, entry);
   return races->second;
+}
+
+std::optional<EventId> Passages::obstacleIn(unsigned entry) {
+  auto [found, isNew] = obstacles.try_emplace(entry);
+  std::optional<EventId> &obstacle = found->second;
+  if (!isNew)
+    return obstacle;
+  obstacle = findStepOfUnknownThreads(context, entry);
+  if (!obstacle)
+    obstacle = parties.staggeredBarrierIn(entry);
+  if (!obstacle)
+    obstacle = findMissedBarrier(context, entry);
+  return obstacle;
 }
 
 const End &Passages::endOf(EventId payload, EventId signal, Side side) {
@@ -132,18 +148,26 @@ bool Passages::mayHideData(EventId signal, Side side) {
   return found;
 }
 
-/// A host's calls into libraries, such as `std::fill`, leave no events.
-bool Passages::mayHideHostData(EventId signal, Side side, EventId peer) {
+/// A fence that is added goes beside the signal's statement. One that is there has to come before
+/// any call into a library, such as `std::fill`, on every path.
+bool Passages::mayHideHostData(EventId signal, Side side, EventId peer, bool getsFence) {
   if (!context.isHosts(signal) || handoff::orders(context[signal], side) ||
       payloads.beyond(peer, handoff::opposite(side)).empty())
     return false;
-  bool isFenced = false;
+  bool isFenced = getsFence;
+  bool isCalledFirst = false;
   context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
     const Event &event = context[step.event];
-    isFenced |= event.kind == Event::Kind::Fence && handoff::orders(event, side);
-    return !isFenced && event.kind != Event::Kind::Launch && event.kind != Event::Kind::HostWait;
+    if (getsFence &&
+        !context.graph.statements[context[signal].statement].events.contains(step.event))
+      return false;
+    bool isFence = event.kind == Event::Kind::Fence && handoff::orders(event, side);
+    isFenced |= isFence;
+    isCalledFirst |= event.kind == Event::Kind::HostCall || event.kind == Event::Kind::Unknown ||
+                     (event.kind == Event::Kind::Launch && side == Side::Acquire);
+    return !isFence && event.kind != Event::Kind::Launch && event.kind != Event::Kind::HostWait;
   });
-  return !isFenced;
+  return !isFenced || isCalledFirst;
 }
 
 } // namespace fencelint::ordering

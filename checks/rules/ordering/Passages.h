@@ -29,7 +29,7 @@ public:
   bool mayHideData(EventId signal, handoff::Side side);
 
   /// Whether the host may hand over data that is not seen, with no fence.
-  bool mayHideHostData(EventId signal, handoff::Side side, EventId peer);
+  bool mayHideHostData(EventId signal, handoff::Side side, EventId peer, bool getsFence);
   bool isOrdered(EventId payload, EventId signal, handoff::Side side) {
     return endOf(payload, signal, side).isOrdered();
   }
@@ -41,9 +41,8 @@ public:
   Way wayOf(EventId before, const Link &link, EventId after);
 
   const std::vector<BlockRace> &blockRacesIn(unsigned entry);
-  std::optional<EventId> staggeredBarrierIn(unsigned entry) {
-    return parties.staggeredBarrierIn(entry);
-  }
+  /// A barrier, a fence or a signal of a kernel whose threads cannot be counted on.
+  std::optional<EventId> obstacleIn(unsigned entry);
 
   /// Drops what was worked out, which a spent budget may have cut short.
   void forget();
@@ -60,6 +59,7 @@ private:
   Parties parties;
   std::map<std::pair<EventId, handoff::Side>, bool> hidesData;
   std::map<unsigned, std::vector<BlockRace>> blockRaces; ///< By entry point.
+  std::map<unsigned, std::optional<EventId>> obstacles;  ///< Likewise.
 };
 
 } // namespace fencelint::ordering
