@@ -67,6 +67,8 @@ Buffers::Buffers(EventGraph &graph, Flow &flow, Locations &locations, const Shap
 }
 
 void Buffers::noteOrigins(TermId root, const Location &passed, unsigned host) {
+  if (!passed.offset.empty())
+    atOffsets.insert(root);
   for (const Place &place : passed.places) {
     allocations[root].insert(place.root);
     hosts[place.root] = host;
@@ -164,8 +166,9 @@ bool Buffers::mayShareAllocation(TermId a, TermId b) const {
   return llvm::any_of(one->second, [&](TermId x) {
     return llvm::any_of(other->second, [&](TermId y) {
       return x == y || isUnknown(x) || isUnknown(y) ||
-             (hosts.at(x) != hosts.at(y) && graph.terms[x].op == Op::Parameter &&
-              graph.terms[y].op == Op::Parameter);
+             (hosts.at(x) != hosts.at(y) && graph.terms[x].op != Op::Variable &&
+              graph.terms[y].op != Op::Variable &&
+              !(graph.allocations.contains(x) && graph.allocations.contains(y)));
     });
   });
 }

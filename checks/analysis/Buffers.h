@@ -26,6 +26,8 @@ public:
   bool mayShareAllocation(TermId a, TermId b) const;
   /// Whether the launches in sight pass only what the runtime has allocated in sight.
   bool isAllocatedInSight(TermId root) const;
+  /// Whether a launch passes a pointer into the middle of an allocation.
+  bool isPassedAtOffset(TermId root) const { return atOffsets.contains(root); }
   llvm::ArrayRef<HostAccess> hostAccessesTo(TermId root) const;
   /// Whether a kernel on another GPU has it too.
   bool isAcrossDevices(TermId root) const {
@@ -63,6 +65,7 @@ private:
   std::map<TermId, std::set<TermId>> allocations; ///< The host's roots, by the kernel's.
   std::map<TermId, unsigned> hosts; ///< The entry point that passes each of the host's roots.
   std::map<TermId, std::vector<HostAccess>> hostAccesses;
+  std::set<TermId> atOffsets;
   std::set<TermId> acrossDevices;
   std::set<TermId> imported; ///< The roots for which a launch passes a peer's memory.
   std::set<TermId> differByDevice;

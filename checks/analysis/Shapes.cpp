@@ -108,7 +108,7 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
     grids.push_back(sizesOf(launch.grid));
   }
   usage.isLaunched = !grids.empty();
-  if (entry.hasUnseenLaunch) {
+  if (usage.isLaunched && entry.hasUnseenLaunch) {
     blocks.emplace_back();
     grids.emplace_back();
   }

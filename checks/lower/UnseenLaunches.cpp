@@ -79,7 +79,7 @@ private:
 } // namespace
 
 void markUnseenLaunches(ASTContext &ast, source::UserFiles &files, EventGraph &graph) {
-  if (graph.launches.empty())
+  if (graph.entries.empty())
     return;
   Mentions mentions(files, graph);
   mentions.TraverseDecl(ast.getTranslationUnitDecl());
@@ -92,8 +92,11 @@ void markUnseenLaunches(ASTContext &ast, source::UserFiles &files, EventGraph &g
         (!mentions.missesLaunch &&
          !mentions.named.contains({kernel, graph.events[launch.event].syntax}));
   }
-  for (Entry &entry : graph.entries)
-    entry.hasUnseenLaunch = !isAccountedFor.lookup_or(entry.function->getCanonicalDecl(), true);
+  for (Entry &entry : graph.entries) {
+    const Decl *kernel = entry.function->getCanonicalDecl();
+    entry.hasUnseenLaunch =
+        !isAccountedFor.lookup_or(kernel, !mentions.named.contains({kernel, nullptr}));
+  }
 }
 
 } // namespace fencelint::lower

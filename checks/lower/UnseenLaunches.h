@@ -11,7 +11,7 @@ class ASTContext;
 
 namespace fencelint::lower {
 
-/// Sets `hasUnseenLaunch` of each launched kernel that is also named elsewhere, as in a table, a
+/// Sets `hasUnseenLaunch` of each kernel that is named outside a launch, as in a table, a
 /// graph's node or a callback.
 void markUnseenLaunches(clang::ASTContext &ast, source::UserFiles &files, EventGraph &graph);
 

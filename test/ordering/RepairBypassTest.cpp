@@ -433,5 +433,40 @@ __global__ void peer(int *out) { while (!atomicAdd_system(&flag, 0)) {} __thread
   EXPECT_EQ(repaired(source), source);
 }
 
+TEST_F(RepairBypass, AWordMayHaveAUserUnderAnotherName) {
+  auto beside = [](const std::string &body, const std::string &launch) {
+    return R"(struct Job { int *ready; int (*peek)(int *); };
+__global__ void produce(int *data, int *flags, int i) { data[0] = 1; atomicExch(flags + i, 1); }
+__global__ void consume(int *data, int *flags, int *out) {
+  while (!atomicAdd(flags, 0)) {}
+  out[0] = data[0];
+}
+__global__ void other(int *input, int *word, Job *job, int *result) { )" +
+           body + R"( }
+void enqueue(const void *kernel);
+void run(int *data, int *flags, int *counts, Job *job, int *out, int *log, int i, cudaStream_t *s) {
+  produce<<<1, 1, 0, s[0]>>>(data, flags, i);
+  consume<<<1, 1, 0, s[1]>>>(data, flags, out);
+  )" + launch +
+           "\n}\n";
+  };
+  auto passing = [](const std::string &word) {
+    return "other<<<1, 1, 0, s[2]>>>(data, " + word + ", job, log);";
+  };
+  auto polling = [](const std::string &poll) {
+    return "while (!" + poll + ") {}\nresult[0] = input[0];";
+  };
+  const std::string otherName = "another use of the signal's word";
+  expectRepair(beside("atomicAdd(word, 1);", passing("counts")));
+  expectRepair(beside(polling("atomicAdd(word, 0)"), passing("flags")));
+  expectNoRepair(beside(polling("atomicAdd(word, 0)"), passing("flags + 1")), otherName);
+  expectNoRepair(beside(polling("atomicAdd(job->ready, 0)"), passing("counts")), otherName);
+  expectNoRepair(beside(polling("job->peek(word)"), passing("flags")), otherName);
+  expectNoRepair(beside(polling("atomicAdd(word, 0)"), "enqueue((const void *)other);"), otherName);
+  expectNoRepair(beside("result[0] = atomicAdd(word, 0);", passing("flags")), otherName);
+  EXPECT_THAT(repaired(beside("atomicExch(word, 1);", passing("flags"))),
+              testing::HasSubstr("(*word, scoped::device).exchange(1, scoped::release)"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -464,5 +464,25 @@ void run(int *out) { k<<<3, 64>>>(out); }
   EXPECT_THAT(read("a.cu"), HasSubstr("data = 1; scoped::atomic_thread_fence(scoped::seq_cst"));
 }
 
+TEST_F(Tightening, APointerFromMemoryMayLeadAnotherReaderToTheWord) {
+  write("a.cu", R"(struct Job { int *ready; };
+__global__ void k(int *data, int *flag, const Job *job, int *out) {
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    if (t == 0) { *data = 1; __threadfence(); atomicExch(flag, 1); }
+  } else if (blockIdx.x == 1) {
+    if (t == 0) { while (!atomicAdd(flag, 0)) {} __threadfence(); out[0] = *data; }
+  } else {
+    if (t == 0) while (!atomicAdd(job->ready, 0)) {}
+    __syncthreads();
+    if (t == 32) { __threadfence(); out[1] = *data; }
+  }
+}
+void run(int *data, int *flag, Job *job, int *out) { k<<<3, 64>>>(data, flag, job, out); }
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"), HasSubstr("*data = 1; scoped::atomic_thread_fence(scoped::seq_cst"));
+}
+
 } // namespace
 } // namespace fencelint::test

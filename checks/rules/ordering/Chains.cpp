@@ -31,6 +31,15 @@ bool hasHiddenWait(analysis::AnalysisContext &context, unsigned entry) {
                       [&](EventId id) { return mayWaitThroughMemory(context, id); });
 }
 
+/// Whether a kernel in a stream only copies a word, for one behind it to go by.
+bool mayTellLaterKernels(Search &search, EventId access) {
+  const Event &event = search.context[access];
+  return !event.writes && !search.signals.find(access) && search.context.values.isUsed(access) &&
+         search.context.shapes.mayOverlapItself(event.entry) &&
+         llvm::none_of(search.context.sharing.aliasesBeside(access),
+                       [&](EventId id) { return search.signals.find(id); });
+}
+
 /// A peer in another kernel passes data on to its neighbours in a stream, and one on the host to
 /// code that leaves no events. So any access may be data.
 bool areOutsiders(analysis::AnalysisContext &context, EventId signal, EventId peer) {
@@ -42,7 +51,7 @@ bool areOutsiders(analysis::AnalysisContext &context, EventId signal, EventId pe
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
     : search(search), context(search.context), links(search), payloads(search, links, diagnosis),
       passages(search, links, payloads, diagnosis), bypasses(search, links, payloads),
-      pairings(search, links, diagnosis) {}
+      pairings(search, links, diagnosis), strangers(context) {}
 
 const Chains::Protocol &Chains::protocolAt(EventId access) {
   // Its aliases would not be found.
@@ -108,8 +117,11 @@ void Chains::addWord(EventId member, Protocol &protocol) {
                              !context.conflicts.neverMeet(alias, member);
     if (!isWord || !protocol.accesses.insert(alias))
       continue;
-    if (synchronises(alias))
+    if (synchronises(alias)) {
       protocol.entries.insert(context[alias].entry);
+      if (!protocol.stranger)
+        protocol.stranger = mayTellLaterKernels(search, alias) ? alias : strangers.findTo(alias);
+    }
     llvm::append_range(protocol.unexplored, context.values.sources(context[alias].guard));
     if (std::optional<EventId> wait = links.waitSavedBy(alias))
       protocol.unexplored.push_back(*wait);
@@ -250,9 +262,20 @@ void Chains::addHiddenData(const Link &link, Side side, EventId peer, Protocol &
              !passages.signalsAsOne(access, signal))
       protocol.unjoined.insert(access);
   }
-  if (side == Side::Acquire && payloads.beyond(signal, side).empty() &&
-      !payloads.beyond(peer, Side::Release).empty())
+  if (!payloads.beyond(signal, side).empty() ||
+      payloads.beyond(peer, handoff::opposite(side)).empty())
+    return;
+  if (side == Side::Acquire)
     requireForLaterKernels(link, protocol);
+  else
+    requireForEarlierKernels(link, protocol);
+}
+
+/// A kernel that only signals does so for those ahead of it in its stream.
+void Chains::requireForEarlierKernels(const Link &link, Protocol &protocol) {
+  unsigned entry = context[link.write].entry;
+  if (context[link.write].isStrong() && context.shapes.mayOverlapItself(entry))
+    require(link, Side::Release, context.graph.entries[entry].events.first, protocol);
 }
 
 /// A kernel that only waits does so for those behind it in its stream.

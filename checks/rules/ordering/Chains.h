@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "checks/analysis/Strangers.h"
 #include "checks/rules/ordering/BlockRaces.h"
 #include "checks/rules/ordering/Bypasses.h"
 #include "checks/rules/ordering/Pairings.h"
@@ -28,6 +29,8 @@ public:
     std::optional<EventId> leftOut;
     /// An access that may race with the data, and that no chain leads to or from.
     std::optional<EventId> stray;
+    /// What may be another use of one of its words.
+    std::optional<EventId> stranger;
     bool isIncomplete = false;  ///< It has data or a reader that is not followed.
     bool hasMixedSizes = false; ///< A link is written at one size and read at another.
     bool isTooLarge = false;
@@ -68,6 +71,7 @@ private:
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
   void requireForLaterKernels(const Link &link, Protocol &protocol);
+  void requireForEarlierKernels(const Link &link, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void require(const Link &link, handoff::Side side, EventId other, Protocol &protocol);
 
@@ -78,6 +82,7 @@ private:
   Passages passages;
   Bypasses bypasses;
   Pairings pairings;
+  analysis::Strangers strangers;
   std::map<std::vector<EventId>, Protocol> protocols; ///< By the accesses to the first word.
 };
 

@@ -21,6 +21,7 @@ enum class RepairVerdict {
   SequenceLock,    ///< Its protocol also lacks a fence within the two looks at its counter.
   OtherRace,       ///< An access with no warning would still race on one of its words.
   StrayAccess,     ///< Another block may touch its data, and no signal orders that.
+  OtherName,       ///< Its word may have a user under another name.
   StaleLoad,       ///< The compiler may cache a load of its data, or move it past a fence.
   ThreadLeftOut,   ///< Some thread with data is not proved to be ordered with the signal.
   Partial,         ///< Another part of the hand-off, or of its chain, has no repair.

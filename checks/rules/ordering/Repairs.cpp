@@ -93,6 +93,8 @@ Repairs::Offer Repairs::mend(const Fault &fault, unsigned faultLevel) {
         (context[access].reads && usesReadOnlyCache(context, access) &&
          !cachedLoads.contains(access)))
       return {.verdict = RepairVerdict::StaleLoad, .obstacle = access};
+  if (protocol.stranger)
+    return {.verdict = RepairVerdict::OtherName, .obstacle = protocol.stranger};
   if (llvm::any_of(protocol.accesses, [&](EventId access) {
         const handoff::Signal *signal = search.signals.find(access);
         return access != fault.event && signal && signal->waits() &&

@@ -139,6 +139,8 @@ std::string whyWithheld(RepairVerdict verdict) {
   case RepairVerdict::StrayAccess:
     return start + "this access may still race with another block's, since no signal is known to "
                    "order the two";
+  case RepairVerdict::OtherName:
+    return start + "this may be another use of the signal's word, which the repair would not cover";
   case RepairVerdict::ThreadLeftOut:
     return start + "fences are not proved to order every thread that touches this data; a barrier "
                    "may be missing, or the reader may not wait for all of them";

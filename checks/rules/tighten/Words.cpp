@@ -1,5 +1,7 @@
 #include "checks/rules/tighten/Words.h"
 
+#include "checks/analysis/Strangers.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -34,9 +36,12 @@ Words::Words(analysis::AnalysisContext &context, const SourceFacts &facts)
   });
   sortIntoWords(strong);
   sortIntoGroups();
+  analysis::Strangers strangers(context);
   for (Word &word : words)
     for (EventId access : word.accesses)
-      word.doubt = std::max(word.doubt, doubtAbout(access, word));
+      if (word.doubt == KeepReason::None)
+        word.doubt =
+            strangers.findTo(access) ? KeepReason::UnseenPartner : doubtAbout(access, word);
   for (const Event &event : context.graph.events)
     if (event.kind == Event::Kind::Assume)
       noteSequenceLocks(event.value);
