@@ -219,7 +219,7 @@ private:
   /// An access releases or acquires only for its own word, and not for the rest of its array.
   bool isOnWord(EventId id) {
     return context[id].isStrong() && context.sharing.mayBeWordOf(id, signal) &&
-           (!requirement.needsSameWord ||
+           (!requirement.isForEdit ||
             context.forms.of(context[id].address) == context.forms.of(context[signal].address));
   }
 
@@ -289,7 +289,8 @@ private:
     case Kind::Barrier:
     case Kind::Arrive:
     case Kind::Wait:
-      if (isBarrierOver(event, requirement.scope)) {
+      if (isBarrierOver(event, requirement.scope) && !requirement.leavesGrid &&
+          !(requirement.isForEdit && event.address)) {
         isAnswered = true;
         return false;
       }

@@ -33,8 +33,10 @@ struct Requirement {
 
   TermId assumed = 0;         ///< Known of the signal's value.
   bool takesAnyFence = false; ///< Whatever its scope.
-  /// An access's order counts only if it is surely to the signal's word, as an edit needs.
-  bool needsSameWord = false;
+  /// An access's order then counts only if it is surely to the signal's word, and a barrier only if
+  /// the other side surely takes part.
+  bool isForEdit = false;
+  bool leavesGrid = false; ///< The other side may be in another launch.
   bool isBeside =
       false; ///< The payload is of another role, so that its place in the text says nothing.
 };

@@ -144,6 +144,8 @@ public:
       dropped.emplace_back(&function, kind);
   }
 
+  bool mayMeetOthers() const { return meetsOthers; }
+
   /// Any kernel may be the other side of a wait, may run beside one on another GPU, or may fill the
   /// table that gives blocks their words.
   void addPossiblePartners() {
@@ -195,7 +197,8 @@ EventGraph buildEventGraph(ASTContext &ast, source::UserFiles &files, bool keeps
         wanted.contains(function))
       selector.add(*function, Entry::Kind::DeviceFunction);
   }
-  if (found.namesForeignKernel || llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
+  if (found.namesForeignKernel || selector.mayMeetOthers() ||
+      llvm::any_of(graph.events, std::mem_fn(&Event::isStrong)))
     addLaunchers(found, selector);
   selector.addPossiblePartners();
   markUnseenLaunches(ast, files, graph);

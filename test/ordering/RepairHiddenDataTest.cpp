@@ -622,5 +622,95 @@ void run(int *out, cudaStream_t one, cudaStream_t other) {
               testing::HasSubstr("scoped::acquire"));
 }
 
+TEST_F(RepairHiddenData, AKernelSignalsAndWaitsForItsNeighboursInAStream) {
+  std::string text = repaired(R"(__global__ void meet(int *flag, int posts) {
+  if (posts) *flag = 1;
+  else while (*flag == 0) {}
+}
+void run(int *flag, cudaStream_t a, cudaStream_t b) {
+  meet<<<1, 1, 0, a>>>(flag, 0);
+  meet<<<1, 1, 0, b>>>(flag, 1);
+}
+)");
+  EXPECT_THAT(text, testing::HasSubstr("fence(scoped::release, scoped::device)"));
+  EXPECT_THAT(text, testing::HasSubstr("fence(scoped::acquire, scoped::device)"));
+}
+
+TEST_F(RepairHiddenData, TheHostsRepairMendsTheKernelsSideToo) {
+  expectRepair(R"(__global__ void fill(int *data) { data[0] = 1; }
+__global__ void post(int *trailer, volatile int *flag, int last) {
+  if (last) { *trailer = last; __threadfence_system(); }
+  *flag = 1;
+}
+int run(int *data, int *trailer, volatile int *flag, int last) {
+  fill<<<1, 1>>>(data);
+  post<<<1, 1>>>(trailer, flag, last);
+  while (*flag == 0) {}
+  return data[0] + *trailer;
+}
+)");
+}
+
+TEST_F(RepairHiddenData, TheHostMayWriteDataAfterItsFence) {
+  expectNoRepair(R"(#include <atomic>
+struct Request { int count, *items; };
+__global__ void serve(volatile int *go, Request *request, int *out) {
+  while (*go == 0) {}
+  *out = request->count + request->items[0];
+}
+void ask(volatile int *go, Request *request, int *items, int *out) {
+  serve<<<1, 1>>>(go, request, out);
+  request->count = 1;
+  std::atomic_thread_fence(std::memory_order_release);
+  items[0] = 7;
+  *go = 1;
+}
+)",
+                 partial);
+}
+
+TEST_F(RepairHiddenData, AFenceIsWidenedOnlyIfItStandsWhereANewOneWould) {
+  auto writing = [](const std::string &writer) {
+    return R"(struct Job { int *result; };
+__global__ void k(Job *job, int *results, int *length, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    *length = 1;
+    )" + writer +
+           R"(
+    atomicExch(flag, 1);
+  } else {
+    while (!atomicAdd(flag, 0)) {}
+    __threadfence();
+    *out = *length + results[0];
+  }
+}
+void run(Job *job, int *a, int *b, int *c, int *d) { k<<<2, 1>>>(job, a, b, c, d); }
+)";
+  };
+  EXPECT_THAT(repaired(writing("job->result[0] = 1; __threadfence_block();")),
+              testing::Not(testing::HasSubstr("__threadfence_block")));
+  for (const char *writer :
+       {"__threadfence_block(); job->result[0] = 1;", "__threadfence_block(); __syncthreads();"})
+    EXPECT_THAT(repaired(writing(writer)), testing::HasSubstr("exchange(1, scoped::release)"));
+}
+
+TEST_F(RepairHiddenData, ASemaphoreReleasesNothingForAnotherWord) {
+  expectRepair(R"(#include <cuda/semaphore>
+__device__ cuda::counting_semaphore<cuda::thread_scope_device, 8> slots(4);
+__global__ void k(int *data, int *flag, int *out) {
+  if (blockIdx.x == 0) {
+    slots.acquire();
+    *data = 4;
+    slots.release();
+    atomicExch(flag, 1);
+  } else {
+    while (!atomicAdd(flag, 0)) {}
+    *out = *data;
+  }
+}
+void run(int *data, int *flag, int *out) { k<<<2, 1>>>(data, flag, out); }
+)");
+}
+
 } // namespace
 } // namespace fencelint::test

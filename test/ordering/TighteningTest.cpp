@@ -484,5 +484,30 @@ void run(int *data, int *flag, Job *job, int *out) { k<<<3, 64>>>(data, flag, jo
   EXPECT_THAT(read("a.cu"), HasSubstr("*data = 1; scoped::atomic_thread_fence(scoped::seq_cst"));
 }
 
+TEST_F(Tightening, AFenceMayServeATicketOrASignalInTheNextKernel) {
+  auto keepsTotalOrder = [&](const std::string &post) {
+    write("a.cu", R"(__device__ int count, data, trailer;
+__global__ void fill() { data = 1; __threadfence(); }
+__global__ void post(int last, int *out) { )" +
+                      post + R"( }
+__global__ void use(int *out) {
+  while (!atomicAdd(&count, 0)) {}
+  __threadfence();
+  *out = data;
+}
+void run(int last, int *a, int *b, cudaStream_t one, cudaStream_t other) {
+  fill<<<1, 1, 0, one>>>();
+  post<<<1, 1, 0, one>>>(last, a);
+  use<<<1, 1, 0, other>>>(b);
+}
+)");
+    tighten();
+    return !llvm::StringRef(read("a.cu")).contains("scoped::acquire");
+  };
+  EXPECT_FALSE(keepsTotalOrder("__threadfence(); atomicAdd(&count, 1);"));
+  EXPECT_TRUE(keepsTotalOrder("if (last) { trailer = 1; __threadfence(); } atomicAdd(&count, 1);"));
+  EXPECT_TRUE(keepsTotalOrder("if (last) __threadfence(); *out = atomicAdd(&count, 1);"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -46,6 +46,12 @@ bool areOutsiders(analysis::AnalysisContext &context, EventId signal, EventId pe
   return context[signal].entry != context[peer].entry || context.sharing.mayBeAcrossDevices(signal);
 }
 
+bool mayJoinLaunches(analysis::AnalysisContext &context, const Link &link) {
+  return areOutsiders(context, link.write, link.read) ||
+         (context.shapes.mayOverlapItself(context[link.write].entry) &&
+          !context.locations.of(context[link.write]).isShared());
+}
+
 } // namespace
 
 Chains::Chains(Search &search, const Diagnosis &diagnosis)
@@ -106,6 +112,11 @@ const Chains::Protocol &Chains::protocolAt(EventId access) {
 
 void Chains::addWord(EventId member, Protocol &protocol) {
   std::vector<EventId> aliases = search.aliasesAtOnce(member);
+  // The host's accesses are aliases of a kernel's, and not of each other.
+  if (context.isHosts(member)) {
+    llvm::append_range(protocol.unexplored, aliases);
+    return;
+  }
   auto synchronises = [&](EventId id) { return context[id].isStrong() || search.signals.find(id); };
   if (llvm::none_of(aliases, synchronises))
     return;
@@ -144,6 +155,8 @@ void Chains::addGapsAround(const Link &own, Protocol &protocol) {
     protocol.isIncomplete |=
         passages.mayHideHostData(own.endOn(side), side, own.endOn(handoff::opposite(side)),
                                  pairings.getsFence(own.endOn(side), side));
+  if (mayJoinLaunches(context, own))
+    requireForNeighbours(own, protocol);
   for (const Link &first : earlier)
     for (const Link &last : later) {
       const std::vector<EventId> &sent = payloads.beyond(first.write, Side::Release);
@@ -256,35 +269,30 @@ void Chains::addHiddenData(const Link &link, Side side, EventId peer, Protocol &
     if (context.locations.of(context[access]).isShared())
       continue;
     require(link, side, access, protocol);
+    if (side == Side::Acquire)
+      protocol.payload.insert(access);
     if (!passages.isOrdered(access, signal, side))
       protocol.leftOut = access;
     else if (side == Side::Release && context[access].writes &&
              !passages.signalsAsOne(access, signal))
       protocol.unjoined.insert(access);
   }
-  if (!payloads.beyond(signal, side).empty() ||
-      payloads.beyond(peer, handoff::opposite(side)).empty())
+}
+
+/// A kernel also signals for what is ahead of it in its stream, and waits for what is behind it.
+void Chains::requireForNeighbours(const Link &link, Protocol &protocol) {
+  auto eventsAround = [&](EventId id) { return context.graph.entries[context[id].entry].events; };
+  if (payloads.isOrBecomesStrong(link.write))
+    require(link, Side::Release, eventsAround(link.write).first, protocol);
+  if (!search.signals.find(link.read)->waits()) {
+    for (EventId access : payloads.beyond(link.read, Side::Acquire))
+      require(link, Side::Acquire, access, protocol);
     return;
-  if (side == Side::Acquire)
-    requireForLaterKernels(link, protocol);
-  else
-    requireForEarlierKernels(link, protocol);
-}
-
-/// A kernel that only signals does so for those ahead of it in its stream.
-void Chains::requireForEarlierKernels(const Link &link, Protocol &protocol) {
-  unsigned entry = context[link.write].entry;
-  if (context[link.write].isStrong() && context.shapes.mayOverlapItself(entry))
-    require(link, Side::Release, context.graph.entries[entry].events.first, protocol);
-}
-
-/// A kernel that only waits does so for those behind it in its stream.
-void Chains::requireForLaterKernels(const Link &link, Protocol &protocol) {
-  EventRange events = context.graph.entries[context[link.read].entry].events;
-  if (search.signals.find(link.read)->waits())
-    for (EventId end : llvm::seq(link.read + 1, events.last))
-      if (context.flow.next(end, analysis::Direction::Forward).empty() && !context[end].acquires)
-        require(link, Side::Acquire, end, protocol);
+  }
+  for (EventId end : llvm::seq(link.read + 1, eventsAround(link.read).last))
+    if (context.flow.next(end, analysis::Direction::Forward).empty() && !context[end].acquires &&
+        !context[end].leadsToTrap)
+      require(link, Side::Acquire, end, protocol);
 }
 
 void Chains::addEnds(const Link &link, Protocol &protocol) {
@@ -392,8 +400,11 @@ void Chains::require(const Link &link, Side side, EventId other, Protocol &proto
   };
   if (assumed && !links.opensInSequence(link.write, opens))
     return;
-  handoff::Requirement requirement{
-      .side = side, .scope = needed, .assumed = assumed, .needsSameWord = true};
+  handoff::Requirement requirement{.side = side,
+                                   .scope = needed,
+                                   .assumed = assumed,
+                                   .isForEdit = true,
+                                   .leavesGrid = mayJoinLaunches(context, link)};
   if (context.threads.hasMoreThreads(context[other], context[signal]))
     requirement.barrier = context.threads.barrierBetween(context[other], context[signal])
                               .value_or(ThreadScope::Block);

@@ -70,8 +70,7 @@ private:
   bool isOrderedByChain(const BlockRace &race, const Protocol &protocol);
   void addWaitsAround(EventId read, EventId data, Protocol &protocol);
   void addWaitsBefore(EventId data, Protocol &protocol);
-  void requireForLaterKernels(const Link &link, Protocol &protocol);
-  void requireForEarlierKernels(const Link &link, Protocol &protocol);
+  void requireForNeighbours(const Link &link, Protocol &protocol);
   void requireRelays(llvm::ArrayRef<Link> chain, Protocol &protocol);
   void require(const Link &link, handoff::Side side, EventId other, Protocol &protocol);
 

@@ -31,6 +31,11 @@ ArrayRef<Event> eventsIn(const EventGraph &graph, EventRange range) {
   return ArrayRef(graph.events).slice(range.first, range.last - range.first);
 }
 
+bool holdsBarrier(const EventGraph &graph, EventRange range) {
+  return llvm::any_of(eventsIn(graph, range),
+                      [](const Event &event) { return event.arrives() || event.waits(); });
+}
+
 bool holdsAny(const Statement &statement, const std::set<EventId> &events) {
   auto first = events.lower_bound(statement.events.first);
   return first != events.end() && statement.events.contains(*first);
@@ -91,6 +96,21 @@ std::set<EventId> Repairs::unfencedAt(const Fault &fault) {
   return accesses;
 }
 
+bool Repairs::areWellPlaced(ArrayRef<EventId> fences, const Fault &fault) {
+  auto isFence = [&](EventId id) { return llvm::is_contained(fences, id); };
+  auto isBehindThem = [&](EventId data) {
+    auto [from, to] = handoff::inOrder(data, fault.event, fault.side);
+    return !context.flow.leads(from, to,
+                               [&](EventId id) { return isFence(id) || id == fault.event; });
+  };
+  auto isBesideSignal = [&](EventId fence) {
+    auto [first, last] = handoff::inOrder(fence, fault.event, fault.side);
+    return first < last && !holdsBarrier(graph, {first, last}) &&
+           (!needsSeqCst || context[fence].isSequential);
+  };
+  return llvm::all_of(fences, isBesideSignal) && llvm::all_of(unfencedAt(fault), isBehindThem);
+}
+
 bool Repairs::addRelease(const Fault &fault, Statements around) {
   std::set<EventId> data = unfencedAt(fault);
   return addOrder(fault, /*acquires=*/false) ||
@@ -129,7 +149,8 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
         return isa<Expr, DeclStmt, GCCAsmStmt>(statement->syntax) && fenceAfter(statement);
       }))
     return true;
-  return !fault.unjoined && payload > fault.event &&
+  // Not all of the host's data is known, so its fence has to be right beside the signal.
+  return !fault.unjoined && payload > fault.event && !context.isHosts(fault.event) &&
          llvm::any_of(llvm::reverse(statementsAround(payload, 0)), [&](const Statement *statement) {
            auto isBehindIt = [&](EventId access) {
              return statement->events.contains(access) ||
@@ -148,8 +169,7 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
 bool Repairs::addFence(const Statement &statement, Where where, const Fault &fault,
                        EventRange between) {
   // Across a barrier the fence is another thread's, and forms no pattern with the signal.
-  if (llvm::any_of(eventsIn(graph, between),
-                   [](const Event &event) { return event.arrives() || event.waits(); }))
+  if (holdsBarrier(graph, between))
     return false;
   bool releases = between.last == fault.event;
   StringRef order = needsSeqCst ? "seq_cst" : releases ? "release" : "acquire";

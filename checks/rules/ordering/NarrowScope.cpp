@@ -30,7 +30,8 @@ Wording wordAtomic(const Fault &fault, const Event &atomic) {
 }
 
 bool widenFences(Repairs &repairs, const Fault &fault) {
-  if (llvm::all_of(fault.narrowFences, [&](EventId fence) {
+  if (repairs.areWellPlaced(fault.narrowFences, fault) &&
+      llvm::all_of(fault.narrowFences, [&](EventId fence) {
         return repairs.unit.locator.levelOf(fence, repairs.narrowFences) == 0 &&
                repairs.widen(fence, fault.scope);
       }))

@@ -155,7 +155,7 @@ bool Passages::mayHideHostData(EventId signal, Side side, EventId peer, bool get
       payloads.beyond(peer, handoff::opposite(side)).empty())
     return false;
   bool isFenced = getsFence;
-  bool isCalledFirst = false;
+  bool isUsedFirst = false;
   context.flow.search({signal}, towardsPayload(side), [&](const analysis::Step &step) {
     const Event &event = context[step.event];
     if (getsFence &&
@@ -163,11 +163,15 @@ bool Passages::mayHideHostData(EventId signal, Side side, EventId peer, bool get
       return false;
     bool isFence = event.kind == Event::Kind::Fence && handoff::orders(event, side);
     isFenced |= isFence;
-    isCalledFirst |= event.kind == Event::Kind::HostCall || event.kind == Event::Kind::Unknown ||
-                     (event.kind == Event::Kind::Launch && side == Side::Acquire);
+    bool isData = !getsFence && payloads.isData(step.event, signal) &&
+                  event.address != context[signal].address &&
+                  !context.values.flowsFrom(context[signal].address, step.event);
+    isUsedFirst |= isData || event.kind == Event::Kind::HostCall ||
+                   event.kind == Event::Kind::Unknown ||
+                   (event.kind == Event::Kind::Launch && side == Side::Acquire);
     return !isFence && event.kind != Event::Kind::Launch && event.kind != Event::Kind::HostWait;
   });
-  return !isFenced || isCalledFirst;
+  return !isFenced || isUsedFirst;
 }
 
 } // namespace fencelint::ordering

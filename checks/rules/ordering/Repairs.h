@@ -55,6 +55,8 @@ public:
   void includeLibraryFor(const clang::Stmt &syntax);
   void insertText(const source::SourceText &text, unsigned offset, const std::string &more);
   bool widen(EventId event, ThreadScope scope);
+  /// Whether some fences would do all that a new one beside a fault's signal would, but for scope.
+  bool areWellPlaced(llvm::ArrayRef<EventId> fences, const Fault &fault);
   bool mendRelease(const Fault &fault);
   bool mendAcquire(const Fault &fault);
 

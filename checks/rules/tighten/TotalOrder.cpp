@@ -49,21 +49,28 @@ public:
     return found;
   }
 
-  /// An access whose fence may be in an earlier or a later kernel of its stream.
-  std::optional<EventId> findEndWithoutFence() {
+  /// An access whose fence may be in an earlier or a later kernel of its stream. `fenced` has the
+  /// entry points with a seq_cst point.
+  std::optional<EventId> findEndWithoutFence(const std::set<unsigned> &fenced) {
     auto hasPoints = [&](Direction direction) {
       return llvm::any_of(word.accesses, [&](EventId access) {
         return (direction == Direction::Backward ? context[access].writes : receives(access)) &&
                !frontiers.of(access, direction).points.empty();
       });
     };
+    bool hasPointsBefore = hasPoints(Direction::Backward);
+    bool hasPointsAfter = hasPoints(Direction::Forward);
     for (EventId access : word.accesses) {
+      // Within one kernel, a ticket's fences are for its winner alone.
+      bool countsTickets =
+          llvm::any_of(fenced, [&](unsigned entry) { return entry != context[access].entry; });
       bool waits = protocols.isWait(access);
-      bool posts = context[access].writes && !waits && !words.isUsed(access);
-      bool listens = waits || (!context[access].writes && words.isUsed(access));
-      if ((((posts && !before(access).isOrdered) || (waits && !hasWriter(/*releases=*/false))) &&
-           hasPoints(Direction::Forward)) ||
-          (listens && !after(access).isOrdered && hasPoints(Direction::Backward)))
+      bool isTicket = context[access].writes && words.isUsed(access);
+      bool posts = waits ? !hasWriter(/*releases=*/false) : context[access].writes;
+      if ((waits || !isTicket || countsTickets) &&
+          ((posts && hasPointsAfter && !isAlwaysOrdered(access, Direction::Backward)) ||
+           (words.isUsed(access) && hasPointsBefore &&
+            !isAlwaysOrdered(access, Direction::Forward))))
         return access;
     }
     return std::nullopt;
@@ -73,6 +80,25 @@ private:
   const Frontier &before(EventId access) { return frontiers.of(access, Direction::Backward); }
   const Frontier &after(EventId access) { return frontiers.of(access, Direction::Forward); }
   bool receives(EventId access) { return context[access].reads && !protocols.actsAsStore(access); }
+
+  /// Whether a release or an acquire is on every way between an access and one end of its kernel.
+  bool isAlwaysOrdered(EventId access, Direction direction) {
+    auto isEnd = [&](EventId id) {
+      return context.flow.next(id, direction).empty() && !context[id].leadsToTrap;
+    };
+    if (ordersFrom(context[access], direction))
+      return true;
+    bool reachesEnd = isEnd(access);
+    context.flow.search({access}, direction, [&](const analysis::Step &step) {
+      const Event &event = context[step.event];
+      if (event.kind == Event::Kind::Fence && ordersFrom(event, direction) &&
+          event.scope >= word.span)
+        return false;
+      reachesEnd |= isEnd(step.event);
+      return !reachesEnd;
+    });
+    return !reachesEnd;
+  }
 
   void add(KeepReason reason, EventId access, std::set<EventId> points,
            const std::set<EventId> &more = {}) {
@@ -136,18 +162,20 @@ std::optional<Reliance> findRelianceOnStreams(Words &words, Frontiers &frontiers
   if (llvm::none_of(llvm::seq<unsigned>(context.graph.entries.size()),
                     [&](unsigned entry) { return context.shapes.mayOverlapItself(entry); }))
     return std::nullopt;
-  for (const Word &word : words.all()) {
-    std::optional<EventId> access =
-        word.isShared ? std::nullopt
-                      : WordJudge(word, words, frontiers, protocols).findEndWithoutFence();
-    if (!access)
-      continue;
-    Reliance reliance{KeepReason::Unpaired, *access};
-    for (const Group &group : words.groups())
-      llvm::copy_if(group.points, std::inserter(reliance.points, reliance.points.end()),
-                    [&](EventId point) { return context[point].isSequential; });
-    return reliance;
-  }
+  std::set<EventId> points;
+  std::set<unsigned> fenced;
+  for (const Group &group : words.groups())
+    for (EventId point : group.points)
+      if (context[point].isSequential) {
+        points.insert(point);
+        fenced.insert(context[point].entry);
+      }
+  for (const Word &word : words.all())
+    if (std::optional<EventId> access =
+            word.isShared
+                ? std::nullopt
+                : WordJudge(word, words, frontiers, protocols).findEndWithoutFence(fenced))
+      return Reliance{KeepReason::Unpaired, *access, std::move(points)};
   return std::nullopt;
 }
 
