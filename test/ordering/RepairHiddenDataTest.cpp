@@ -623,17 +623,25 @@ void run(int *out, cudaStream_t one, cudaStream_t other) {
 }
 
 TEST_F(RepairHiddenData, AKernelSignalsAndWaitsForItsNeighboursInAStream) {
-  std::string text = repaired(R"(__global__ void meet(int *flag, int posts) {
-  if (posts) *flag = 1;
-  else while (*flag == 0) {}
-}
+  std::string text = repaired(R"(__global__ void post(int *flag) { *flag = 1; }
+__global__ void gate(int *flag) { while (*flag == 0) {} }
 void run(int *flag, cudaStream_t a, cudaStream_t b) {
-  meet<<<1, 1, 0, a>>>(flag, 0);
-  meet<<<1, 1, 0, b>>>(flag, 1);
+  gate<<<1, 1, 0, a>>>(flag);
+  post<<<1, 1, 0, b>>>(flag);
 }
 )");
   EXPECT_THAT(text, testing::HasSubstr("fence(scoped::release, scoped::device)"));
   EXPECT_THAT(text, testing::HasSubstr("fence(scoped::acquire, scoped::device)"));
+}
+
+TEST_F(RepairHiddenData, TheLaunchesCountWhereAUnitHasNoAtomic) {
+  EXPECT_THAT(repaired(R"(__global__ void gate(int *flag) { while (*flag == 0) {} }
+void run(int *flag) {
+  gate<<<1, 1>>>(flag);
+  *(volatile int *)flag = 1;
+}
+)"),
+              testing::HasSubstr("atomic_ref(*flag, scoped::system)"));
 }
 
 TEST_F(RepairHiddenData, TheHostsRepairMendsTheKernelsSideToo) {
