@@ -116,8 +116,10 @@ void Shapes::measure(const EventGraph &graph, const Entry &entry, Usage &usage) 
                            allowsOtherLaunches),
                  extentsOf(grids, ofGrid, {INT32_MAX, 65535, 65535}, allowsOtherLaunches)};
   usage.ignoresThreads = entry.kind == Entry::Kind::Kernel && ofBlock.none() && !usage.isLaunched;
-  if (Extent &row = usage.shape.block[0];
-      !allowsOtherLaunches && !row.isLaunched && ofBlock[1] && hasWarpBarrier && !splitsRows)
+  Extent &row = usage.shape.block[0];
+  usage.shape.isRowGuessed = !allowsOtherLaunches && !row.isLaunched && ofBlock[1] &&
+                             usage.shape.block[1].most > 1 && hasWarpBarrier && !splitsRows;
+  if (usage.shape.isRowGuessed)
     row.most = std::min(row.most, warpSize);
 }
 

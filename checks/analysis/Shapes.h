@@ -21,9 +21,15 @@ struct Extent {
 struct Shape {
   std::array<Extent, 3> block;
   std::array<Extent, 3> grid;
+  bool isRowGuessed = false;
 
   /// For a `ThreadIndex`, `BlockIndex`, `BlockSize` or `GridSize`.
   Extent extentOf(const Term &index) const;
+  /// Whether two threads' indices put them in one warp in every launch, or in none.
+  bool hasFixedWarps() const {
+    const auto &[x, y, z] = block;
+    return (x.isExact || y.most * z.most == 1) && (y.isExact || z.most == 1);
+  }
 };
 
 inline bool isLaunchRegister(Op op) { return op >= Op::ThreadIndex && op <= Op::GridSize; }

@@ -191,6 +191,17 @@ bool Threads::knowsRunnersOf(const Event &event) {
                        [&](auto fact) { return values.has(fact.first, Divergent); });
 }
 
+bool Threads::dependsOnBlockSize(const Event &event) {
+  const Shape &shape = shapes.of(event.entry);
+  auto isOpenSize = [&](TermId leaf) {
+    return graph.terms[leaf].op == Op::BlockSize && !isExactSize(graph.terms[leaf], shape);
+  };
+  return llvm::any_of(factsOf(event), [&](auto fact) {
+    return !openConditionsOf(event).contains(fact.first) &&
+           llvm::any_of(Evaluator(graph.terms, fact.first).leaves(), isOpenSize);
+  });
+}
+
 bool Threads::isCoveredBy(const Event &event, llvm::ArrayRef<EventId> others) {
   ThreadSet left = runnersOf(event).threads;
   for (EventId other : others)

@@ -40,6 +40,8 @@ public:
   const Facts &openConditionsOf(const Event &event);
   /// Whether all of a block's threads agree on those.
   bool knowsRunnersOf(const Event &event);
+  /// Whether the block's size picks them, so that the sample block's may not be those of another.
+  bool dependsOnBlockSize(const Event &event);
   /// Whether its index lets some thread run `a` and not `b`.
   bool hasMoreThreads(const Event &a, const Event &b) {
     return runnersOf(a).threads.test(runnersOf(b).threads);

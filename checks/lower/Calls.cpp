@@ -142,7 +142,7 @@ TermId Interpreter::construct(const CXXConstructExpr &construction) {
   if (construction.requiresZeroInitialization())
     store(invocation.object, terms.constant(0), construction.getType(), &construction);
   invoke(invocation);
-  return cellAt(invocation.object) ? load(invocation.object, {}, &construction) : 0;
+  return !destination && cellAt(invocation.object) ? moveOut(invocation.object, construction) : 0;
 }
 
 // Its arguments are those of the constructor that inherits it, and are not written again.

@@ -137,6 +137,7 @@ private:
   void initialise(TermId address, const clang::Expr *expression, clang::QualType type = {},
                   const clang::Stmt *syntax = nullptr);
   TermId evaluateTemporary(const clang::Expr &temporary, const clang::Expr &value);
+  TermId moveOut(TermId object, const clang::Expr &syntax);
   TermId evaluateFull(const clang::ExprWithCleanups &full);
   void destroyWithScope(TermId object, clang::QualType type);
   void destroy(TermId address, const clang::CXXRecordDecl &record);

@@ -1,5 +1,6 @@
 // Starts objects, and runs destructors: of variables at the end of their scope, and of temporaries.
 
+#include "checks/ir/Dependence.h"
 #include "checks/lower/Interpreter.h"
 
 namespace fencelint::lower {
@@ -85,7 +86,13 @@ TermId Interpreter::evaluateTemporary(const Expr &temporary, const Expr &value) 
     (stored && stored->getStorageDuration() != SD_FullExpression ? frame().cleanups
                                                                  : frame().temporaries)
         .push_back({object, record, state.guard});
-  return stored ? object : load(object, {}, &temporary);
+  return stored ? object : moveOut(object, temporary);
+}
+
+// The object is really made where it ends up, which a pointer into itself would not show.
+TermId Interpreter::moveOut(TermId object, const Expr &syntax) {
+  TermId value = load(object, {}, &syntax);
+  return terms.mentionsLocal(value) && mentions(graph, value, object) ? terms.unknown() : value;
 }
 
 TermId Interpreter::evaluateFull(const ExprWithCleanups &full) {

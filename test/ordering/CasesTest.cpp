@@ -110,7 +110,7 @@ TEST_F(Cases, EveryRepairOfAVariationMendsItsFault) {
   std::vector<Warning> left = parseWarnings(migration.out);
   EXPECT_THAT(migration.out,
               testing::HasSubstr("\nrepaired " + std::to_string(faults - left.size()) + " "));
-  EXPECT_GE(faults - left.size(), 73U);
+  EXPECT_GE(faults - left.size(), 72U);
   auto placesOf = [](const std::vector<Warning> &all) {
     return llvm::map_to_vector(
         all, [](const Warning &one) { return std::tuple(one.file, one.line, one.check); });

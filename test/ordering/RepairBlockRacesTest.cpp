@@ -918,5 +918,23 @@ TEST_F(RepairBlockRaces, OneBufferMayBeUsedByFieldsOfOtherNames) {
     });
 }
 
+TEST_F(RepairBlockRaces, ArgumentsFromOutOfSightMayBeOneBuffer) {
+  auto passing = [](const std::string &buffers) {
+    return R"(__device__ int flag, total;
+__global__ void k(int *to, const int *from, int *out) {
+  if (blockIdx.x == 0) to[threadIdx.x] = 1;
+  if (threadIdx.x != 0) return;
+  if (blockIdx.x == 0) { total = from[5]; atomicExch(&flag, 1); }
+  else { while (!atomicAdd(&flag, 0)) {} *out = total; }
+}
+int *first();
+int *last();
+void run(int *a, int *b, int *out) { k<<<2, 64>>>()" +
+           buffers + ", out); }\n";
+  };
+  expectRepair(passing("a, b"));
+  expectNoRepair(passing("first(), last()"), unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -720,5 +720,25 @@ void run(int *data, int *flag, int *out) { k<<<2, 1>>>(data, flag, out); }
 )");
 }
 
+TEST_F(RepairHiddenData, AnotherWarpMayCopyTheDataAsynchronously) {
+  expectNoRepair(R"(__device__ int flag, tile[33];
+__global__ void k(int *out) {
+  __shared__ int copy[32];
+  int t = threadIdx.x;
+  if (blockIdx.x == 0) {
+    if (t == 0) { tile[0] = tile[32] = 1; atomicExch(&flag, 1); }
+  } else if (t == 0) {
+    while (!atomicAdd(&flag, 0)) {}
+    *out = tile[32];
+  } else if (t >= 32) {
+    unsigned to = __cvta_generic_to_shared(copy + t - 32);
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(tile + t - 32) : "memory");
+  }
+}
+void run(int *out) { k<<<2, 64>>>(out); }
+)",
+                 partial);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -296,7 +296,13 @@ __global__ void shadowed(int *p, int before) {
   } while (after != seen);
 }
 )");
-  add("ldg.cu", globals + writer + R"(__global__ void reader(int *out, const int *weights) {
+  add("ldg.cu", globals + R"(__global__ void both(int *out, const int *weights) {
+  if (blockIdx.x == 0) {
+    data = 1;
+    __threadfence(); // NOLINT(*legacy*)
+    flag = 1;
+    return;
+  }
   while (flag == 0) {}
   __threadfence(); // NOLINT(*legacy*)
 -  *out = __ldg(&data) * __ldg(weights);

@@ -767,5 +767,55 @@ TEST_F(RepairThreads, AThreadThatLeavesInALoopMissesTheBarrier) {
                  unproved);
 }
 
+TEST_F(RepairThreads, AWarpHoldsOtherThreadsInABlockOfAnotherSize) {
+  auto launching = [](const std::string &launches) {
+    return R"(__device__ int flags[8][4], tile[8][4][32];
+__global__ void k(int *out) {
+  int b = blockIdx.x, y = threadIdx.y;
+  tile[b][y][threadIdx.x] = 1;
+  __syncwarp();
+  if (threadIdx.x != 0) return;
+  atomicExch(&flags[b][y], 1);
+  if (b == 0) return;
+  while (!atomicAdd(&flags[b - 1][y], 0)) {}
+  out[b * 4 + y] = tile[b - 1][y][23];
+}
+void run(int *out, bool isWide) { )" +
+           launches + " }\n";
+  };
+  const std::string wide = "if (isWide) k<<<8, dim3(32, 4)>>>(out);";
+  expectRepair(launching(wide));
+  expectNoRepair(launching(wide + " else k<<<8, dim3(24, 4)>>>(out);"), unproved);
+  expectNoRepair(R"(__device__ int flags[8], halo[8][4];
+__global__ void k(int *out) {
+  int b = blockIdx.x, fromEnd = blockDim.x - 1 - threadIdx.x;
+  if (fromEnd < 4) halo[b][fromEnd] = 1;
+  if (fromEnd == 0) atomicExch(&flags[b], 1);
+  if (b == 0 || threadIdx.x != 0) return;
+  while (!atomicAdd(&flags[b - 1], 0)) {}
+  out[b] = halo[b - 1][3];
+}
+void run(int *out, int width) { k<<<8, width>>>(out); }
+)",
+                 unproved);
+}
+
+TEST_F(RepairThreads, ARowOfUnknownLengthMayBeSeveralWarps) {
+  for (const std::string block : {"width", "dim3(width, 2)"})
+    expectNoRepair(R"(__device__ int flag, total;
+__global__ void k(int *out) {
+  __shared__ int tile[2][1024];
+  int x = threadIdx.x, y = threadIdx.y;
+  tile[y][x] = x;
+  __syncwarp();
+  if (x != 0 || y != 0) return;
+  if (blockIdx.x == 0) { total = tile[0][100]; atomicExch(&flag, 1); }
+  else { while (!atomicAdd(&flag, 0)) {} *out = total; }
+}
+void run(int *out, int width) { k<<<2, )" +
+                       block + ">>>(out); }\n",
+                   unproved);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -509,5 +509,24 @@ void run(int last, int *a, int *b, cudaStream_t one, cudaStream_t other) {
   EXPECT_TRUE(keepsTotalOrder("if (last) __threadfence(); *out = atomicAdd(&count, 1);"));
 }
 
+TEST_F(Tightening, AnObjectThatPointsIntoItselfMayBeRedirected) {
+  write("a.cu", R"(struct Bins {
+  unsigned *counts, *&target;
+  __device__ explicit Bins(unsigned *first) : counts(first), target(counts) {}
+  Bins(const Bins &) = delete;
+  __device__ ~Bins() {}
+};
+__device__ Bins makeBins(unsigned *first) { return Bins(first); }
+__global__ void k(unsigned *global) {
+  __shared__ unsigned own[1];
+  Bins bins = makeBins(own);
+  bins.target = global;
+  atomicAdd(bins.counts, 1);
+}
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -119,7 +119,8 @@ private:
     return llvm::all_of(context.locations.of(one).places, [&](const analysis::Place &x) {
       return llvm::all_of(context.locations.of(other).places, [&](const analysis::Place &y) {
         return x.root != y.root && context.sharing.isTraced(x.root) &&
-               context.sharing.isTraced(y.root) && !context.buffers.shareAllocation(x.root, y.root);
+               context.sharing.isTraced(y.root) &&
+               !context.buffers.mayShareAllocation(x.root, y.root);
       });
     });
   }

@@ -17,8 +17,8 @@ bool Overlaps::touchesMemory(const Event &event) {
          (event.isUnseen() && event.mode != AccessMode::ReadOnlyCache);
 }
 
-/// The arguments that the host takes from one allocation, at offsets that are not followed, and the
-/// buffers that are used as two types.
+/// The arguments that the host may take from one allocation, at offsets that are not followed, and
+/// the buffers that are used as two types.
 void Overlaps::findCarvedRoots() {
   std::map<TermId, std::set<const clang::Decl *>> types;
   for (EventId id : llvm::seq(events.first, events.last))
@@ -30,7 +30,7 @@ void Overlaps::findCarvedRoots() {
       }
   for (const auto &[root, records] : types) {
     auto sharesAllocation = [&](TermId other) {
-      return other != root && context.buffers.shareAllocation(root, other);
+      return other != root && context.buffers.mayShareAllocation(root, other);
     };
     if (records.size() > 1 || (context.budget.spend(types.size()) &&
                                llvm::any_of(llvm::make_first_range(types), sharesAllocation)))

@@ -94,7 +94,8 @@ bool isSameInWarp(analysis::AnalysisContext &context, const Polynomial &sum, uns
       return true;
     if (term.op == Op::Loaded)
       return isSameInWarp(context, context.locations.of(term.a).offset, entry);
-    return analysis::isSameInEachWarp(valuesByIndex(context, {{{atom}, 1}}, entry));
+    return context.shapes.of(entry).hasFixedWarps() &&
+           analysis::isSameInEachWarp(valuesByIndex(context, {{{atom}, 1}}, entry));
   });
 }
 

@@ -205,11 +205,11 @@ bool Parties::isJoinedToLeader(const End &end, Side side) {
   const Event &signal = context[end.signal];
   ThreadScope scope =
       context.threads.barrierBetween(context[end.payload], signal).value_or(ThreadScope::Block);
-  // A row of unknown length is only presumed to fit in a warp.
-  const auto &[x, y, z] = context.shapes.of(signal.entry).block;
-  if (runsBeside(end, side) || context.threads.runnersOf(signal).isGuessed ||
-      context.threads.runnersOf(context[end.payload]).isGuessed ||
-      (scope == ThreadScope::Warp && !x.isLaunched && y.most * z.most > 1))
+  auto isUncertain = [&](const Event &event) {
+    return context.threads.runnersOf(event).isGuessed || context.threads.dependsOnBlockSize(event);
+  };
+  if (runsBeside(end, side) || isUncertain(signal) || isUncertain(context[end.payload]) ||
+      !context.shapes.of(signal.entry).hasFixedWarps())
     return false;
   return getsBarrier(end.payload, end.signal, side, scope) ||
          (context.barriers.joinedAnywhere({end.payload, end.signal, handoff::towardsSignal(side),
@@ -224,7 +224,15 @@ bool Parties::runsAll(EventId event, EventId others) {
   auto picksNobody = [&](TermId condition) {
     return !context.values.has(condition, ByThreadIndex);
   };
+  // The sample block says nothing of another size, unless the two go by the same tests.
+  if ((context.threads.dependsOnBlockSize(context[event]) ||
+       context.threads.dependsOnBlockSize(context[others])) &&
+      !llvm::all_of(llvm::make_first_range(context.conditions.factsBeyond(context[event].guard,
+                                                                          context[others].guard)),
+                    picksNobody))
+    return false;
   if (own.isGuessed
+
           ? !meetsConditions(context.threads.openConditionsOf(context[event]), others, picksNobody)
           : wanted.isGuessed && !own.threads.all())
     return false;

@@ -134,16 +134,16 @@ bool Passages::mayHideData(EventId signal, Side side) {
   constexpr uint8_t joined = 1;
   context.flow.search({signal}, towardsPayload(side), [&](analysis::Step &step) {
     const Event &event = context[step.event];
-    found |= event.kind == Event::Kind::AsyncIssue ||
-             (event.isUnseen() &&
-              ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
-               (step.marks != joined && !endOf(step.event, signal, side).isOrdered())));
+    found |= event.isUnseen() &&
+             ((event.mode == AccessMode::ReadOnlyCache && side == Side::Acquire) ||
+              (step.marks != joined && !endOf(step.event, signal, side).isOrdered()));
     step.marks |= event.isBlockBarrier() ? joined : 0;
     return !found;
   });
   EventRange events = context.graph.entries[context[signal].entry].events;
   found |= llvm::any_of(llvm::seq(events.first, events.last), [&](EventId id) {
-    return context[id].isUnseen() && payloads.mayStandFor(signal, side, id);
+    return context[id].kind == Event::Kind::AsyncIssue ||
+           (context[id].isUnseen() && payloads.mayStandFor(signal, side, id));
   });
   return found;
 }

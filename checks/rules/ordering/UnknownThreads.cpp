@@ -35,6 +35,8 @@ std::optional<EventId> findStepOfUnknownThreads(analysis::AnalysisContext &conte
                                  [&](EventId id) { return context[id].isBlockBarrier(); });
   for (EventId id : llvm::seq(events.first, events.last)) {
     const Event &event = context[id];
+    if (event.waits() && event.scope == ThreadScope::Warp && context.shapes.of(entry).isRowGuessed)
+      return id;
     bool isFence = event.kind == Event::Kind::Fence;
     if ((isFence || event.isStrong()) && context.budget.spend() &&
         (goesByOwnRounds(context, event) ||
