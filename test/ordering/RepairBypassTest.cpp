@@ -468,5 +468,78 @@ void run(int *data, int *flags, int *counts, Job *job, int *out, int *log, int i
               testing::HasSubstr("(*word, scoped::device).exchange(1, scoped::release)"));
 }
 
+TEST_F(RepairBypass, OneStaleLoadBreaksAStoreThenLoadProtocol) {
+  auto closing = [](const std::string &closer, const std::string &enter, const std::string &leave) {
+    return R"(__device__ int users, left;
+__device__ volatile int closed;
+__global__ void k(int *table, int *out) {
+  if (blockIdx.x == 0) {
+    closed = 1;
+    )" + closer +
+           R"(
+    table[0] = 1;
+  } else {
+    )" + enter +
+           R"(
+    if (!closed) *out = table[0];
+    )" + leave +
+           R"(
+  }
+}
+void run(int *table, int *out) { k<<<2, 1>>>(table, out); }
+)";
+  };
+  const std::string enter = "atomicAdd(&users, 1);";
+  for (const std::string &source :
+       {closing("while (atomicCAS(&users, 0, 1 << 20)) {}", enter, "atomicSub(&users, 1);"),
+        closing("if (atomicAdd(&users, 0)) while (!atomicAdd(&left, 0)) {}", enter,
+                "atomicAdd(&left, 1);"),
+        closing("int n = atomicAdd(&users, 0);\nwhile (atomicAdd(&left, 0) < n) {}", enter,
+                "atomicAdd(&left, 1);")})
+    EXPECT_EQ(repaired(source), source);
+}
+
+TEST_F(RepairBypass, ASequenceLocksInnerFenceHasToSpanItsReaders) {
+  const std::string source = R"(__device__ volatile int sequence, x, y;
+__global__ void k(int *out) {
+  if (blockIdx.x == 0) {
+    sequence = 1;
+    __threadfence_block();
+    x = 1;
+    y = -1;
+    __threadfence_block();
+    sequence = 2;
+    return;
+  }
+  int before, sum;
+  do {
+    before = sequence;
+    __threadfence();
+    sum = x + y;
+    __threadfence();
+  } while ((before & 1) || before != sequence);
+  *out = sum;
+}
+void run(int *out) { k<<<2, 1>>>(out); }
+)";
+  expectNoRepair(source, "sequence lock");
+}
+
+TEST_F(RepairBypass, ARestrictedArgumentMayStayInARegisterAcrossAFence) {
+  auto declaring = [](const std::string &box) {
+    return R"(__device__ volatile int ping, pong;
+__global__ void k()" +
+           box + R"(, int *out) {
+  if (blockIdx.x == 0) { box[0] = 1; ping = 1; while (!pong) {} *out = box[0]; }
+  else { while (!ping) {} box[0] *= 2; pong = 1; }
+}
+void run(int *box, int *out) { k<<<2, 1>>>(box, out); }
+)";
+  };
+  expectRepair(declaring("int *box"));
+  const std::string restricted = declaring("int *__restrict__ box");
+  EXPECT_EQ(repaired(restricted), restricted);
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -624,7 +624,7 @@ void run(int *out, cudaStream_t one, cudaStream_t other) {
 
 TEST_F(RepairHiddenData, AKernelSignalsAndWaitsForItsNeighboursInAStream) {
   std::string text = repaired(R"(__global__ void post(int *flag) { *flag = 1; }
-__global__ void gate(int *flag) { while (*flag == 0) {} }
+__global__ void gate(int *flag) { while (*flag == 0) {} __threadfence_block(); }
 void run(int *flag, cudaStream_t a, cudaStream_t b) {
   gate<<<1, 1, 0, a>>>(flag);
   post<<<1, 1, 0, b>>>(flag);

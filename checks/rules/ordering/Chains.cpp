@@ -289,8 +289,13 @@ void Chains::requireForNeighbours(const Link &link, Protocol &protocol) {
       require(link, Side::Acquire, access, protocol);
     return;
   }
+  // A search for a gap does not look at the event that it starts from.
+  auto isFence = [&](const Event &end) {
+    return end.kind == Event::Kind::Fence && end.acquires &&
+           end.scope >= search.handOffs.possibleSpanOf(link.write, link.read);
+  };
   for (EventId end : llvm::seq(link.read + 1, eventsAround(link.read).last))
-    if (context.flow.next(end, analysis::Direction::Forward).empty() && !context[end].acquires &&
+    if (context.flow.next(end, analysis::Direction::Forward).empty() && !isFence(context[end]) &&
         !context[end].leadsToTrap)
       require(link, Side::Acquire, end, protocol);
 }

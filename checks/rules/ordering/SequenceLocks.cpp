@@ -14,9 +14,10 @@ bool lacksInnerFence(Search &search, llvm::ArrayRef<EventId> accesses) {
         data.push_back(id);
     return data;
   };
-  auto isUnfenced = [&](EventId from, EventId to, bool Event::*orders) {
+  auto isUnfenced = [&](EventId from, EventId to, bool Event::*orders, EventId counter) {
     return context.flow.leads(from, to, [&](EventId id) {
-      return context[id].kind == Event::Kind::Fence && context[id].*orders;
+      return context[id].kind == Event::Kind::Fence && context[id].*orders &&
+             context[id].scope >= search.widestSpan(counter);
     });
   };
   bool isSequenceLock = false;
@@ -27,13 +28,13 @@ bool lacksInnerFence(Search &search, llvm::ArrayRef<EventId> accesses) {
     if (std::optional<EventRange> looks = wait ? search.signals.looksOf(*wait) : std::nullopt)
       for (EventId data : dataBetween(looks->first + 1, looks->last, &Event::reads)) {
         isSequenceLock = true;
-        lacksFence |= isUnfenced(data, looks->last, &Event::acquires);
+        lacksFence |= isUnfenced(data, looks->last, &Event::acquires, access);
       }
     if (!context[access].writes)
       continue;
     if (lastWrite && context[*lastWrite].entry == context[access].entry)
       for (EventId data : dataBetween(*lastWrite, access, &Event::writes))
-        lacksFence |= isUnfenced(*lastWrite, data, &Event::releases);
+        lacksFence |= isUnfenced(*lastWrite, data, &Event::releases, access);
     lastWrite = access;
   }
   return isSequenceLock && lacksFence;

@@ -17,6 +17,23 @@ llvm::SmallVector<const VarDecl *> restrictedIn(const FunctionDecl &function) {
   return found;
 }
 
+bool isRestrictedArgument(analysis::AnalysisContext &context, EventId access) {
+  const std::vector<analysis::Place> &places = context.locations.of(context[access]).places;
+  return !places.empty() && llvm::all_of(places, [&](const analysis::Place &place) {
+    Term root = context.graph.terms[place.root];
+    return root.op == Op::Parameter && context.graph.symbols[root.value].isRestricted &&
+           context.graph.symbols[root.value].kind == Symbol::Kind::KernelParameter;
+  });
+}
+
+/// Whether the compiler may go on using what a thread has had from the same place before a fence.
+bool mayBeKeptInRegister(analysis::AnalysisContext &context, EventId read) {
+  return llvm::any_of(context.sharing.aliasesBeside(read), [&](EventId earlier) {
+    return context.budget.spend() && context[earlier].address == context[read].address &&
+           context.flow.leads(earlier, read);
+  });
+}
+
 } // namespace
 
 // The compiler chooses that cache for a `__restrict__` pointer that the kernel never writes
@@ -25,12 +42,7 @@ bool usesReadOnlyCache(analysis::AnalysisContext &context, EventId read) {
   if (context[read].mode != AccessMode::Plain)
     return context[read].mode == AccessMode::ReadOnlyCache;
   const std::vector<analysis::Place> &places = context.locations.of(context[read]).places;
-  auto isRestricted = [&](const analysis::Place &place) {
-    Term root = context.graph.terms[place.root];
-    return root.op == Op::Parameter && context.graph.symbols[root.value].isRestricted &&
-           context.graph.symbols[root.value].kind == Symbol::Kind::KernelParameter;
-  };
-  return !places.empty() && llvm::all_of(places, isRestricted) &&
+  return isRestrictedArgument(context, read) &&
          llvm::none_of(
              context.sharing.aliasesBeside(read, analysis::Among::Writes),
              [&](EventId other) { return context.locations.of(context[other]).places == places; });
@@ -41,9 +53,12 @@ bool mayEscapeFences(analysis::AnalysisContext &context, EventId access) {
   const Event &event = context[access];
   if (event.mayBeHoisted || !event.reads || event.mode != AccessMode::Plain)
     return event.mayBeHoisted;
+  if (isRestrictedArgument(context, access) && mayBeKeptInRegister(context, access))
+    return true;
   bool isUnwritten = context.sharing.aliasesBeside(access, analysis::Among::Writes).empty();
   auto allowsCache = [&](const VarDecl *pointer) {
-    return isUnwritten || pointer->getType()->getPointeeType().isConstQualified();
+    return isUnwritten || pointer->getType()->getPointeeType().isConstQualified() ||
+           mayBeKeptInRegister(context, access);
   };
   for (int call = event.call; call >= 0; call = graph.calls[call].parent)
     if (llvm::any_of(restrictedIn(*graph.calls[call].callee), allowsCache))

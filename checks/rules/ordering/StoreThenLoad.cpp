@@ -1,5 +1,7 @@
 #include "checks/rules/ordering/StoreThenLoad.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace fencelint::ordering {
 namespace {
 
@@ -10,14 +12,23 @@ public:
   explicit StoreThenLoad(Search &search)
       : search(search), signals(search.signals), context(search.context) {}
 
-  /// Whether a thread writes a word before a load, and both words can mislead their readers.
+  /// Whether a thread writes a word that another goes by, and then may be misled by a load. That
+  /// one
+  /// stale load is enough, however the other thread reads.
   bool isAt(EventId look, llvm::ArrayRef<EventId> accesses) {
-    return mayPassWhenStale(look) && llvm::any_of(accesses, [&](EventId write) {
-             return context[write].writes && context[write].address != context[look].address &&
-                    leads(write, look) && !followsOwnWait(write) &&
-                    llvm::any_of(search.aliasesAtOnce(write), [&](EventId theirs) {
-                      return context.sharing.mayBeWordOf(write, theirs) && mayPassWhenStale(theirs);
-                    });
+    auto isHeeded = [&](EventId write) {
+      return llvm::any_of(search.aliasesAtOnce(write), [&](EventId theirs) {
+        return context[theirs].reads && context.sharing.mayBeWordOf(write, theirs) &&
+               (signals.find(theirs) || (!context[theirs].writes && context.values.isUsed(theirs)));
+      });
+    };
+    EventRange events = context.graph.entries[context[look].entry].events;
+    return mayPassWhenStale(look) &&
+           llvm::any_of(llvm::seq(events.first, events.last), [&](EventId write) {
+             const Event &event = context[write];
+             return event.writes && (event.isStrong() || llvm::is_contained(accesses, write)) &&
+                    event.address != context[look].address && leads(write, look) &&
+                    !followsOwnWait(write) && isHeeded(write);
            });
   }
 
