@@ -817,5 +817,13 @@ void run(int *out, int width) { k<<<2, )" +
                    unproved);
 }
 
+TEST_F(RepairThreads, AnAcquireComesBeforeTheVoteThatEndsAWait) {
+  EXPECT_THAT(
+      repaired(handOff("data[t] = 1;\n__syncthreads();\nif (t == 0) atomicExch(&flag, 1);",
+                       "int ok = 0;\nwhile (!__syncthreads_or(ok)) { ok = atomicAdd(&flag, 0); }\n"
+                       "out[t] = data[127 - t];")),
+      HasSubstr("ok = scoped::atomic_ref(flag, scoped::device).fetch_add(0, scoped::acquire)"));
+}
+
 } // namespace
 } // namespace fencelint::test

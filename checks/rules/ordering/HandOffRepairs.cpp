@@ -31,7 +31,13 @@ ArrayRef<Event> eventsIn(const EventGraph &graph, EventRange range) {
   return ArrayRef(graph.events).slice(range.first, range.last - range.first);
 }
 
-bool holdsBarrier(const EventGraph &graph, EventRange range) {
+/// Whether a barrier may lie between a signal and a fence, which are the ends of a range. The way
+/// into or out of a loop may pass any part of it.
+bool holdsBarrier(const EventGraph &graph, EventRange range, EventId signal) {
+  for (int index = graph.events[signal].loop; index >= 0; index = graph.loops[index].parent)
+    if (EventRange loop = graph.loops[index].events;
+        range.first <= loop.first || loop.last <= range.last)
+      range = {std::min(range.first, loop.first), std::max(range.last, loop.last)};
   return llvm::any_of(eventsIn(graph, range),
                       [](const Event &event) { return event.arrives() || event.waits(); });
 }
@@ -105,7 +111,7 @@ bool Repairs::areWellPlaced(ArrayRef<EventId> fences, const Fault &fault) {
   };
   auto isBesideSignal = [&](EventId fence) {
     auto [first, last] = handoff::inOrder(fence, fault.event, fault.side);
-    return first < last && !holdsBarrier(graph, {first, last}) &&
+    return first < last && !holdsBarrier(graph, {first, last}, fault.event) &&
            (!needsSeqCst || context[fence].isSequential);
   };
   return llvm::all_of(fences, isBesideSignal) && llvm::all_of(unfencedAt(fault), isBehindThem);
@@ -169,7 +175,7 @@ bool Repairs::addAcquire(const Fault &fault, Statements &around) {
 bool Repairs::addFence(const Statement &statement, Where where, const Fault &fault,
                        EventRange between) {
   // Across a barrier the fence is another thread's, and forms no pattern with the signal.
-  if (holdsBarrier(graph, between))
+  if (holdsBarrier(graph, between, fault.event))
     return false;
   bool releases = between.last == fault.event;
   StringRef order = needsSeqCst ? "seq_cst" : releases ? "release" : "acquire";
