@@ -75,10 +75,13 @@ TEST_F(Cases, BadFilesRepairToCleanCodeThatCompiles) {
   fencelint({"migrate", "-j1", "--repair"});
   expectToCompile({faulty.begin(), faulty.end()});
   // The first probes for its slot, which is not proved to be one thread's. The second has its
-  // atomic in a helper that another caller rightly uses at block scope.
-  EXPECT_THAT(warnings(),
-              testing::ElementsAre(testing::Field(&Warning::file, "address_profile.bad.cu"),
-                                   testing::Field(&Warning::file, "speed_spectrum.bad.cu")));
+  // atomic in a helper that another caller rightly uses at block scope. The third's buffers come
+  // from tables, and may be one.
+  std::set<std::string> left;
+  for (const Warning &warning : warnings())
+    left.insert(warning.file);
+  EXPECT_THAT(left, testing::ElementsAre("address_profile.bad.cu", "speed_spectrum.bad.cu",
+                                         "two_gpu_sum.bad.cu"));
   EXPECT_THAT(fencelint({"migrate", "-j1", "--repair", "--diff"}).err,
               testing::HasSubstr("would rewrite 0 calls in 0 files"));
 }

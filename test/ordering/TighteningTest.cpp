@@ -528,5 +528,23 @@ __global__ void k(unsigned *global) {
   EXPECT_THAT(read("a.cu"), HasSubstr("scoped::device"));
 }
 
+TEST_F(Tightening, ACountOfFailedRoundsMayIndexAThreadsOwnArray) {
+  write("a.cu", R"(__global__ void k(int *flags, int *data, int *out) {
+  int me = blockIdx.x, tries = 0, buckets[2] = {};
+  data[me] = 7;
+  __threadfence();
+  atomicExch(&flags[me], 1);
+  __threadfence();
+  while (atomicCAS(&flags[1 - me], 1, 2) != 1) ++tries;
+  __threadfence();
+  buckets[tries > 0] = data[1 - me];
+  out[me] = buckets[1];
+}
+void run(int *flags, int *data, int *out) { k<<<2, 1>>>(flags, data, out); }
+)");
+  tighten();
+  EXPECT_THAT(read("a.cu"), HasSubstr("seq_cst, scoped::device);\n  while"));
+}
+
 } // namespace
 } // namespace fencelint::test

@@ -16,9 +16,14 @@ public:
   /// one
   /// stale load is enough, however the other thread reads.
   bool isAt(EventId look, llvm::ArrayRef<EventId> accesses) {
+    // Those who take a lock in turn are ordered by its own release and acquire.
+    auto takesLock = [&](EventId id) {
+      return context[id].writes && signals.find(id) && signals.find(id)->waits();
+    };
     auto isHeeded = [&](EventId write) {
       return llvm::any_of(search.aliasesAtOnce(write), [&](EventId theirs) {
         return context[theirs].reads && context.sharing.mayBeWordOf(write, theirs) &&
+               !(takesLock(write) && takesLock(theirs)) &&
                (signals.find(theirs) || (!context[theirs].writes && context.values.isUsed(theirs)));
       });
     };
