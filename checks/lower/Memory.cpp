@@ -241,8 +241,12 @@ TermId Interpreter::load(TermId address, QualType type, const Stmt *syntax) {
 }
 
 void Interpreter::store(TermId address, TermId value, QualType type, const Stmt *syntax) {
-  if (std::optional<Cell> cell = cellAt(address))
+  if (std::optional<Cell> cell = cellAt(address)) {
+    // The cell does not keep its index, and what that depends on would look unused.
+    if (state.isLive() && llvm::is_contained(*cell, anyElement))
+      emit({.value = address}, nullptr);
     return state.write(*cell, value, terms);
+  }
   llvm::SaveAndRestore deeper(nesting, nesting + 1);
   Term pointer = terms[address];
   if (pointer.op == Op::Select && terms.mentionsLocal(address) && spend(1)) {

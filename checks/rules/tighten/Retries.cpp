@@ -78,11 +78,6 @@ public:
     return terms[term].op == Op::LoopValue && terms[term].value == index;
   }
 
-  /// A store to a thread's own array does not tell its index, which may count the rounds.
-  bool hidesIndex(TermId term) const {
-    return terms[term].op == Op::Update && terms[term].value == anyElement;
-  }
-
   /// Whether a round that fails leaves one of the loop's variables as it was.
   bool isKeptOnFailure(TermId variable) const {
     bool isKept = true;
@@ -116,9 +111,8 @@ public:
     bool isPure = llvm::all_of(effects(), [&](EventId effect) {
       return llvm::any_of(conditionsOf(context[effect].guard), succeedsNow);
     });
-    walkWhatMatters(exits, [&](TermId part) {
-      isPure &= !hidesIndex(part) && (!isVariable(part) || isKeptOnFailure(part));
-    });
+    walkWhatMatters(exits,
+                    [&](TermId part) { isPure &= !isVariable(part) || isKeptOnFailure(part); });
     return isPure;
   }
 
@@ -129,9 +123,7 @@ public:
       return context.conditions.valueIf(condition, read, value) == 1;
     });
     TermId result = terms.make(Op::Read, read);
-    walkWhatMatters({}, [&](TermId part) {
-      isPure &= part != result && !isVariable(part) && !hidesIndex(part);
-    });
+    walkWhatMatters({}, [&](TermId part) { isPure &= part != result && !isVariable(part); });
     return isPure;
   }
 
