@@ -115,7 +115,7 @@ __global__ void k(const int *in, int *out) {
     for (int i = 0; i < *(volatile int *)&most; ++i) out[i] = parts[0];
 }
 )",
-                 unproved);
+                 "write one word and then go by another");
 }
 
 TEST_F(RepairThreads, AWordForTheGridMayServeItsOwnBlock) {
